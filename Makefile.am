@@ -1,0 +1,116 @@
+## One makefile builds everything; docs/building.md describes its targets.
+
+vm_sources =
+launcher_sources =
+unit_tests =
+shell_tests =
+java_tests =
+test_libraries =
+test_files =
+include $(srcdir)/sources.am
+
+## ---- Flags
+
+AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -isystem '$(JDK_HOME)/include' -isystem '$(JDK_HOME)/include/linux'
+
+## Java's arithmetic rounds after every operation and never sets errno, and the heap is read through many types.
+AM_CFLAGS = -std=gnu11 -pthread -fPIC -fvisibility=hidden -fno-semantic-interposition -fno-plt \
+	-fno-strict-aliasing -ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-unused-parameter
+AM_LDFLAGS = -Wl,--build-id -Wl,--as-needed
+
+if WERROR
+AM_CFLAGS += -Werror
+endif
+
+if SANITIZED
+AM_CFLAGS += -fsanitize=$(SANITIZER) -fno-sanitize-recover=undefined -fno-omit-frame-pointer
+else
+## A sanitizer's runtime may live in the executable, so only a plain library can be checked for completeness.
+no_undefined = -Wl,-z,defs
+endif
+
+%/interpreter/interpreter.o: AM_CFLAGS += $(INTERPRETER_CFLAGS)
+
+## ---- The VM: one archive of objects, for libjvm.so and the unit tests alike
+
+noinst_LIBRARIES = libheddle.a
+libheddle_a_SOURCES = $(vm_sources)
+EXTRA_libheddle_a_DEPENDENCIES = $(srcdir)/sources.am
+ARFLAGS = cr
+
+## Linked as a program, because libtool would give it a versioned name and hide it behind a wrapper.
+libjvm = jdk/lib/server/libjvm.so
+noinst_PROGRAMS = jdk/lib/server/libjvm.so
+jdk_lib_server_libjvm_so_SOURCES =
+jdk_lib_server_libjvm_so_DEPENDENCIES = libheddle.a $(srcdir)/libjvm.map
+jdk_lib_server_libjvm_so_LDADD = $(VM_LIBS)
+jdk_lib_server_libjvm_so_LDFLAGS = $(AM_LDFLAGS) -shared -Wl,-soname,libjvm.so -Wl,-Bsymbolic \
+	-Wl,--version-script=$(srcdir)/libjvm.map $(no_undefined) -Wl,--whole-archive,libheddle.a,--no-whole-archive
+
+## ---- The launcher, which loads libjli through the shadow JDK, built or installed
+
+bin_PROGRAMS = heddle
+heddle_SOURCES = $(launcher_sources)
+heddle_LDADD = -L'$(JDK_HOME)/lib' -ljli
+heddle_LDFLAGS = $(AM_LDFLAGS) -Wl,-rpath,'$$ORIGIN/jdk/lib:$$ORIGIN/../lib/heddle/jdk/lib'
+
+## ---- The shadow JDK
+
+shadowdir = $(exec_prefix)/lib/heddle/jdk
+
+all-local: jdk/bin/java
+
+jdk/bin/java: $(srcdir)/scripts/make-shadow-jdk config.status
+	$(AM_V_GEN)$(srcdir)/scripts/make-shadow-jdk '$(JDK_HOME)' jdk
+
+install-exec-local: $(libjvm)
+	$(srcdir)/scripts/make-shadow-jdk '$(JDK_HOME)' '$(DESTDIR)$(shadowdir)'
+	$(INSTALL_PROGRAM) $(libjvm) '$(DESTDIR)$(shadowdir)/lib/server/libjvm.so'
+
+uninstall-local:
+	rm -rf '$(DESTDIR)$(shadowdir)'
+	-rmdir '$(DESTDIR)$(exec_prefix)/lib/heddle'
+
+## ---- Tests
+
+check_PROGRAMS = $(unit_tests)
+LDADD = libheddle.a $(VM_LIBS)
+
+TESTS = $(unit_tests) $(shell_tests) $(java_tests)
+TEST_EXTENSIONS = .sh .java
+AM_TESTS_ENVIRONMENT = HEDDLE_BUILD='$(abs_builddir)'; export HEDDLE_BUILD;
+tap_driver = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+LOG_DRIVER = $(tap_driver)
+SH_LOG_DRIVER = $(tap_driver)
+SH_LOG_COMPILER = bash
+JAVA_LOG_DRIVER = $(tap_driver)
+JAVA_LOG_COMPILER = $(srcdir)/test/run-java
+
+check_DATA = test/classes.stamp $(test_libraries)
+
+test/classes.stamp: $(java_tests) $(filter test/java/%.java,$(test_files))
+	$(AM_V_GEN)$(AM_TESTS_ENVIRONMENT) $(srcdir)/test/run-java --compile-only && touch $@
+
+## test/java/AREA/Name.c is the JNI library that a test of that area loads as "Name".
+.SECONDEXPANSION:
+test/lib/%.so: $(srcdir)/test/java/$$(subst /lib,/,$$*).c
+	@$(MKDIR_P) $(@D)
+	$(AM_V_CCLD)$(COMPILE) -shared $(LDFLAGS) -o $@ $<
+
+## ---- Static analysis: `make tidy` for all C files, `make gc/heap.tidy` for one
+
+tidy_sources = $(filter %.c,$(vm_sources) $(launcher_sources) $(test_files)) $(unit_tests:=.c)
+
+.PHONY: tidy
+tidy: $(tidy_sources:.c=.tidy)
+
+%.tidy: %.c
+	$(AM_V_GEN)clang-tidy --quiet $< -- $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) -DHEDDLE_DEBUG=1
+
+## ---- Housekeeping
+
+EXTRA_DIST = libjvm.map $(shell_tests) $(java_tests) $(test_files) README.md docs examples scripts
+CLEANFILES = test/classes.stamp
+
+clean-local:
+	rm -rf jdk test/classes test/lib

@@ -1,0 +1,47 @@
+# The configure checks that are Heddle's own.
+
+# HEDDLE_JDK
+# Finds the OpenJDK 17 whose class library the VM runs on, and sets JDK_HOME.
+AC_DEFUN([HEDDLE_JDK], [
+AC_ARG_WITH([jdk],
+    [AS_HELP_STRING([--with-jdk=DIR], [the OpenJDK 17 to run on @<:@the JDK of javac on PATH@:>@])])
+AC_MSG_CHECKING([for OpenJDK 17])
+heddle_advice="install the Debian package openjdk-17-jdk-headless, or name a JDK 17 with --with-jdk=DIR"
+AS_CASE([$with_jdk], [""|yes], [
+    heddle_javac=$(command -v javac) || AC_MSG_ERROR([there is no javac on PATH: $heddle_advice])
+    with_jdk=$(dirname "$(readlink -f "$heddle_javac")")/..])
+JDK_HOME=$(cd "$with_jdk" 2>/dev/null && pwd -P) || AC_MSG_ERROR([$with_jdk is not a folder: $heddle_advice])
+for heddle_file in release bin/javac include/jni.h lib/modules lib/libjli.so; do
+    test -f "$JDK_HOME/$heddle_file" || AC_MSG_ERROR([$JDK_HOME has no $heddle_file: $heddle_advice])
+done
+heddle_version=$(sed -n 's/^JAVA_VERSION="\(.*\)"/\1/p' "$JDK_HOME/release")
+AS_CASE([$heddle_version], [17|17.*], [],
+    [AC_MSG_ERROR([$JDK_HOME is JDK $heddle_version, and Heddle needs 17: $heddle_advice])])
+AC_MSG_RESULT([$JDK_HOME ($heddle_version)])
+AC_SUBST([JDK_HOME])
+AC_DEFINE_UNQUOTED([HEDDLE_JDK_HOME], ["$JDK_HOME"], [The JDK whose class library the VM runs on.])
+])
+
+# HEDDLE_REQUIRE(NAME, HEADER, FUNCTION, LIBRARY, DEBIAN-PACKAGE)
+# Adds LIBRARY to LIBS, or a line to heddle_missing, so that one run names everything that is missing.
+AC_DEFUN([HEDDLE_REQUIRE], [
+heddle_found=no
+AC_CHECK_HEADER([$2], [AC_SEARCH_LIBS([$3], [$4], [heddle_found=yes])])
+test $heddle_found = yes || heddle_missing="$heddle_missing
+  $1 (Debian package $5)"
+])
+
+# HEDDLE_ACCEPTED_FLAGS(VARIABLE, FLAGS)
+# Sets the output VARIABLE to those FLAGS that the compiler takes without a warning.
+AC_DEFUN([HEDDLE_ACCEPTED_FLAGS], [
+heddle_saved_cflags=$CFLAGS
+$1=
+for heddle_flag in $2; do
+    AC_MSG_CHECKING([whether $CC accepts $heddle_flag])
+    CFLAGS="$heddle_saved_cflags -Werror $heddle_flag"
+    AC_COMPILE_IFELSE([AC_LANG_SOURCE([int probe;])],
+        [AC_MSG_RESULT([yes]); $1="$$1 $heddle_flag"], [AC_MSG_RESULT([no])])
+done
+CFLAGS=$heddle_saved_cflags
+AC_SUBST([$1])
+])

@@ -1,0 +1,21 @@
+/* core/lock.h: the VM's own locks, ranked in core/locks.def.
+ *
+ * A holder never reaches a safepoint or runs Java code. So a thread may wait for one of these locks
+ * without leaving the Java state, and none is held while the world is stopped, except by the collector. */
+#pragma once
+
+#include "core/base.h"
+
+typedef enum LockId {
+#define VM_LOCK(id, stripes, name) LOCK_##id,
+#include "core/locks.def"
+    LOCK_COUNT
+} LockId;
+
+/* Takes the stripe that `hash` picks. A thread holds at most one stripe of a lock, unless it takes all. */
+void lock_acquire_stripe(LockId lock, uint32_t hash);
+void lock_release_stripe(LockId lock, uint32_t hash);
+
+/* Takes every stripe; most locks have just one. */
+void lock_acquire(LockId lock);
+void lock_release(LockId lock);

@@ -1,0 +1,91 @@
+/* gc/access.h: the access layer. Every read and write of the heap comes through here, for the collector's
+ * barrier and the probe. Nothing here collects. */
+#pragma once
+
+#include "core/class.h"
+#include "core/frame.h"
+#include "core/probes.h"
+
+/* One byte for each 512 bytes of heap, indexed by the distance from `heap_base`. */
+extern HIDDEN uint8_t *card_table;
+
+#define CARD_SHIFT 9
+#define CARD_DIRTY 1
+
+/* The write barrier: a young collection will look for references at `distance` bytes from `heap_base`. */
+ALWAYS_INLINE void card_mark(size_t distance)
+{
+    store_relaxed(&card_table[distance >> CARD_SHIFT], CARD_DIRTY);
+}
+
+ALWAYS_INLINE void access_probe(Thread *self, const Object *object, size_t offset, size_t size,
+                                AccessMode mode, bool reads, bool writes)
+{
+    PROBE(access, self, &(HeapAccess){(Object *)object, offset, size, mode, reads, writes});
+}
+
+/* Any type in any mode. With a NULL `object`, `offset` is an address outside the heap. */
+Slot access_load(Thread *self, const Object *object, size_t offset, JavaType type, AccessMode mode);
+void access_store(Thread *self, Object *object, size_t offset, JavaType type, AccessMode mode, Slot value);
+
+/* For int, long and reference. They are volatile, and return the value that was there. */
+Slot access_compare_and_exchange(Thread *self, Object *object, size_t offset, JavaType type, Slot expected,
+                                 Slot desired);
+Slot access_exchange(Thread *self, Object *object, size_t offset, JavaType type, Slot value);
+Slot access_fetch_add(Thread *self, Object *object, size_t offset, JavaType type, Slot amount);
+
+/* Copies between arrays of one element size that the caller has checked; they may overlap. No element tears.
+ */
+void access_copy_elements(Thread *self, const Object *from, int32_t from_index, Object *to, int32_t to_index,
+                          int32_t count);
+
+/* Plain accesses by C code: object_load_int, object_store_int and so on. */
+#define PLAIN_ACCESSORS(name, Type)                                                                 \
+    ALWAYS_INLINE Type object_load_##name(Thread *self, const Object *object, size_t offset)        \
+    {                                                                                               \
+        access_probe(self, object, offset, sizeof(Type), ACCESS_PLAIN, true, false);                \
+        return load_relaxed((const Type *)((const char *)object + offset));                         \
+    }                                                                                               \
+    ALWAYS_INLINE void object_store_##name(Thread *self, Object *object, size_t offset, Type value) \
+    {                                                                                               \
+        access_probe(self, object, offset, sizeof(Type), ACCESS_PLAIN, false, true);                \
+        store_relaxed((Type *)((char *)object + offset), value);                                    \
+    }
+
+PLAIN_ACCESSORS(boolean, uint8_t)
+PLAIN_ACCESSORS(byte, int8_t)
+PLAIN_ACCESSORS(int, int32_t)
+PLAIN_ACCESSORS(long, int64_t)
+
+ALWAYS_INLINE Object *object_load_ref(Thread *self, const Object *object, size_t offset)
+{
+    return ref_decode((Ref)object_load_int(self, object, offset));
+}
+
+ALWAYS_INLINE void object_store_ref(Thread *self, Object *object, size_t offset, const Object *value)
+{
+    object_store_int(self, object, offset, (int32_t)ref_encode(value));
+    card_mark((size_t)((char *)object - heap_base) + offset);
+}
+
+/* For an injected long field that holds the address of metadata. */
+ALWAYS_INLINE void *object_load_pointer(Thread *self, const Object *object, size_t offset)
+{
+    return (void *)(intptr_t)object_load_long(self, object, offset);
+}
+
+ALWAYS_INLINE void object_store_pointer(Thread *self, Object *object, size_t offset, const void *pointer)
+{
+    object_store_long(self, object, offset, (intptr_t)pointer);
+}
+
+/* The caller has checked the index, and the type of `value`. */
+ALWAYS_INLINE Object *array_load_ref(Thread *self, const Object *array, int32_t index)
+{
+    return object_load_ref(self, array, ARRAY_DATA_OFFSET + (size_t)index * sizeof(Ref));
+}
+
+ALWAYS_INLINE void array_store_ref(Thread *self, Object *array, int32_t index, const Object *value)
+{
+    object_store_ref(self, array, ARRAY_DATA_OFFSET + (size_t)index * sizeof(Ref), value);
+}

@@ -1,0 +1,65 @@
+/* gc/heap.h: the heap that all threads share (JVMS 2.5.3), and what it needs from the rest of the VM. */
+#pragma once
+
+#include "core/class.h"
+#include "threads/handles.h"
+
+/* The collector knows threads' handles and monitors; boot/ supplies every other root. */
+typedef struct HeapHooks {
+    /* With `full`, also the mirrors of the classes whose methods are running. Workers call it in parallel. */
+    void (*visit_frames)(Thread *thread, bool full, RefVisitor *visit, void *context);
+
+    /* With `full`, also the metadata that is never unloaded. */
+    void (*visit_global_roots)(bool full, RefVisitor *visit, void *context);
+
+    /* Called once in each collection, when every object's fate and new address is known. `resolve` reads no
+     * object. Afterwards the mirrors that metadata names are at their new addresses, unless they died. */
+    void (*sweep_weak_roots)(bool full, WeakResolver *resolve, void *context);
+
+    /* Called last in a full collection, when no dead object will be looked at again. */
+    void (*release_dead_classes)(void);
+} HeapHooks;
+
+/* Chooses the sizes that `options` leaves open. Returns false with HotSpot's message in `problem`. */
+bool heap_create(const HeapHooks *hooks, Text *problem);
+
+/* Returns a zeroed object, or NULL with an exception pending. The class need not be initialised. May GC. */
+Object *object_new(Thread *self, Class *klass);
+Object *array_new(Thread *self, Class *array_class, int32_t length);
+
+/* The same in the old generation, which an object never leaves. A mirror's Class * is filled in. */
+Object *array_new_old(Thread *self, Class *array_class, int32_t length);
+Object *mirror_new(Thread *self, Class *mirrored);
+
+/* A shallow copy with a new header, or NULL with an exception pending. May GC. */
+Object *object_clone(Thread *self, Handle original);
+
+size_t object_size(const Object *object);
+bool heap_is_young(Ref ref);
+
+/* A full collection. `cause` is for the log, in HotSpot's words. May GC. */
+void heap_collect(Thread *self, const char *cause, bool clear_soft_references);
+
+/* Gives back the TLAB of a thread that is ending. No GC. */
+void heap_retire_thread(Thread *self);
+
+size_t heap_used(void);
+size_t heap_committed(void);
+size_t heap_maximum(void);
+
+/* The references that collections cleared, linked by `discovered`, for the Reference Handler thread. */
+Object *heap_take_pending_references(Thread *self);
+bool heap_has_pending_references(Thread *self);
+void heap_await_pending_references(Thread *self); /* May GC. */
+
+/* Takes `size` bytes, already zeroed, from this thread's TLAB and gives them a header. Returns NULL if
+ * object_new or array_new must do it. No GC. */
+ALWAYS_INLINE Object *tlab_try_allocate(Thread *self, size_t size, uint64_t header)
+{
+    char *start = self->tlab_top;
+    if (unlikely(size > (size_t)(self->tlab_end - start)))
+        return NULL;
+    self->tlab_top = start + size;
+    ((Object *)start)->header = header;
+    return (Object *)start;
+}

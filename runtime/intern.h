@@ -1,0 +1,14 @@
+/* runtime/intern.h: the one weak table of interned strings (JLS 3.10.5). */
+#pragma once
+
+#include "core/class.h"
+#include "threads/handles.h"
+
+void intern_table_create(void);
+
+/* Return the one String with this text, or NULL with an exception pending. May GC. */
+Object *intern_string(Thread *self, Handle string);
+Object *intern_symbol(Thread *self, const Symbol *text);
+
+/* The world must be stopped. Unless `full`, it costs only as much as there are young entries. */
+void intern_table_sweep(bool full, WeakResolver *resolve, void *context);

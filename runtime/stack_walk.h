@@ -1,0 +1,35 @@
+/* runtime/stack_walk.h: a thread's frames as the program knows them, newest first.
+ *
+ *     for (StackWalk walk = stack_walk_begin(thread); stack_walk_next(&walk);)
+ *
+ * The thread is the current one, or stopped. Inlined calls appear as frames. A walk stays valid across
+ * collections and calls, for as long as the frame it has reached is on the stack. No GC. */
+#pragma once
+
+#include "core/class.h"
+#include "threads/thread.h"
+
+typedef struct StackWalk {
+    Method *method;
+    int32_t bci;  /* -1 in a native method, whose PC is undefined (JVMS 2.5.1). */
+    Frame *frame; /* Shared by a method and those inlined into it. */
+    const Instruction *pc;
+    int32_t scope;
+} StackWalk;
+
+StackWalk stack_walk_begin(const Thread *thread);
+bool stack_walk_next(StackWalk *walk);
+
+/* Whether this is the frame of a method itself, and not of one inlined into it. A method that enters a
+ * monitor is never inlined, and neither is one of AccessController. */
+static inline bool stack_walk_is_physical(const StackWalk *walk)
+{
+    return walk->scope == 0;
+}
+
+/* A local of a physical frame, and whether it holds a reference now. */
+Slot *stack_walk_local(const StackWalk *walk, unsigned index);
+bool stack_walk_local_is_reference(const StackWalk *walk, unsigned index);
+
+/* HeapHooks.visit_frames */
+void stack_visit_roots(Thread *thread, bool full, RefVisitor *visit, void *context);

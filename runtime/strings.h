@@ -1,0 +1,17 @@
+/* runtime/strings.h: java.lang.String from C. Those that return an Object * May GC, and return NULL with an
+ * exception pending; the others do not collect. */
+#pragma once
+
+#include "core/class.h"
+#include "threads/handles.h"
+
+/* Reads modified UTF-8. Standard UTF-8's four-byte forms are accepted too. */
+Object *string_from_utf8(Thread *self, const char *text, size_t length);
+Object *string_from_c(Thread *self, const char *text);
+Object *string_from_utf16(Thread *self, const uint16_t *chars, int32_t length);
+
+int32_t string_length(Thread *self, const Object *string);
+void string_copy_utf16(Thread *self, const Object *string, int32_t start, int32_t count, uint16_t *out);
+
+/* Appends modified UTF-8. */
+void string_print(Thread *self, Text *out, const Object *string);

@@ -1,0 +1,28 @@
+/* threads/error.h: a thread's pending exception.
+ *
+ * Throwing only records a kind and a message, so any folder can do it, even under a lock. The runtime makes
+ * the Throwable when someone asks for it: see runtime/exceptions.h. A later throw replaces an earlier one. */
+#pragma once
+
+#include "threads/thread.h"
+
+typedef enum ErrorKind {
+    ERROR_NONE,
+    ERROR_OBJECT, /* The thread's `exception` is the Throwable itself. */
+#define ERROR_KIND(package, name) ERROR_##name,
+#include "threads/errors.def"
+    ERROR_KIND_COUNT
+} ErrorKind;
+
+/* The message is modified UTF-8. No GC. */
+COLD void throw_new(Thread *self, ErrorKind kind, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* The same, with a null message. */
+COLD void throw_plain(Thread *self, ErrorKind kind);
+void throw_object(Thread *self, Object *throwable);
+void error_clear(Thread *self);
+
+ALWAYS_INLINE bool error_pending(const Thread *self)
+{
+    return unlikely(self->error_kind != ERROR_NONE);
+}

@@ -96,3 +96,11 @@ void method_area_release_dead(void);
 
 /* Visits every class. The world must be stopped. */
 void classes_each(void (*visit)(Class *klass, void *context), void *context);
+
+/* What the ClassLoadingMXBean reports. Array and primitive classes do not count. */
+typedef struct ClassCounts {
+    uint64_t loaded, unloaded;
+    uint64_t loaded_bytes, unloaded_bytes;
+} ClassCounts;
+
+ClassCounts class_counts(void); /* No GC. */

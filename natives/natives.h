@@ -1,0 +1,30 @@
+/* natives/natives.h: what start-up needs from natives/, and the lists of methods that the VM implements. */
+#pragma once
+
+#include "runtime/native_methods.h"
+
+#include <jni.h>
+
+extern HIDDEN const VmMethod object_methods[], unsafe_methods[], perf_methods[], thread_methods[],
+    memory_methods[], class_methods[], reflect_methods[], invoke_methods[], stack_methods[];
+
+/* For native_methods_install. */
+extern HIDDEN const NativeHooks native_hooks;
+
+/* Opens libjava in `options.java_home`, and keeps the JavaVM that GetJavaVM returns. Call it before the first
+ * method runs. Returns false with the reason in `problem`. */
+bool natives_start(JavaVM *java_vm, Text *problem);
+
+/* For LoaderHooks.class_unloading: forgets the C functions bound to the class's methods. */
+void natives_class_unloading(Class *klass);
+
+/* Whether the VM implements this version of JNI. */
+bool jni_version_is_supported(jint version);
+
+/* For the handler of SIGBUS, which calls it first. If Unsafe touched a page of a mapped file that is gone,
+ * it arranges for an InternalError and returns true, and the handler must then return. */
+bool unsafe_recover_from_fault(void *address);
+
+/* Prints every thread's stack and locks, as SIGQUIT asks; or starts the attach listener, if a tool sent the
+ * signal for that. May GC. */
+void diagnostics_handle_quit(Thread *self);

@@ -8,6 +8,9 @@
 
 #include "core/base.h"
 
+#include <atomic_ops.h>
+
+/* libatomic_ops has no type-generic forms, so these are the compiler's, on which it is built too. */
 #define load_relaxed(address) __atomic_load_n(address, __ATOMIC_RELAXED)
 #define load_acquire(address) __atomic_load_n(address, __ATOMIC_ACQUIRE)
 #define load_volatile(address) __atomic_load_n(address, __ATOMIC_SEQ_CST)
@@ -23,7 +26,32 @@
 #define compare_and_swap(address, expected, desired) \
     __atomic_compare_exchange_n(address, expected, desired, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)
 
-#define fence_acquire() __atomic_thread_fence(__ATOMIC_ACQUIRE)
+/* For counters, which order nothing. Returns the old value. */
+ALWAYS_INLINE size_t counter_add(size_t *counter, size_t amount)
+{
+    return AO_fetch_and_add((volatile AO_t *)counter, amount);
+}
+
+/* Replaces a word that is still `expected`, with a full barrier. */
+ALWAYS_INLINE bool word_replace(uintptr_t *word, uintptr_t expected, uintptr_t desired)
+{
+    return AO_compare_and_swap_full((volatile AO_t *)word, expected, desired);
+}
+
+#define fence_acquire() AO_nop_read()
 #define fence_release() __atomic_thread_fence(__ATOMIC_RELEASE)
-#define fence_store_store() __atomic_thread_fence(__ATOMIC_RELEASE)
-#define fence_full() __atomic_thread_fence(__ATOMIC_SEQ_CST)
+#define fence_store_store() AO_nop_write()
+#define fence_full() AO_nop_full()
+#define fence_compiler() AO_compiler_barrier()
+
+/* One turn of a busy wait. */
+ALWAYS_INLINE void spin_pause(void)
+{
+#if defined(__x86_64__) || defined(__i386__)
+    __builtin_ia32_pause();
+#else
+    fence_compiler();
+#endif
+}
+
+#define CACHE_LINE 64

@@ -19,3 +19,16 @@ void lock_release_stripe(LockId lock, uint32_t hash);
 /* Takes every stripe; most locks have just one. */
 void lock_acquire(LockId lock);
 void lock_release(LockId lock);
+
+/* What one lock has cost, over all its stripes. */
+typedef struct LockStatistics {
+    uint64_t acquisitions, contended, wait_nanos, hold_nanos;
+} LockStatistics;
+
+/* Starts counting. Call it before a second thread runs. */
+void lock_statistics_enable(void);
+LockStatistics lock_statistics(LockId lock);
+const char *lock_name(LockId lock);
+
+/* Debug builds check that the calling OS thread holds none of these locks. */
+void lock_assert_none_held(void);

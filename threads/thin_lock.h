@@ -1,0 +1,54 @@
+/* threads/thin_lock.h: the uncontended lock, which is two bits of the header and an entry on the owner's
+ * stack of locks.
+ *
+ *              owner enters                any thread contends, or the owner waits
+ *   UNLOCKED  <------------->  THIN  ----------------------------------------------->  INFLATED
+ *       ^      owner exits                                                                 |
+ *       +----------------------------- the collector, if the monitor is idle --------------+
+ *
+ * Invariant: a thread holds an object's monitor exactly if its stack of locks names the object. The oldest
+ * such entry is the only one that is not `recursive`. Inflating changes no stack. */
+#pragma once
+
+#include "threads/thread.h"
+
+enum { HEADER_UNLOCKED = 0, HEADER_THIN = 1, HEADER_INFLATED = 2 };
+
+/* These two are for the interpreter to inline. They return false, having changed nothing, if the full call of
+ * threads/monitor.h is needed. `frame` is as in HeldLock. No GC.
+ *
+ * While a tool listens, or under -XX:Monitors=inflated, `locks_end` is `locks` and `locks_floor` is the end
+ * of the stack, so that both of these decline. */
+ALWAYS_INLINE bool monitor_try_enter(Thread *self, Object *object, Ref ref, uint32_t frame)
+{
+    HeldLock *top = self->locks_top;
+    if (unlikely(top >= self->locks_end))
+        return false;
+    uint64_t header = load_relaxed(&object->header);
+    if (likely((header & HEADER_LOCK_MASK) == HEADER_UNLOCKED)) {
+        if (unlikely(!compare_and_swap(&object->header, &header, header | HEADER_THIN)))
+            return false;
+        *top = (HeldLock){ref, frame, false};
+    } else if (top[-1].object == ref) { /* A null entry lies below the first. */
+        *top = (HeldLock){ref, frame, true};
+    } else {
+        return false;
+    }
+    self->locks_top = top + 1;
+    return true;
+}
+
+ALWAYS_INLINE bool monitor_try_exit(Thread *self, Object *object, Ref ref)
+{
+    HeldLock *top = self->locks_top - 1;
+    if (unlikely(top < self->locks_floor || top->object != ref))
+        return false;
+    if (!top->recursive) {
+        uint64_t header = load_relaxed(&object->header);
+        if (unlikely((header & HEADER_THIN) == 0 ||
+                     !compare_and_swap(&object->header, &header, header - HEADER_THIN)))
+            return false;
+    }
+    self->locks_top = top;
+    return true;
+}

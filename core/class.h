@@ -196,7 +196,22 @@ enum ClassTrait {
     CLASS_DECLARES_DEFAULTS = 1 << 4,   /* An interface with a non-abstract instance method (JVMS 5.5). */
     CLASS_UNLOADABLE = 1 << 5,          /* Its space is not permanent. */
     CLASS_REFLECTION_ACCESSOR = 1 << 6, /* Extends MagicAccessorImpl: neither verified nor access-checked. */
+    CLASS_TRUSTED = 1 << 7,             /* Part of the JDK or of the boot class path: not verified. */
+    CLASS_DEFINED = 1 << 8,             /* Clear while it is being built, and if that failed. */
+    CLASS_CONTENDED = 1 << 9,           /* @Contended */
+    CLASS_SEALED = 1 << 10,
 };
+
+/* A hash table of a class's fields or methods by name and descriptor. A slot holds a position plus one. */
+typedef struct MemberIndex {
+    const uint16_t *slots; /* NULL if there are so few members that a scan is as quick. */
+    uint32_t mask;
+} MemberIndex;
+
+static inline uint32_t member_hash(const Symbol *name, const Symbol *descriptor)
+{
+    return name->hash + 31 * descriptor->hash;
+}
 
 #define CLASS_DISPLAY_SIZE 8
 
@@ -241,7 +256,11 @@ struct Class {
     const Symbol *source_file; /* May be NULL. */
     ClassSpace *space;
     struct Package *package;
-    Class *nest_host; /* Set at the first question about it. */
+    Class *nest_host;       /* Set at the first question about it. */
+    const char *nest_error; /* Why the host that it claims was refused, or NULL. Set before `nest_host`. */
+    MemberIndex field_index, method_index;
+    uint32_t gaps[3]; /* The offsets of 1, 2 and 4 unused bytes in an instance, or 0. Subclasses fill them. */
+    Class *next_in_space;
 
     /* Changed by runtime/initialize.c under LOCK_CLASS_STATE. */
     uint64_t initializing_thread;  /* A Thread's id. */
@@ -264,6 +283,7 @@ struct ClassSpace {
     Ref anchors;
     uint32_t anchor_count;
 
+    Class *classes;
     struct Loader *loader;
     ClassSpace *next;
 };
@@ -314,8 +334,20 @@ ALWAYS_INLINE bool class_is_subtype(const Class *sub, const Class *super)
 Method *class_declared_method(const Class *klass, const Symbol *name, const Symbol *descriptor);
 Field *class_declared_field(const Class *klass, const Symbol *name, const Symbol *descriptor);
 
-/* Finds an attribute in one of `klass`'s attribute tables. `table` may be NULL. */
+/* The type of the innermost elements of an array class; any other class itself. */
+static inline const Class *class_element(const Class *klass)
+{
+    while (klass->component != NULL)
+        klass = klass->component;
+    return klass;
+}
+
+/* Finds an attribute in one of `klass`'s attribute tables. `table` may be NULL. One that is newer than the
+ * class file's version is not found (JVMS 4.7); the layout of any other standard one has been checked. */
 Bytes class_attribute(const Class *klass, const uint8_t *table, const char *name);
+
+/* The first major version in which a standard attribute has a meaning. */
+unsigned attribute_first_version(const char *name);
 
 /* Returns -1 if the method has no line numbers. */
 int method_line_number(const Method *method, int bci);

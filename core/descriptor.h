@@ -36,6 +36,9 @@ const char *descriptor_skip(const char *type);
 const char *descriptor_result(const char *method_descriptor);
 unsigned descriptor_parameter_slots(const char *method_descriptor);
 
+/* Appends a class file name with dots for its slashes. */
+void descriptor_print_name(Text *out, const char *name, size_t length);
+
 /* Appends one type as source code has it: "java.lang.String[]". */
 void descriptor_print_type(Text *out, const char *type);
 

@@ -23,6 +23,16 @@ typedef struct SymbolSet {
 /* Returns the symbol for at most 65,535 bytes. `holder` keeps it alive; NULL keeps it for good. No GC. */
 const Symbol *symbol_intern(SymbolSet *holder, const char *text, size_t length);
 
+typedef struct SymbolRequest {
+    const char *text;
+    const Symbol **result;
+    uint32_t length;
+    uint32_t hash; /* For symbols_intern's own use. */
+} SymbolRequest;
+
+/* The same for many at once, which is quicker. It overwrites `requests`. No GC. */
+void symbols_intern(SymbolSet *holder, SymbolRequest *requests, size_t count);
+
 /* Returns NULL if there is no such symbol. Valid until the next safepoint, unless something holds it. */
 const Symbol *symbol_find(const char *text, size_t length);
 

@@ -14,8 +14,8 @@ typedef struct LoaderHooks {
     /* Calls loader.loadClass(name), with the slashes in `name` turned into dots. */
     Object *(*load_class)(Thread *self, Handle loader, const Symbol *name);
 
-    /* Calls loader.addClass(mirror). */
-    bool (*class_defined)(Thread *self, Handle loader, Class *klass);
+    /* Appends a java.lang.String as modified UTF-8. No GC. */
+    void (*print_string)(Thread *self, Text *out, const Object *string);
 
     /* Wraps a pending ClassNotFoundException in a NoClassDefFoundError, and leaves any other alone. */
     void (*wrap_not_found)(Thread *self, const Symbol *name);
@@ -88,6 +88,12 @@ bool loader_constrain(Loader *a, Loader *b, const Symbol *descriptor, Text *conf
 void loader_print(Thread *self, Text *out, const Loader *loader);
 void class_print_origin(Thread *self, Text *out, const Class *klass);
 void class_print_origins(Thread *self, Text *out, const Class *a, const Class *b);
+
+/* The origin followed by ", parent loader 'platform'", as the errors of loader constraints have it. No GC. */
+void class_print_lineage(Thread *self, Text *out, const Class *klass);
+
+/* "class", "abstract class" or "interface". */
+const char *class_kind(const Class *klass);
 
 /* For the collector's hooks. The world must be stopped. */
 void method_area_visit_roots(RefVisitor *visit, void *context);

@@ -50,3 +50,17 @@ ALWAYS_INLINE Handle handle_of_slot(Slot *slot)
 
 /* So is a mirror, for as long as its class is loaded. */
 #define handle_of_mirror(klass) ((Handle){&(klass)->mirror})
+
+typedef struct RootScope {
+    Thread *self;
+    RootMark mark;
+} RootScope;
+
+ALWAYS_INLINE void root_scope_end(RootScope *scope)
+{
+    roots_release(scope->self, scope->mark);
+}
+
+/* Releases the handles pushed after it when the enclosing block ends. */
+#define ROOT_SCOPE(self) \
+    __attribute__((cleanup(root_scope_end))) RootScope root_scope = {self, roots_mark(self)}

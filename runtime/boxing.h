@@ -1,8 +1,17 @@
 /* runtime/boxing.h: primitive values to and from their wrapper objects (JLS 5.1.2, 5.1.7, 5.1.8). */
 #pragma once
 
-#include "core/descriptor.h"
 #include "core/frame.h"
+#include "core/known.h"
+
+/* The wrapper class of a primitive type other than void. */
+KnownClass box_class_of(JavaType type);
+
+/* The type that `klass` wraps, or TYPE_REFERENCE if it is no wrapper. */
+JavaType box_type_of(const Class *klass);
+
+/* The type of a variable declared as `klass`, which may be int.class or void.class. */
+JavaType variable_type_of(const Class *klass);
 
 /* Returns a new wrapper, never one from valueOf's cache. A reference is returned as it is, and void is null.
  * On failure an exception is pending. May GC. */

@@ -1,0 +1,142 @@
+/* natives/vm/stack_trace.c: StackTraceElements for Throwables, StackWalker and Thread.getStackTrace. */
+#include "natives/vm/stack_trace.h"
+
+#include "core/options.h"
+#include "loader/modules.h"
+#include "natives/jni_entry.h"
+#include "natives/reflect/classes.h"
+#include "runtime/fill.h"
+#include "runtime/intern.h"
+#include "runtime/invoke/member_name.h"
+#include "runtime/stack_walk.h"
+
+#include <stdlib.h>
+
+#define NATIVE_LINE_NUMBER (-2)
+#define ELEMENT(field) KNOWN_OFFSET(StackTraceElement, field)
+
+static Object *intern_or_null(Thread *self, const Symbol *text)
+{
+    return text == NULL ? NULL : intern_symbol(self, text);
+}
+
+static Object *loader_name(Thread *self, const Class *klass)
+{
+    const Object *loader = class_loader_object(klass);
+    return loader == NULL ? NULL : object_load_ref(self, loader, KNOWN_OFFSET(ClassLoader, name));
+}
+
+/* Returns false with an exception pending. May GC. */
+static bool fill_trace_element(Thread *self, Handle element, TraceFrame frame)
+{
+    const Method *method = frame.method;
+    const Class *klass = method->holder;
+    int line =
+        (method->access & ACC_NATIVE) != 0 ? NATIVE_LINE_NUMBER : method_line_number(method, frame.bci);
+    object_store_int(self, handle_get(element), ELEMENT(lineNumber), line);
+    return fill_field(self, element, ELEMENT(declaringClassObject), class_mirror(klass)) &&
+           fill_field(self, element, ELEMENT(classLoaderName), loader_name(self, klass)) &&
+           fill_field(self, element, ELEMENT(declaringClass), class_name_string(self, klass)) &&
+           fill_field(self, element, ELEMENT(methodName), intern_symbol(self, method->name)) &&
+           fill_field(self, element, ELEMENT(fileName), intern_or_null(self, klass->source_file)) &&
+           fill_field(self, element, ELEMENT(moduleName), intern_or_null(self, class_module_name(klass))) &&
+           fill_field(self, element, ELEMENT(moduleVersion),
+                      intern_or_null(self, class_module_version(klass)));
+}
+
+/* Pushes a handle to the mirror of `klass`, unless one was pushed since `mark`. No GC. */
+static void keep_loaded(Thread *self, RootMark mark, const Class *klass)
+{
+    if ((klass->traits & CLASS_UNLOADABLE) == 0)
+        return;
+    for (const Ref *root = mark.top; root < self->roots_top; root++) {
+        if (*root == klass->mirror)
+            return;
+    }
+    roots_push(self, class_mirror(klass));
+}
+
+void stack_trace_capture(Thread *self, const Thread *thread, int32_t max_depth, TraceFrames *out)
+{
+    RootMark mark = roots_mark(self);
+    StackWalk walk = stack_walk_begin(thread);
+    for (int32_t depth = 0; depth != max_depth && stack_walk_next(&walk); depth++) {
+        vector_push(out, (TraceFrame){walk.method, walk.bci});
+        keep_loaded(self, mark, walk.method->holder);
+    }
+}
+
+Object *stack_trace_new(Thread *self, const TraceFrame *frames, size_t count)
+{
+    ROOT_SCOPE(self);
+    Handle elements = roots_push(self, known_array_new(self, KNOWN_StackTraceElement, (int32_t)count));
+    Handle element = roots_push(self, NULL);
+    for (size_t i = 0; i < count && !error_pending(self); i++) {
+        handle_set(element, known_instance_new(self, KNOWN_StackTraceElement));
+        if (fill_element(self, elements, (int32_t)i, handle_get(element)))
+            fill_trace_element(self, element, frames[i]);
+    }
+    return error_pending(self) ? NULL : handle_get(elements);
+}
+
+JNIEXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements, jobject throwable)
+{
+    ENTER_VM(env);
+    Handle backtrace =
+        roots_push(self, object_load_ref(self, jobject_get(throwable), KNOWN_OFFSET(Throwable, backtrace)));
+    int32_t depth = object_load_int(self, jobject_get(throwable), KNOWN_OFFSET(Throwable, depth));
+    if (array_length(jobject_get(elements)) != depth) {
+        throw_plain(self, ERROR_IndexOutOfBoundsException);
+        return;
+    }
+    Handle element = roots_push(self, NULL);
+    for (int32_t i = 0; i < depth; i++) {
+        handle_set(element, array_load_ref(self, jobject_get(elements), i));
+        if (!fill_trace_element(self, element, backtrace_frame(self, handle_get(backtrace), i)))
+            return;
+    }
+}
+
+JNIEXPORT void JVM_InitStackTraceElement(JNIEnv *env, jobject element, jobject frame_info)
+{
+    ENTER_VM(env);
+    const Object *info = jobject_get(frame_info);
+    TraceFrame frame = {
+        .method =
+            member_name_target(self, object_load_ref(self, info, KNOWN_OFFSET(StackFrameInfo, memberName))),
+        .bci = object_load_int(self, info, KNOWN_OFFSET(StackFrameInfo, bci)),
+    };
+    fill_trace_element(self, handle_of_jobject(element), frame);
+}
+
+/* Returns a StackTraceElement[] for each thread, all taken at one moment; an empty one if it is not alive. */
+JNIEXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, jclass thread_class, jobjectArray threads)
+{
+    ENTER_VM(env);
+    int32_t count = array_length(jobject_get(threads));
+    int32_t max_depth = options.MaxJavaStackTraceDepth == 0 ? -1 : (int32_t)options.MaxJavaStackTraceDepth;
+    Class *element_class = known_class(self, KNOWN_StackTraceElement);
+    Class *trace_class = element_class == NULL ? NULL : class_array_of(self, element_class);
+    Class *result_class = trace_class == NULL ? NULL : class_array_of(self, trace_class);
+    Handle traces = roots_push(self, result_class == NULL ? NULL : array_new(self, result_class, count));
+    if (error_pending(self))
+        return NULL;
+
+    TraceFrames *stacks = native_allocate(sizeof(TraceFrames) * ((size_t)count + 1));
+    world_stop(self, "ThreadDump");
+    for (int32_t i = 0; i < count; i++) {
+        const Object *object = array_load_ref(self, jobject_get(threads), i);
+        const Thread *thread = object_load_pointer(self, object, KNOWN_OFFSET(Thread, eetop));
+        if (thread != NULL)
+            stack_trace_capture(self, thread, max_depth, &stacks[i]);
+    }
+    world_resume(self);
+
+    for (int32_t i = 0; i < count; i++) {
+        if (!error_pending(self))
+            fill_element(self, traces, i, stack_trace_new(self, stacks[i].items, stacks[i].count));
+        free(stacks[i].items);
+    }
+    free(stacks);
+    return error_pending(self) ? NULL : jni_local(self, handle_get(traces));
+}

@@ -1,0 +1,21 @@
+/* runtime/invoke/bootstrap.h: what a Dynamic or InvokeDynamic entry says (JVMS 4.4.10, 4.7.23). */
+#pragma once
+
+#include "core/class.h"
+
+typedef struct Bootstrap {
+    Class *holder;
+    unsigned index; /* Of the entry itself. */
+    const Symbol *name, *descriptor;
+    unsigned method_index; /* Of the bootstrap method's MethodHandle entry. */
+    unsigned argument_count;
+    const uint8_t *arguments;
+} Bootstrap;
+
+Bootstrap bootstrap_of(Class *holder, unsigned index);
+
+/* The pool index of a static argument. */
+static inline unsigned bootstrap_argument(const Bootstrap *bootstrap, unsigned position)
+{
+    return read_u2(bootstrap->arguments + 2 * (size_t)position);
+}

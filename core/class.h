@@ -134,6 +134,7 @@ enum MethodTrait {
     METHOD_LAMBDA_FORM = 1 << 7,           /* @LambdaForm.Compiled */
     METHOD_SIGNATURE_POLYMORPHIC = 1 << 8, /* JVMS 2.9.3 */
     METHOD_SCOPED = 1 << 9,                /* @ScopedMemoryAccess.Scoped */
+    METHOD_INJECTED = 1 << 10,             /* Added by the VM, and hidden from reflection. */
 };
 
 typedef struct ExceptionHandler {

@@ -17,13 +17,20 @@ install_packages() {
     echo "Installing ${missing[*]}"
     ((EUID == 0)) || as_root=(sudo)
     "${as_root[@]}" apt-get -qq update || true # The old lists may still serve; the next command tells.
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -y --no-install-recommends install "${missing[@]}"
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get -qq -y --no-install-recommends install "${missing[@]}" >/dev/null
 }
 
 install_build_packages() {
     local packages=(gcc libc6-dev make autoconf automake libffi-dev zlib1g-dev libatomic-ops-dev)
     command -v javac >/dev/null || packages+=(openjdk-17-jdk-headless)
     install_packages "${packages[@]}"
+}
+
+install_benchmark_packages() {
+    local packages
+    mapfile -t packages < <(sed -n 's|^// packages: ||p' "$root"/test/bench/*/*.java | tr ' ' '\n')
+    install_packages python3 time "${packages[@]}"
 }
 
 # configure_in FOLDER [CONFIGURE-OPTION...]

@@ -14,6 +14,7 @@ typedef struct HeldLock {
 typedef struct JniState {
     const void *functions;
     struct JniLocals *locals;
+    void *fault_recovery; /* A sigjmp_buf, while Unsafe is touching memory outside the heap. */
     uint32_t critical_depth;
 } JniState;
 

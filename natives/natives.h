@@ -5,8 +5,8 @@
 
 #include <jni.h>
 
-extern HIDDEN const VmMethod object_methods[], unsafe_methods[], perf_methods[], thread_methods[],
-    memory_methods[], class_methods[], reflect_methods[], invoke_methods[], stack_methods[];
+extern HIDDEN const VmMethod object_methods[], unsafe_methods[], unsafe_access_methods[], perf_methods[],
+    thread_methods[], memory_methods[], class_methods[], reflect_methods[], invoke_methods[], stack_methods[];
 
 /* For native_methods_install. */
 extern HIDDEN const NativeHooks native_hooks;

@@ -1,0 +1,41 @@
+/* natives/jni/binding.h: which C function each native method calls (JVMS 5.6).
+ *
+ * Bindings belong to the process: Metaspace has only their index, in Method.native_binding.
+ * Lock: LOCK_NATIVE_BINDINGS to make or change one. A call takes no lock. */
+#pragma once
+
+#include "core/class.h"
+#include "core/frame.h"
+
+#include <ffi.h>
+
+typedef struct Binding {
+    void *function; /* NULL after UnregisterNatives. */
+    const Method *method;
+    bool in_words; /* Whether the arguments and the result are all integers or pointers. */
+    uint8_t parameter_count;
+    ffi_cif interface;
+    ffi_type **ffi_types;      /* Of the JNIEnv, the receiver or class, and the parameters. */
+    uint8_t parameter_types[]; /* JavaType */
+} Binding;
+
+#define BINDING_LIMIT (1 << 18)
+
+extern HIDDEN Binding *bindings[BINDING_LIMIT];
+
+/* Returns NULL if the method has no binding in this process. */
+ALWAYS_INLINE Binding *binding_of(const Method *method)
+{
+    Binding *binding = load_acquire(&bindings[load_acquire(&method->native_binding)]);
+    return binding != NULL && binding->method == method ? binding : NULL;
+}
+
+/* Binds `method` to the function of its name, and returns that. Returns NULL with an exception pending. May
+ * GC. */
+void *binding_link(Thread *self, Method *method);
+
+/* Opens libjava, which has the natives of the boot classes. Returns false with the reason in `problem`. */
+bool binding_open_libjava(Text *problem);
+
+/* NativeHooks.call_jni */
+Slot jni_call_native(Thread *self, Method *method, Slot *arguments);

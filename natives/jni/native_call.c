@@ -1,0 +1,104 @@
+/* natives/jni/native_call.c: calling a native method's C function, on the thread's C stack. */
+#include "natives/jni/binding.h"
+#include "natives/jni/functions.h"
+#include "natives/jni/locals.h"
+
+/* These calling conventions pass every integer and pointer as one word, and let the caller pass more of them
+ * than the function reads. So most calls need no libffi, which takes several times as long as all the rest.
+ */
+#if defined(__x86_64__) || defined(__aarch64__)
+#define FEW_WORDS 6
+#define MANY_WORDS 12
+#else
+#define FEW_WORDS 0
+#define MANY_WORDS 0
+#endif
+
+#define WORD_LIMIT (2 + UINT8_MAX)
+
+typedef jlong FewWords(jlong, jlong, jlong, jlong, jlong, jlong);
+typedef jlong ManyWords(jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong);
+
+/* Each value is at the start of its word, where libffi looks: Heddle runs on little-endian machines. */
+static NOINLINE jvalue call_through_libffi(Binding *binding, void *function, jlong *words)
+{
+    void *addresses[WORD_LIMIT];
+    for (unsigned i = 0; i < binding->interface.nargs; i++)
+        addresses[i] = &words[i];
+    jvalue result = {.j = 0};
+    ffi_call(&binding->interface, FFI_FN(function), &result, addresses);
+    return result;
+}
+
+ALWAYS_INLINE jvalue call_function(Binding *binding, void *function, jlong *w)
+{
+    unsigned count = 2U + binding->parameter_count;
+    if (!binding->in_words || count > MANY_WORDS)
+        return call_through_libffi(binding, function, w);
+    if (count <= FEW_WORDS)
+        return (jvalue){.j = ((FewWords *)function)(w[0], w[1], w[2], w[3], w[4], w[5])};
+    return (jvalue){.j = ((ManyWords *)function)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
+                                                 w[10], w[11])};
+}
+
+/* A copy, because native code may delete the references that it is given. */
+ALWAYS_INLINE jlong local_word(Cells *cells, Ref ref)
+{
+    return ref == 0 ? 0 : (intptr_t)cells_add(cells, ref);
+}
+
+ALWAYS_INLINE void convert_arguments(Thread *self, const Binding *binding, const Slot *arguments,
+                                     jlong *words)
+{
+    Cells *cells = &self->jni.locals->cells;
+    const Method *method = binding->method;
+    unsigned slot = 0;
+    *words++ = (intptr_t)env_of_thread(self);
+    *words++ = local_word(cells, (method->access & ACC_STATIC) != 0 ? method->holder->mirror
+                                                                    : ARGUMENT(arguments, slot++).ref);
+    for (unsigned i = 0; i < binding->parameter_count; i++) {
+        JavaType type = binding->parameter_types[i];
+        Slot value = ARGUMENT(arguments, slot);
+        if (type == TYPE_REFERENCE)
+            words[i] = local_word(cells, value.ref);
+        else
+            words[i] = type_slots(type) == 2 ? value.j : value.i;
+        slot += type_slots(type);
+    }
+}
+
+Slot jni_call_native(Thread *self, Method *method, Slot *arguments)
+{
+    if (unlikely((char *)__builtin_frame_address(0) < self->c_stack_low)) {
+        throw_plain(self, ERROR_StackOverflowError);
+        return NO_VALUE;
+    }
+    Binding *binding = binding_of(method);
+    void *function = binding == NULL ? NULL : load_acquire(&binding->function);
+    if (unlikely(function == NULL)) {
+        function = binding_link(self, method);
+        if (function == NULL)
+            return NO_VALUE;
+        binding = binding_of(method);
+    }
+
+    JniLocals *locals = self->jni.locals;
+    LocalFrame frame = local_frame_begin(&locals->cells);
+    size_t outer_pushed_floor = locals->pushed_floor;
+    uint32_t outer_critical_depth = self->jni.critical_depth;
+    locals->pushed_floor = locals->pushed.count;
+    jlong words[WORD_LIMIT];
+    memset(words, 0, MANY_WORDS * sizeof(words[0]));
+    convert_arguments(self, binding, arguments, words);
+
+    native_state_enter(self);
+    jvalue value = call_function(binding, function, words);
+    native_state_leave(self);
+
+    Slot result = error_pending(self) ? NO_VALUE : slot_of_jvalue(method->result_type, value);
+    self->jni.critical_depth = outer_critical_depth; /* A section that was left open ends with its method. */
+    local_frames_pop_all(locals);
+    locals->pushed_floor = outer_pushed_floor;
+    local_frame_end(&locals->cells, frame);
+    return result;
+}

@@ -1,0 +1,7 @@
+/* natives/jni/objects.h: making an object without running a constructor. */
+#pragma once
+
+#include "core/class.h"
+
+/* For AllocObject, NewObject and Unsafe.allocateInstance. Returns NULL with an exception pending. May GC. */
+Object *allocate_instance(Thread *self, Class *klass);

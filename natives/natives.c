@@ -1,0 +1,18 @@
+/* natives/natives.c: hands the natives to the runtime. */
+#include "natives/natives.h"
+
+#include "natives/jni/binding.h"
+#include "natives/jni/functions.h"
+
+static const VmMethod *const vm_methods[] = {
+    object_methods, unsafe_methods,  unsafe_access_methods, perf_methods,  thread_methods, memory_methods,
+    class_methods,  reflect_methods, invoke_methods,        stack_methods, NULL,
+};
+
+const NativeHooks native_hooks = {vm_methods, jni_call_native};
+
+bool natives_start(JavaVM *java_vm, Text *problem)
+{
+    jni_functions_install(java_vm);
+    return binding_open_libjava(problem);
+}

@@ -129,7 +129,7 @@ static bool is_reported(const Class *klass, KnownClass kind, unsigned index, boo
         return (field->traits & FIELD_INJECTED) == 0 && (field->access & required) == required;
     }
     const Method *method = &klass->methods[index];
-    if ((method->access & required) != required)
+    if ((method->traits & METHOD_INJECTED) != 0 || (method->access & required) != required)
         return false;
     return kind == KNOWN_Constructor ? (method->traits & METHOD_CONSTRUCTOR) != 0
                                      : method->name->text[0] != '<';

@@ -19,3 +19,11 @@ static inline unsigned bootstrap_argument(const Bootstrap *bootstrap, unsigned p
 {
     return read_u2(bootstrap->arguments + 2 * (size_t)position);
 }
+
+/* The same, but 0 if there is no such argument or it has another tag. */
+static inline unsigned bootstrap_tagged_argument(const Bootstrap *bootstrap, unsigned position,
+                                                 ConstantTag tag)
+{
+    unsigned index = position < bootstrap->argument_count ? bootstrap_argument(bootstrap, position) : 0;
+    return index != 0 && bootstrap->holder->pool.tags[index] == tag ? index : 0;
+}

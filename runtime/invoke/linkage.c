@@ -1,6 +1,7 @@
 /* runtime/invoke/linkage.c: the upcalls to MethodHandleNatives that link constants and call sites. */
 #include "runtime/invoke/linkage.h"
 
+#include "core/options.h"
 #include "loader/anchors.h"
 #include "runtime/boxing.h"
 #include "runtime/calls.h"
@@ -9,6 +10,7 @@
 #include "runtime/initialize.h"
 #include "runtime/intern.h"
 #include "runtime/invoke/bootstrap.h"
+#include "runtime/invoke/direct/direct.h"
 #include "runtime/invoke/member_name.h"
 #include "runtime/invoke/method_type.h"
 #include "runtime/resolve.h"
@@ -202,8 +204,8 @@ Method *invoke_link_call_site(Thread *self, Class *holder, unsigned index, Handl
     ROOT_SCOPE(self);
     Bootstrap bootstrap = bootstrap_of(holder, index);
     Argument arguments[7];
-    Method *invoker = NULL;
-    if (pass_bootstrap(self, arguments, &bootstrap))
+    Method *invoker = options.DirectLinking ? direct_link_call_site(self, &bootstrap, appendix) : NULL;
+    if (invoker == NULL && !error_pending(self) && pass_bootstrap(self, arguments, &bootstrap))
         invoker = link_invoker(self, holder, "linkCallSite",
                                "(" OBJECT "I" OBJECT OBJECT OBJECT OBJECT "[" OBJECT ")" MEMBER_NAME,
                                arguments, 6, appendix);
@@ -212,7 +214,7 @@ Method *invoke_link_call_site(Thread *self, Class *holder, unsigned index, Handl
     return invoker;
 }
 
-Method *invoke_link_polymorphic(Thread *self, Class *holder, unsigned index, Handle appendix)
+Method *invoke_link_in_library(Thread *self, Class *holder, unsigned index, Handle appendix)
 {
     ROOT_SCOPE(self);
     const Method *declared = resolve_method(self, holder, index);
@@ -222,4 +224,11 @@ Method *invoke_link_polymorphic(Thread *self, Class *holder, unsigned index, Han
     arguments[2].l = handle_of_mirror(declared->holder);
     return link_invoker(self, holder, "linkMethod",
                         "(" CLASS "I" CLASS STRING OBJECT "[" OBJECT ")" MEMBER_NAME, arguments, 5, appendix);
+}
+
+Method *invoke_link_polymorphic(Thread *self, Class *holder, unsigned index, Handle appendix)
+{
+    Method *invoker = options.DirectLinking ? direct_link_var_handle(self, holder, index) : NULL;
+    return invoker != NULL || error_pending(self) ? invoker
+                                                  : invoke_link_in_library(self, holder, index, appendix);
 }

@@ -4,8 +4,7 @@
  * and return NULL or false with an exception pending. */
 #pragma once
 
-#include "core/class.h"
-#include "threads/handles.h"
+#include "runtime/native_methods.h"
 
 Object *invoke_link_method_type(Thread *self, Class *holder, unsigned index);
 Object *invoke_link_method_handle(Thread *self, Class *holder, unsigned index);
@@ -18,6 +17,12 @@ bool invoke_link_dynamic_constant(Thread *self, Class *holder, unsigned index, S
  * `appendix`, unless that is left null. The method's class stays loaded as long as `holder` does. */
 Method *invoke_link_call_site(Thread *self, Class *holder, unsigned index, Handle appendix);
 Method *invoke_link_polymorphic(Thread *self, Class *holder, unsigned index, Handle appendix);
+
+/* The same, but never linked directly: see runtime/invoke/direct/direct.h. */
+Method *invoke_link_in_library(Thread *self, Class *holder, unsigned index, Handle appendix);
+
+/* The body of a native method with METHOD_INJECTED, which only linking makes. No GC. */
+VmFunction *invoke_injected_body(const Method *method);
 
 /* The methods that the interpreter runs itself. Each calls the Method * in a MemberName's injected
  * `vmtarget`: invokeBasic that of receiver.form.vmentry, the others that of their last argument.

@@ -1,22 +1,8 @@
-/* runtime/invoke/primitives.c: invokeBasic and the linkTo methods, for any descriptor.
- *
- * Lock: LOCK_INVOKE. The table only grows, by one entry for each shape of call that a program's handles use.
- */
+/* runtime/invoke/primitives.c: native methods that are made for one descriptor, outside any class file. */
 #include "runtime/invoke/primitives.h"
 
-#include "core/lock.h"
 #include "core/vm.h"
-
-#define PRIMITIVE_BUCKETS 128
-
-typedef struct PrimitiveEntry {
-    Method method;
-    struct PrimitiveEntry *next;
-} PrimitiveEntry;
-
-typedef struct InvokeState {
-    PrimitiveEntry *buckets[PRIMITIVE_BUCKETS];
-} InvokeState;
+#include "runtime/invoke/state.h"
 
 HandlePrimitive invoke_primitive_of(const Method *method)
 {
@@ -35,17 +21,17 @@ HandlePrimitive invoke_primitive_of(const Method *method)
     return PRIMITIVE_NONE;
 }
 
-static Method specialize(const Method *declared, const Symbol *descriptor)
+Method hidden_native_method(Class *holder, const Symbol *name, const Symbol *descriptor, uint16_t access)
 {
-    unsigned slots = descriptor_parameter_slots(descriptor->text) + ((declared->access & ACC_STATIC) == 0);
+    unsigned slots = descriptor_parameter_slots(descriptor->text) + ((access & ACC_STATIC) == 0);
     return (Method){
         .vtable_index = NO_VTABLE_INDEX,
-        .holder = declared->holder,
-        .name = declared->name,
+        .holder = holder,
+        .name = name,
         .descriptor = descriptor,
         .max_locals = slots,
-        .access = (declared->access & ACC_STATIC) | ACC_NATIVE | ACC_FINAL | ACC_SYNTHETIC,
-        .traits = METHOD_SIGNATURE_POLYMORPHIC | METHOD_HIDDEN | METHOD_LAMBDA_FORM,
+        .access = access | ACC_NATIVE | ACC_FINAL | ACC_SYNTHETIC,
+        .traits = METHOD_HIDDEN | METHOD_LAMBDA_FORM,
         .argument_slots = slots,
         .result_type = type_of_letter(*descriptor_result(descriptor->text)),
     };
@@ -53,19 +39,11 @@ static Method specialize(const Method *declared, const Symbol *descriptor)
 
 Method *invoke_primitive_method(const Method *declared, const Symbol *descriptor)
 {
-    lock_acquire(LOCK_INVOKE);
-    if (vm->invoke == NULL)
-        vm->invoke = arena_allocate(&vm->arena, sizeof(InvokeState));
-
-    PrimitiveEntry **bucket = &vm->invoke->buckets[descriptor->hash % PRIMITIVE_BUCKETS];
-    PrimitiveEntry *entry = *bucket;
-    while (entry != NULL && (entry->method.name != declared->name || entry->method.descriptor != descriptor))
-        entry = entry->next;
-    if (entry == NULL) {
-        entry = arena_allocate(&vm->arena, sizeof(PrimitiveEntry));
-        *entry = (PrimitiveEntry){specialize(declared, descriptor), *bucket};
-        *bucket = entry;
-    }
-    lock_release(LOCK_INVOKE);
-    return &entry->method;
+    Method *known = invoke_cache_find(descriptor, declared);
+    if (known != NULL)
+        return known;
+    Method method =
+        hidden_native_method(declared->holder, declared->name, descriptor, declared->access & ACC_STATIC);
+    method.traits |= METHOD_SIGNATURE_POLYMORPHIC;
+    return invoke_cache_record(descriptor, declared, &method, sizeof(method));
 }

@@ -1,7 +1,10 @@
-/* runtime/invoke/primitives.h: invokeBasic and the linkTo methods, for any descriptor. */
+/* runtime/invoke/primitives.h: native methods that are made for one descriptor, outside any class file. */
 #pragma once
 
 #include "runtime/invoke/linkage.h"
 
-/* The one Method that stands for `declared` with a descriptor of basic types. It is never freed. No GC. */
+/* One that neither stack traces nor getCallerClass see. */
+Method hidden_native_method(Class *holder, const Symbol *name, const Symbol *descriptor, uint16_t access);
+
+/* The one Method that stands for invokeBasic or a linkTo method with a descriptor of basic types. No GC. */
 Method *invoke_primitive_method(const Method *declared, const Symbol *descriptor);

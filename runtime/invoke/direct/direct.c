@@ -1,0 +1,59 @@
+/* runtime/invoke/direct/direct.c: recognising the bootstrap methods that the VM can stand in for. */
+#include "runtime/invoke/direct/direct.h"
+
+#include "core/vm.h"
+#include "gc/access.h"
+#include "runtime/invoke/direct/concatenate.h"
+#include "runtime/invoke/linkage.h"
+#include "runtime/invoke/member_name.h"
+
+#define TYPE "Ljava/lang/invoke/MethodType;"
+#define HANDLE "Ljava/lang/invoke/MethodHandle;"
+#define LOOKUP_AND_NAME "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;"
+#define RETURNS_SITE ")Ljava/lang/invoke/CallSite;"
+
+typedef struct KnownBootstrap {
+    const char *holder, *name, *descriptor;
+    Method *(*link)(Thread *self, const Bootstrap *site, Handle appendix);
+} KnownBootstrap;
+
+/* Only the JDK's loaders may define classes under java/, so the names settle which methods these are. */
+static const KnownBootstrap known_bootstraps[] = {
+    {"java/lang/invoke/LambdaMetafactory", "metafactory", LOOKUP_AND_NAME TYPE TYPE HANDLE TYPE RETURNS_SITE,
+     direct_link_lambda},
+    {"java/lang/invoke/LambdaMetafactory", "altMetafactory",
+     LOOKUP_AND_NAME TYPE "[Ljava/lang/Object;" RETURNS_SITE, direct_link_alternative_lambda},
+    {"java/lang/invoke/StringConcatFactory", "makeConcatWithConstants",
+     LOOKUP_AND_NAME TYPE "Ljava/lang/String;[Ljava/lang/Object;" RETURNS_SITE, direct_link_concatenation},
+    {"java/lang/runtime/ObjectMethods", "bootstrap",
+     LOOKUP_AND_NAME "Ljava/lang/invoke/TypeDescriptor;Ljava/lang/Class;Ljava/lang/String;[" HANDLE
+                     ")Ljava/lang/Object;",
+     direct_link_record_method},
+};
+
+Method *direct_link_call_site(Thread *self, const Bootstrap *site, Handle appendix)
+{
+    const ConstantPool *pool = &site->holder->pool;
+    unsigned method = pool->entries[site->method_index].second;
+    if (pool->entries[site->method_index].first != REF_INVOKE_STATIC ||
+        pool->tags[method] != CONSTANT_METHODREF)
+        return NULL;
+
+    /* A security manager has a say in which methods a handle may name. */
+    if (object_load_ref(self, class_mirror(LOADED_CLASS(System)), KNOWN_OFFSET(System, security)) != NULL)
+        return NULL;
+
+    for (size_t i = 0; i < COUNT_OF(known_bootstraps); i++) {
+        const KnownBootstrap *known = &known_bootstraps[i];
+        if (symbol_is(pool_member_name(pool, method), known->name) &&
+            symbol_is(pool_text(pool, pool->entries[method].first), known->holder) &&
+            symbol_is(pool_member_descriptor(pool, method), known->descriptor))
+            return known->link(self, site, appendix);
+    }
+    return NULL;
+}
+
+VmFunction *invoke_injected_body(const Method *method)
+{
+    return symbol_is(method->name, CONCATENATE_NAME) ? concatenate : direct_var_handle_body(method);
+}

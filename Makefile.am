@@ -47,28 +47,35 @@ jdk_lib_server_libjvm_so_LDADD = $(VM_LIBS)
 jdk_lib_server_libjvm_so_LDFLAGS = $(AM_LDFLAGS) -shared -Wl,-soname,libjvm.so -Wl,-Bsymbolic \
 	-Wl,--version-script=$(srcdir)/libjvm.map $(no_undefined) -Wl,--whole-archive,libheddle.a,--no-whole-archive
 
-## ---- The launcher, which loads libjli through the shadow JDK, built or installed
+## ---- The launcher, which lives in the shadow JDK; the `heddle` command is a link to it
 
-bin_PROGRAMS = heddle
-heddle_SOURCES = $(launcher_sources)
-heddle_LDADD = -L'$(JDK_HOME)/lib' -ljli
-heddle_LDFLAGS = $(AM_LDFLAGS) -Wl,-rpath,'$$ORIGIN/jdk/lib:$$ORIGIN/../lib/heddle/jdk/lib'
+launcher = jdk/bin/heddle
+noinst_PROGRAMS += jdk/bin/heddle
+jdk_bin_heddle_SOURCES = $(launcher_sources)
+jdk_bin_heddle_LDADD = -L'$(JDK_HOME)/lib' -ljli
+jdk_bin_heddle_LDFLAGS = $(AM_LDFLAGS) -Wl,-rpath,'$$ORIGIN/../lib'
+
+heddle: | $(launcher)
+	$(AM_V_GEN)ln -sf $(launcher) $@
 
 ## ---- The shadow JDK
 
 shadowdir = $(exec_prefix)/lib/heddle/jdk
 
-all-local: jdk/bin/java
+all-local: jdk/bin/java heddle
 
 jdk/bin/java: $(srcdir)/scripts/make-shadow-jdk config.status
 	$(AM_V_GEN)$(srcdir)/scripts/make-shadow-jdk '$(JDK_HOME)' jdk
 
-install-exec-local: $(libjvm)
+install-exec-local: $(libjvm) $(launcher)
 	$(srcdir)/scripts/make-shadow-jdk '$(JDK_HOME)' '$(DESTDIR)$(shadowdir)'
 	$(INSTALL_PROGRAM) $(libjvm) '$(DESTDIR)$(shadowdir)/lib/server/libjvm.so'
+	$(INSTALL_PROGRAM) $(launcher) '$(DESTDIR)$(shadowdir)/bin/heddle'
+	$(MKDIR_P) '$(DESTDIR)$(bindir)'
+	ln -sfr '$(DESTDIR)$(shadowdir)/bin/heddle' '$(DESTDIR)$(bindir)/heddle'
 
 uninstall-local:
-	rm -rf '$(DESTDIR)$(shadowdir)'
+	rm -rf '$(DESTDIR)$(shadowdir)' '$(DESTDIR)$(bindir)/heddle'
 	-rmdir '$(DESTDIR)$(exec_prefix)/lib/heddle'
 
 ## ---- Tests
@@ -113,4 +120,4 @@ EXTRA_DIST = libjvm.map $(shell_tests) $(java_tests) $(test_files) README.md doc
 CLEANFILES = test/classes.stamp
 
 clean-local:
-	rm -rf jdk test/classes test/lib
+	rm -rf heddle jdk test/classes test/lib

@@ -42,6 +42,7 @@ typedef struct Options {
     ExecutionMode execution_mode;
 
     VECTOR(const char *) arguments; /* The VM's options as they were given, for RuntimeMXBean and jcmd. */
+    size_t flags_file_count;        /* How many of them, at the start, came from a -XX:Flags file. */
     VECTOR(Property) properties;    /* The first system properties; no key appears twice. */
 
     VECTOR(AssertionRule) assertion_rules; /* In the order given: a later one wins. */

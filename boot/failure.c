@@ -1,0 +1,101 @@
+/* boot/failure.c: giving up during start-up. Exceptions are printed from C, because Java may not work yet. */
+#include "boot/failure.h"
+
+#include "core/output.h"
+#include "gc/access.h"
+#include "loader/modules.h"
+#include "natives/vm/exit.h"
+#include "runtime/backtrace.h"
+#include "runtime/strings.h"
+#include "threads/error.h"
+
+#include <unistd.h>
+
+#define MOST_CAUSES 16
+
+void print_frame_line(Text *out, const Method *method, int bci)
+{
+    const Class *holder = method->holder;
+    text_printf(out, "\tat ");
+    class_print_name(out, holder);
+    text_printf(out, ".%s(", method->name->text);
+    if (class_module_name(holder) != NULL && class_module_version(holder) != NULL)
+        text_printf(out, "%s@%s/", class_module_name(holder)->text, class_module_version(holder)->text);
+
+    int line = method->bytecode == NULL || bci < 0 ? -1 : method_line_number(method, bci);
+    if ((method->access & ACC_NATIVE) != 0)
+        text_printf(out, "Native Method)\n");
+    else if (holder->source_file == NULL)
+        text_printf(out, "Unknown Source)\n");
+    else if (line < 0)
+        text_printf(out, "%s)\n", holder->source_file->text);
+    else
+        text_printf(out, "%s:%d)\n", holder->source_file->text, line);
+}
+
+static void print_throwable(Thread *self, Text *out, const Object *throwable)
+{
+    class_print_name(out, object_class(throwable));
+    const Object *message = object_load_ref(self, throwable, KNOWN_OFFSET(Throwable, detailMessage));
+    if (message != NULL) {
+        text_printf(out, ": ");
+        string_print(self, out, message);
+    }
+    text_printf(out, "\n");
+
+    const Object *backtrace = object_load_ref(self, throwable, KNOWN_OFFSET(Throwable, backtrace));
+    int32_t depth = backtrace == NULL ? 0 : object_load_int(self, throwable, KNOWN_OFFSET(Throwable, depth));
+    for (int32_t i = 0; i < depth; i++) {
+        TraceFrame frame = backtrace_frame(self, backtrace, i);
+        print_frame_line(out, frame.method, frame.bci);
+    }
+}
+
+static void print_with_causes(Thread *self, Text *out, const Object *throwable)
+{
+    for (int causes = 0; causes < MOST_CAUSES; causes++) {
+        print_throwable(self, out, throwable);
+        const Object *cause = object_load_ref(self, throwable, KNOWN_OFFSET(Throwable, cause));
+        if (cause == NULL || cause == throwable)
+            return;
+        text_printf(out, "Caused by: ");
+        throwable = cause;
+    }
+}
+
+/* An error that has been thrown, but is not an object yet. */
+static void print_recorded_error(const Thread *self, Text *out)
+{
+    static const char *const names[ERROR_KIND_COUNT] = {
+#define ERROR_KIND(package, name) [ERROR_##name] = package #name,
+#include "threads/errors.def"
+    };
+    for (const char *name = names[self->error_kind]; *name != '\0'; name++)
+        text_append(out, *name == '/' ? "." : name, 1);
+    if (self->error_message != NULL)
+        text_printf(out, ": %s", self->error_message);
+}
+
+void start_fail(const char *reason)
+{
+    if (reason != NULL)
+        output_printf(output_stream(), "Error occurred during initialization of VM\n%s\n", reason);
+    if (exit_hooks.abort != NULL)
+        exit_hooks.abort();
+
+    /* Not exit(): the library's threads may be running. */
+    fflush(NULL);
+    _exit(1);
+}
+
+void start_check(Thread *self)
+{
+    if (!error_pending(self))
+        return;
+    Text reason = {0};
+    if (self->error_kind == ERROR_OBJECT)
+        print_with_causes(self, &reason, ref_decode(self->exception));
+    else
+        print_recorded_error(self, &reason);
+    start_fail(text_chars(&reason));
+}

@@ -1,0 +1,13 @@
+/* boot/failure.h: giving up during start-up, when too little of the library may work to print anything. */
+#pragma once
+
+#include "core/class.h"
+
+/* Prints HotSpot's heading and `reason`, unless that is NULL, and exits with status 1. */
+__attribute__((noreturn)) void start_fail(const char *reason);
+
+/* The same if an exception is pending, with its stack trace as the reason. No GC. */
+void start_check(Thread *self);
+
+/* Appends "\tat a.B.name(B.java:12)" and a newline. No GC. */
+void print_frame_line(Text *out, const Method *method, int bci);

@@ -1,0 +1,93 @@
+/* boot/hooks.c: the one place where lower folders are wired to higher ones. */
+#include "boot/hooks.h"
+
+#include "natives/jni_entry.h"
+#include "natives/natives.h"
+#include "natives/vm/exit.h"
+#include "runtime/calls.h"
+#include "runtime/exceptions.h"
+#include "runtime/intern.h"
+#include "runtime/java_thread.h"
+#include "runtime/stack_walk.h"
+#include "runtime/strings.h"
+
+/* ---- The collector's roots */
+
+static void visit_frames(Thread *thread, bool full, RefVisitor *visit, void *context)
+{
+    stack_visit_roots(thread, full, visit, context);
+    jni_visit_locals(thread, visit, context);
+}
+
+static void visit_global_roots(bool full, RefVisitor *visit, void *context)
+{
+    jni_visit_globals(visit, context);
+    if (full)
+        method_area_visit_roots(visit, context);
+}
+
+static void sweep_weak_roots(bool full, WeakResolver *resolve, void *context)
+{
+    intern_table_sweep(full, resolve, context);
+    jni_sweep_weak_globals(resolve, context);
+    if (full)
+        method_area_sweep(resolve, context);
+}
+
+const HeapHooks heap_hooks = {
+    .visit_frames = visit_frames,
+    .visit_global_roots = visit_global_roots,
+    .sweep_weak_roots = sweep_weak_roots,
+    .release_dead_classes = method_area_release_dead,
+};
+
+/* ---- The loader's calls into Java */
+
+static Object *load_class(Thread *self, Handle loader, const Symbol *name)
+{
+    ROOT_SCOPE(self);
+    Text dotted = {0};
+    text_append(&dotted, name->text, name->length);
+    for (size_t i = 0; i < dotted.length; i++)
+        if (dotted.chars[i] == '/')
+            dotted.chars[i] = '.';
+    Object *string = string_from_utf8(self, text_chars(&dotted), dotted.length);
+    text_release(&dotted);
+    if (string == NULL)
+        return NULL;
+
+    Argument arguments[] = {{.l = loader}, {.l = roots_push(self, string)}};
+    Slot mirror = call_virtual_named(self, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", arguments);
+    return error_pending(self) ? NULL : slot_object(mirror);
+}
+
+static void wrap_not_found(Thread *self, const Symbol *name)
+{
+    if (exception_is(self, ERROR_ClassNotFoundException))
+        exception_wrap(self, ERROR_NoClassDefFoundError, name->text);
+}
+
+static void class_unloading(Class *klass)
+{
+    natives_class_unloading(klass);
+}
+
+const LoaderHooks loader_hooks = {
+    .load_class = load_class,
+    .print_string = string_print,
+    .wrap_not_found = wrap_not_found,
+    .class_unloading = class_unloading,
+};
+
+/* ---- The rest */
+
+static void before_exit(Thread *self)
+{
+}
+
+void hooks_install(void)
+{
+    native_methods_install(&native_hooks);
+    java_threads_install(&(JavaThreadHooks){.begin = jni_thread_begin, .end = jni_thread_end});
+    exit_hooks.before_exit = before_exit;
+}

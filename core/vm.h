@@ -13,6 +13,7 @@ typedef struct Vm {
     struct InvokeState *invoke;
     struct ExceptionState *exceptions;
     ClassSpace *boot_space;
+    uint32_t main_thread_group; /* An anchor of `boot_space`. */
     Known known;
 } Vm;
 

@@ -1,13 +1,8 @@
-/* threads/blocking.h: every way to wait, to wake and to read the clock, apart from monitors. */
+/* threads/blocking.h: every way to wait and to wake, apart from monitors. threads/os.h has the clocks. */
 #pragma once
 
 #include "core/lock.h"
-#include "threads/thread.h"
-
-#define WAIT_FOREVER INT64_MAX
-
-int64_t clock_monotonic_nanos(void);
-int64_t clock_wall_nanos(void);
+#include "threads/handles.h"
 
 /* Releases `lock`, sleeps in the safe state until someone calls wake_all(key), and takes `lock` again.
  * `key` is any address that does not move. It may return early, so callers loop. May GC. */
@@ -24,3 +19,8 @@ void thread_yield(Thread *self);
 /* These take a java.lang.Thread, which may be unstarted or ended. No GC. */
 void thread_unpark(Thread *self, Object *target);
 void thread_wake_interrupted(Thread *self, Object *target);
+
+/* Thread.suspend, resume and stop. May GC. */
+void thread_suspend(Thread *self, Handle target);
+void thread_resume(Thread *self, Handle target);
+void thread_stop(Thread *self, Handle target, Handle throwable);

@@ -12,7 +12,19 @@ bool monitor_exit(Thread *self, Object *object);
 bool monitor_wait(Thread *self, Handle object, int64_t nanos);
 bool monitor_notify(Thread *self, Object *object, bool all);
 
+/* `thread` is the current one, or stopped. It does not hold a monitor while it waits on it. No GC. */
 bool monitor_is_held(const Thread *thread, const Object *object);
 
-/* Updates the table of inflated monitors after objects moved. The world must be stopped. */
+/* Returns NULL if no thread holds the monitor. The world must be stopped. */
+Thread *monitor_owner(const Object *object);
+
+/* Exits every monitor that an ending thread still holds. No GC. */
+void monitors_exit_all(Thread *self);
+
+/* Lets `thread` use thin_lock.h's inline calls, unless a probe or a flag needs the full ones. A tool that
+ * sets its probes later calls this again for each thread, with the world stopped. */
+void monitors_choose_calls(Thread *thread);
+
+/* Updates the table of inflated monitors after objects moved. Stopping the world deflated the idle ones, so
+ * the objects of those that are left are all among the threads' roots. */
 void monitors_sweep(WeakResolver *resolve, void *context, bool young_only);

@@ -4,10 +4,11 @@
  *              owner enters                any thread contends, or the owner waits
  *   UNLOCKED  <------------->  THIN  ----------------------------------------------->  INFLATED
  *       ^      owner exits                                                                 |
- *       +----------------------------- the collector, if the monitor is idle --------------+
+ *       +----------------------------- a stop of the world, if it is idle ----------------+
  *
- * Invariant: a thread holds an object's monitor exactly if its stack of locks names the object. The oldest
- * such entry is the only one that is not `recursive`. Inflating changes no stack. */
+ * Invariant: a thread holds an object's monitor exactly if its stack of locks names the object, unless it is
+ * inside Object.wait on it. The oldest such entry is the only one that is not `recursive`. Inflating changes
+ * no stack. */
 #pragma once
 
 #include "threads/thread.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/frame.h"
+#include "threads/os.h"
 
 /* One acquisition of a monitor. Entering again adds another entry. */
 typedef struct HeldLock {
@@ -18,6 +19,21 @@ typedef struct JniState {
     uint32_t critical_depth;
 } JniState;
 
+/* How often, and for how long, a thread was blocked or waiting. The time counts only on request. */
+typedef struct WaitTotals {
+    uint64_t count;
+    int64_t nanos;
+    int64_t since; /* On the monotonic clock while such a wait is being timed, else 0. */
+} WaitTotals;
+
+/* How much spinning has helped lately: see threads/wakeup.c. */
+typedef struct SpinHistory {
+    uint16_t skips, penalty;
+} SpinHistory;
+
+#define MONITOR_CACHE_SIZE 4
+
+/* The memory of a Thread is never freed, only reused, so a late wake-up is at worst a spurious one. */
 struct Thread {
     /* Written by any thread. Calls check it against the stack pointer, so raising it to UINTPTR_MAX makes
      * the next call or taken branch enter safepoint_poll(). Otherwise it equals `stack_low`. */
@@ -45,6 +61,37 @@ struct Thread {
 
     JniState jni;
     struct TlabStatistics *tlab_statistics;
+
+    /* What the thread waits for: see threads/status.h. Others read these while it is stopped. */
+    uint32_t status;
+    Ref blocked_on; /* The object whose monitor it is entering or waiting on, or 0. */
+    WaitTotals blocked, waited;
+
+    /* Private to runtime/java_thread.c. The flags are guarded by LOCK_THREAD_LIST. */
+    void (*task)(Thread *self);
+    bool counted, daemon; /* Whether it counts as a live Java thread, and as which kind. */
+
+    /* Private to threads/. */
+    struct Monitor *monitor; /* The one it is queued for, which must not be deflated. */
+    struct Monitor *monitor_cache[MONITOR_CACHE_SIZE];
+    uint32_t lock_capacity;
+    SpinHistory spin;
+    void (*body)(Thread *self);
+    size_t stack_size;
+    OsThread os;
+
+    /* Guarded by the lock of the queue that holds the thread: see threads/queue.h. */
+    Thread *queue_next, *queue_previous;
+    struct ThreadQueue *queue;
+    const void *awaited_key;
+
+    /* Guarded by LOCK_THREAD_LIST. */
+    Thread *next, *previous;
+
+    /* Written by any thread. These outlast a reuse of the memory. */
+    _Alignas(CACHE_LINE) uint32_t state;  /* See threads/safepoint.h. */
+    _Alignas(CACHE_LINE) uint32_t wakeup; /* See threads/wakeup.c. */
+    uint32_t permit;                      /* LockSupport's. */
 };
 
 /* Room for @ReservedStackAccess methods, and for the VM to build a StackOverflowError. */
@@ -67,8 +114,16 @@ bool thread_start(Thread *self, Thread *child, void (*body)(Thread *child));
 /* For the entry points that are given no thread: JNI_*, some JVM_* and signals. May be NULL. */
 Thread *thread_of_this_os_thread(void);
 
-/* The world must be stopped. */
+/* Oldest first. The world must be stopped, or LOCK_THREAD_LIST held. */
 void threads_each(void (*visit)(Thread *thread, void *context), void *context);
+
+/* The thread that runs a java.lang.Thread, or NULL if that is unstarted or ended. Unless the world is
+ * stopped, it may end at any moment. No GC. */
+Thread *thread_of_object(const Object *thread_object);
+
+/* The processor time that `thread` has used, in all or in user mode; -1 if unknown. It is the current thread,
+ * or the world is stopped, or LOCK_THREAD_LIST is held. */
+int64_t thread_cpu_nanos(const Thread *thread, bool user_only);
 
 /* Visits the handles, locks, exceptions and Thread object of `thread`, but not its frames. */
 void thread_visit_roots(Thread *thread, RefVisitor *visit, void *context);

@@ -1,0 +1,223 @@
+/* natives/vm/thread.c: the natives of java.lang.Thread, Object's wait and notify, and Unsafe's parking. */
+#include "natives/vm/thread.h"
+
+#include "core/vm.h"
+#include "gc/access.h"
+#include "natives/jni_entry.h"
+#include "natives/natives.h"
+#include "runtime/java_thread.h"
+#include "threads/blocking.h"
+#include "threads/error.h"
+#include "threads/monitor.h"
+
+#include <stdlib.h>
+
+static bool check_timeout(Thread *self, int64_t millis)
+{
+    if (millis < 0)
+        throw_new(self, ERROR_IllegalArgumentException, "timeout value is negative");
+    return millis >= 0;
+}
+
+static bool check_not_null(Thread *self, const Object *object)
+{
+    if (object == NULL)
+        throw_plain(self, ERROR_NullPointerException);
+    return object != NULL;
+}
+
+static void wait_millis(Thread *self, Handle object, int64_t millis)
+{
+    if (check_timeout(self, millis))
+        monitor_wait(self, object, millis == 0 ? WAIT_FOREVER : clock_nanos_of_millis(millis));
+}
+
+static bool holds_lock(Thread *self, const Object *object)
+{
+    return check_not_null(self, object) && monitor_is_held(self, object);
+}
+
+/* ---- Called through libjava */
+
+jobject JVM_CurrentThread(JNIEnv *env, jclass thread_class)
+{
+    ENTER_VM(env);
+    return jni_local(self, ref_decode(self->object));
+}
+
+void JVM_StartThread(JNIEnv *env, jobject thread)
+{
+    ENTER_VM(env);
+    java_thread_start(self, handle_of_jobject(thread));
+}
+
+jboolean JVM_IsThreadAlive(JNIEnv *env, jobject thread)
+{
+    ENTER_VM(env);
+    return thread_of_object(jobject_get(thread)) != NULL;
+}
+
+void JVM_Sleep(JNIEnv *env, jclass thread_class, jlong millis)
+{
+    ENTER_VM(env);
+    if (check_timeout(self, millis))
+        thread_sleep(self, clock_nanos_of_millis(millis));
+}
+
+void JVM_Yield(JNIEnv *env, jclass thread_class)
+{
+    ENTER_VM(env);
+    thread_yield(self);
+}
+
+void JVM_Interrupt(JNIEnv *env, jobject thread)
+{
+    ENTER_VM(env);
+    thread_wake_interrupted(self, jobject_get(thread));
+}
+
+jboolean JVM_HoldsLock(JNIEnv *env, jclass thread_class, jobject object)
+{
+    ENTER_VM(env);
+    return holds_lock(self, jobject_get(object));
+}
+
+/* Linux gives priorities no effect without privileges, so as on HotSpot only the field changes. */
+void JVM_SetThreadPriority(JNIEnv *env, jobject thread, jint priority)
+{
+    ENTER_VM(env);
+    object_store_int(self, jobject_get(thread), KNOWN_OFFSET(Thread, priority), priority);
+}
+
+/* A thread that attached belongs to the program that embeds the VM, and keeps the name it has there. */
+void JVM_SetNativeThreadName(JNIEnv *env, jobject thread, jstring name)
+{
+    ENTER_VM(env);
+    if (thread_of_object(jobject_get(thread)) == self && self->task != NULL)
+        java_thread_name_os_thread(self);
+}
+
+jobjectArray JVM_GetAllThreads(JNIEnv *env, jclass thread_class)
+{
+    ENTER_VM(env);
+    return jni_local(self, java_threads_all(self));
+}
+
+void JVM_SuspendThread(JNIEnv *env, jobject thread)
+{
+    ENTER_VM(env);
+    thread_suspend(self, handle_of_jobject(thread));
+}
+
+void JVM_ResumeThread(JNIEnv *env, jobject thread)
+{
+    ENTER_VM(env);
+    thread_resume(self, handle_of_jobject(thread));
+}
+
+void JVM_StopThread(JNIEnv *env, jobject thread, jobject throwable)
+{
+    ENTER_VM(env);
+    if (!check_not_null(self, jobject_get(throwable)))
+        return;
+    if (thread_of_object(jobject_get(thread)) == NULL)
+        object_store_boolean(self, jobject_get(thread), KNOWN_OFFSET(Thread, stillborn), true);
+    else
+        thread_stop(self, handle_of_jobject(thread), handle_of_jobject(throwable));
+}
+
+void JVM_MonitorWait(JNIEnv *env, jobject object, jlong millis)
+{
+    ENTER_VM(env);
+    wait_millis(self, handle_of_jobject(object), millis);
+}
+
+void JVM_MonitorNotify(JNIEnv *env, jobject object)
+{
+    ENTER_VM(env);
+    monitor_notify(self, jobject_get(object), false);
+}
+
+void JVM_MonitorNotifyAll(JNIEnv *env, jobject object)
+{
+    ENTER_VM(env);
+    monitor_notify(self, jobject_get(object), true);
+}
+
+void *JVM_RawMonitorCreate(void)
+{
+    return calloc(1, sizeof(OsMutex));
+}
+
+void JVM_RawMonitorDestroy(void *monitor)
+{
+    free(monitor);
+}
+
+jint JVM_RawMonitorEnter(void *monitor)
+{
+    os_mutex_lock(monitor);
+    return 0;
+}
+
+void JVM_RawMonitorExit(void *monitor)
+{
+    os_mutex_unlock(monitor);
+}
+
+/* ---- Called directly */
+
+static Slot object_wait(Thread *self, Slot *arguments)
+{
+    wait_millis(self, handle_argument(arguments, 0), ARGUMENT(arguments, 1).j);
+    return NO_VALUE;
+}
+
+static Slot object_notify(Thread *self, Slot *arguments)
+{
+    monitor_notify(self, object_argument(arguments, 0), false);
+    return NO_VALUE;
+}
+
+static Slot object_notify_all(Thread *self, Slot *arguments)
+{
+    monitor_notify(self, object_argument(arguments, 0), true);
+    return NO_VALUE;
+}
+
+static Slot thread_holds_lock(Thread *self, Slot *arguments)
+{
+    return slot_of_int(holds_lock(self, object_argument(arguments, 0)));
+}
+
+/* `time` is milliseconds since the epoch if `absolute`; else it is nanoseconds from now, and 0 is forever. */
+static int64_t nanos_to_park(bool absolute, int64_t time)
+{
+    if (absolute)
+        return time <= 0 ? 0 : clock_nanos_of_millis(time) - clock_wall_nanos();
+    return time == 0 ? WAIT_FOREVER : MIN_OF(time, WAIT_FOREVER - 1);
+}
+
+static Slot unsafe_park(Thread *self, Slot *arguments)
+{
+    thread_park(self, nanos_to_park(ARGUMENT(arguments, 1).i != 0, ARGUMENT(arguments, 2).j));
+    return NO_VALUE;
+}
+
+static Slot unsafe_unpark(Thread *self, Slot *arguments)
+{
+    Object *target = object_argument(arguments, 1);
+    if (target != NULL && class_is_subtype(object_class(target), LOADED_CLASS(Thread)))
+        thread_unpark(self, target);
+    return NO_VALUE;
+}
+
+const VmMethod thread_methods[] = {
+    {"java/lang/Object", "wait", "(J)V", object_wait, NULL},
+    {"java/lang/Object", "notify", "()V", object_notify, NULL},
+    {"java/lang/Object", "notifyAll", "()V", object_notify_all, NULL},
+    {"java/lang/Thread", "holdsLock", "(Ljava/lang/Object;)Z", thread_holds_lock, NULL},
+    {"jdk/internal/misc/Unsafe", "park", "(ZJ)V", unsafe_park, NULL},
+    {"jdk/internal/misc/Unsafe", "unpark", "(Ljava/lang/Object;)V", unsafe_unpark, NULL},
+    {0},
+};

@@ -1,0 +1,58 @@
+/* threads/os.h: all that threads ask of the operating system: to start, sleep, wake and tell the time.
+ *
+ * Nothing else in threads/ blocks for longer than a VM lock is held, so a scheduler that replaces these calls
+ * decides every interleaving. */
+#pragma once
+
+#include "core/base.h"
+
+#include <pthread.h>
+
+/* As a duration or a deadline. */
+#define WAIT_FOREVER INT64_MAX
+#define NANOS_PER_MILLI INT64_C(1000000)
+#define NANOS_PER_SECOND INT64_C(1000000000)
+
+int64_t clock_monotonic_nanos(void);
+int64_t clock_wall_nanos(void);
+
+/* These saturate at WAIT_FOREVER. A deadline is on the monotonic clock. */
+int64_t clock_deadline_after(int64_t nanos);
+int64_t clock_nanos_of_millis(int64_t millis);
+bool clock_has_passed(int64_t deadline);
+
+/* Sleeps while `*word` is `expected`, until it is woken or the deadline comes. It may return early. */
+void os_wait(uint32_t *word, uint32_t expected, int64_t deadline);
+void os_wake_one(uint32_t *word);
+void os_yield(void);
+
+/* Whether the thread that a busy wait depends on can be running meanwhile. */
+bool os_spinning_can_help(void);
+
+/* A lock that may be held for long, and awaited only in the safe state. A zeroed one is free. */
+typedef struct OsMutex {
+    uint32_t word;
+} OsMutex;
+
+void os_mutex_lock(OsMutex *mutex);
+void os_mutex_unlock(OsMutex *mutex);
+
+typedef struct OsThread {
+    pthread_t handle;
+    int32_t id; /* The kernel's; 0 until the thread runs. */
+    bool owns_signal_stack;
+} OsThread;
+
+/* Returns false, with errno set, if the OS refuses. */
+bool os_thread_start(void *(*entry)(void *), void *argument, size_t stack_size);
+
+/* Describes the calling OS thread in `os`, and lends it a stack for signal handlers unless it has one. */
+void os_thread_begin(OsThread *os, void *signal_stack, size_t size);
+void os_thread_end(OsThread *os);
+
+/* The lowest address of the calling OS thread's stack, or NULL if that is unknown. */
+char *os_thread_stack_end(void);
+
+/* Names the calling OS thread for ps, top and debuggers. */
+void os_thread_set_name(const char *name);
+int64_t os_thread_cpu_nanos(const OsThread *os, bool user_only);

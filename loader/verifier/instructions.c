@@ -253,7 +253,8 @@ static bool return_value(Verifier *verifier, Type expected)
         return false;
     Located result = {.type = verifier->result, .place = IN_SIGNATURE};
     if (result.type == KIND_NOTHING)
-        return verifier_refuse_type(verifier, popped(verifier), result, "Method does not expect a return value");
+        return verifier_refuse_type(verifier, popped(verifier), result,
+                                    "Method does not expect a return value");
     return types_assignable(&verifier->types, popped(verifier).type, result.type) ||
            verifier_refuse_type(verifier, popped(verifier), result, "Bad return type");
 }
@@ -263,7 +264,8 @@ static bool return_nothing(Verifier *verifier)
     if (verifier->result != KIND_NOTHING)
         return verifier_refuse(verifier, BAD_BYTECODE, "Method expects a return value");
     if (verifier->frame.this_uninitialized && (verifier->method->traits & METHOD_CONSTRUCTOR) != 0)
-        return verifier_refuse(verifier, BAD_BYTECODE, "Constructor must call super() or this() before return");
+        return verifier_refuse(verifier, BAD_BYTECODE,
+                               "Constructor must call super() or this() before return");
     return true;
 }
 

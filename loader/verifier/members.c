@@ -122,7 +122,8 @@ static bool initialize_new_object(Verifier *verifier, const Member *constructor,
         return false;
     Located created = {types_pool_class(&verifier->types, creation->operand), IN_POOL, creation->operand};
     if (created.type != constructor->holder)
-        return verifier_refuse_type(verifier, (Located){constructor->holder, IN_POOL, constructor->holder_index},
+        return verifier_refuse_type(verifier,
+                                    (Located){constructor->holder, IN_POOL, constructor->holder_index},
                                     created, "Call to wrong <init> method");
     if (!check_protected(verifier, constructor, created, "Bad access to protected <init> method"))
         return false;
@@ -153,7 +154,8 @@ static bool pop_receiver(Verifier *verifier, const Bytecode *instruction)
     if (!pop_slot(verifier, method.holder))
         return false;
     return instruction->opcode == BC_invokeinterface ||
-           check_protected(verifier, &method, popped(verifier), "Bad access to protected data in invokevirtual");
+           check_protected(verifier, &method, popped(verifier),
+                           "Bad access to protected data in invokevirtual");
 }
 
 bool verifier_invoke(Verifier *verifier, const Bytecode *instruction)

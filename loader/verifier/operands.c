@@ -50,7 +50,8 @@ static bool check_constant(Verifier *verifier, const Bytecode *instruction)
 
 static Type member_holder(Verifier *verifier, const Bytecode *instruction)
 {
-    return types_pool_class(&verifier->types, verifier->types.klass->pool.entries[instruction->operand].first);
+    return types_pool_class(&verifier->types,
+                            verifier->types.klass->pool.entries[instruction->operand].first);
 }
 
 static bool check_instance_field(Verifier *verifier, const Bytecode *instruction)
@@ -82,8 +83,9 @@ static bool check_special_holder(Verifier *verifier, const Bytecode *instruction
         return true;
     if (types->inferring ? verifier_superclass_named(verifier, holder) == NULL
                          : !types_assignable(types, types->this_type, holder))
-        return verifier_refuse(verifier, BAD_BYTECODE,
-                               "Bad invokespecial instruction: current class isn't assignable to reference class.");
+        return verifier_refuse(
+            verifier, BAD_BYTECODE,
+            "Bad invokespecial instruction: current class isn't assignable to reference class.");
     if (types->klass->pool.tags[instruction->operand] == CONSTANT_INTERFACE_METHODREF)
         return verifier_refuse(
             verifier, BAD_BYTECODE,
@@ -144,8 +146,8 @@ static bool check_allocation(Verifier *verifier, const Bytecode *instruction)
                verifier_refuse(verifier, BAD_BYTECODE,
                                "Illegal anewarray instruction, array has more than 255 dimensions");
     if (dimensions == 0)
-        return verifier_refuse(verifier, &fault, "Illegal constant pool index %d in multianewarray instruction",
-                               index);
+        return verifier_refuse(verifier, &fault,
+                               "Illegal constant pool index %d in multianewarray instruction", index);
     return (instruction->extra > 0 && instruction->extra <= dimensions) ||
            verifier_refuse(verifier, BAD_BYTECODE, "Illegal dimension in multianewarray instruction: %d",
                            instruction->extra);

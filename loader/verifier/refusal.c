@@ -44,7 +44,8 @@ static void print_reason(const Verifier *verifier, Text *out, const Fault *fault
     text_printf(out, "\n");
 }
 
-static void print_slots(const Verifier *verifier, Text *out, const char *title, const Type *slots, int32_t count)
+static void print_slots(const Verifier *verifier, Text *out, const char *title, const Type *slots,
+                        int32_t count)
 {
     text_printf(out, "    %s: {", title);
     for (int32_t index = 0; index < count; index++) {
@@ -61,7 +62,8 @@ static void print_frame(const Verifier *verifier, Text *out, const char *title, 
     print_slots(verifier, out, "locals", frame->locals, frame->local_count);
 
     /* The instruction's operands were popped, but are still there to show. */
-    print_slots(verifier, out, "stack", frame->stack, frame == &verifier->frame ? verifier->depth_before : frame->depth);
+    print_slots(verifier, out, "stack", frame->stack,
+                frame == &verifier->frame ? verifier->depth_before : frame->depth);
 }
 
 static void print_frames(const Verifier *verifier, Text *out, const Fault *fault)
@@ -73,14 +75,16 @@ static void print_frames(const Verifier *verifier, Text *out, const Fault *fault
     else if (concerns_types ? in_frame : fault->cause == CAUSE_OVERFLOW || fault->cause == CAUSE_UNDERFLOW)
         print_frame(verifier, out, "Current Frame", &verifier->frame);
     if (fault->target != NULL)
-        print_frame(verifier, out, verifier->types.inferring ? "Merged Frame" : "Stackmap Frame", fault->target);
+        print_frame(verifier, out, verifier->types.inferring ? "Merged Frame" : "Stackmap Frame",
+                    fault->target);
 }
 
 static void print_location(Text *out, const Method *method, int32_t bci)
 {
     const char *instruction = "<invalid>";
     if (bci < method->bytecode_length)
-        instruction = method->bytecode[bci] < OPCODE_COUNT ? opcode_info[method->bytecode[bci]].name : "<illegal>";
+        instruction =
+            method->bytecode[bci] < OPCODE_COUNT ? opcode_info[method->bytecode[bci]].name : "<illegal>";
     text_printf(out, "  Location:\n    %s.%s%s @%d: %s\n", method->holder->name->text, method->name->text,
                 method->descriptor->text, bci, instruction);
 }
@@ -139,8 +143,8 @@ bool verifier_refuse(Verifier *verifier, const Fault *fault, const char *format,
 
 bool verifier_refuse_type(Verifier *verifier, Located found, Located expected, const char *headline)
 {
-    return verifier_refuse(verifier, &(Fault){.cause = CAUSE_WRONG_TYPE, .found = found, .expected = expected},
-                           "%s", headline);
+    return verifier_refuse(
+        verifier, &(Fault){.cause = CAUSE_WRONG_TYPE, .found = found, .expected = expected}, "%s", headline);
 }
 
 bool verifier_refuse_format(Verifier *verifier, const char *format, ...)

@@ -203,7 +203,8 @@ bool stack_map_read(Verifier *verifier, const TypeFrame **frames)
     unsigned count = open_table(&reader, verifier->method);
     if (count > 0) {
         /* Each frame needs an instruction of its own, so a table that claims more is refused on the way. */
-        TypeFrame *next = scratch_array(&verifier->memory, TypeFrame, MIN_OF(count, verifier->instructions.count));
+        TypeFrame *next =
+            scratch_array(&verifier->memory, TypeFrame, MIN_OF(count, verifier->instructions.count));
         TypeFrame frame = verifier->frame;
         frame.bci = -1;
         frame.locals = memcpy(scratch_array(&verifier->memory, Type, frame.local_count + 1), frame.locals,

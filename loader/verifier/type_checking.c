@@ -38,7 +38,8 @@ static bool frame_assignable(Types *types, const TypeFrame *from, const TypeFram
 static bool match_frame(Verifier *verifier, const TypeFrame *const *frames, const TypeFrame *from,
                         int32_t target, const char *complaint)
 {
-    const TypeFrame *to = is_instruction_start(verifier, target) ? frames[verifier->positions[target] - 1] : NULL;
+    const TypeFrame *to =
+        is_instruction_start(verifier, target) ? frames[verifier->positions[target] - 1] : NULL;
     if (to == NULL)
         return verifier_refuse(verifier, &(Fault){.cause = CAUSE_MISSING_FRAME},
                                "Expecting a stackmap frame at branch target %d", target);
@@ -97,7 +98,8 @@ static bool check_variable_table(Verifier *verifier, const uint8_t *table)
         int32_t start = read_u2(entry), length = read_u2(entry + 2);
         if (!is_instruction_start(verifier, start))
             return verifier_refuse_format(verifier, "Illegal local variable table start_pc %d", start);
-        if (start + length != verifier->method->bytecode_length && !is_instruction_start(verifier, start + length))
+        if (start + length != verifier->method->bytecode_length &&
+            !is_instruction_start(verifier, start + length))
             return verifier_refuse_format(verifier, "Illegal local variable table length %d", length);
     }
     return true;
@@ -107,7 +109,8 @@ bool verifier_check_types(Verifier *verifier)
 {
     const Method *method = verifier->method;
     Bytes variables = class_attribute(method->holder, method->code_attributes, "LocalVariableTable");
-    const TypeFrame **frames = scratch_array(&verifier->memory, const TypeFrame *, verifier->instructions.count);
+    const TypeFrame **frames =
+        scratch_array(&verifier->memory, const TypeFrame *, verifier->instructions.count);
     if ((variables.data != NULL && !check_variable_table(verifier, variables.data)) ||
         !stack_map_read(verifier, frames))
         return false;

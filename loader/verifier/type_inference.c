@@ -63,7 +63,8 @@ static bool was_touched(const uint64_t *record, int32_t local)
 static void touch_local(Verifier *verifier, Inference *inference, int32_t local)
 {
     for (size_t index = 0; index < inference->inside.count; index++)
-        record_at(inference, inference->inside, index)[1 + local / WORD_BITS] |= UINT64_C(1) << local % WORD_BITS;
+        record_at(inference, inference->inside, index)[1 + local / WORD_BITS] |= UINT64_C(1)
+                                                                                 << local % WORD_BITS;
     verifier->locals_changed |= inference->inside.count > 0;
 }
 
@@ -234,7 +235,8 @@ static bool return_from_subroutine(Verifier *verifier, Inference *inference, con
         return verifier_refuse(verifier, BAD_BYTECODE, "Illegal return from subroutine");
     inference->inside.count = level;
     forget_new_objects(&verifier->frame);
-    for (int32_t caller = entry->first_caller; caller != NO_BCI; caller = inference->joins[caller]->next_caller) {
+    for (int32_t caller = entry->first_caller; caller != NO_BCI;
+         caller = inference->joins[caller]->next_caller) {
         if (inference->joins[caller]->reached &&
             !return_to_caller(verifier, inference, record_at(inference, inference->inside, level), caller))
             return false;
@@ -258,7 +260,8 @@ static void note_touched_locals(Verifier *verifier, Inference *inference, const 
 {
     for (int32_t slot = 0; slot < locals_used(instruction); slot++)
         touch_local(verifier, inference, instruction->operand + slot);
-    for (int32_t local = 0; instruction->opcode == BC_invokespecial && local < verifier->frame.local_count; local++) {
+    for (int32_t local = 0; instruction->opcode == BC_invokespecial && local < verifier->frame.local_count;
+         local++) {
         if (is_uninitialized(verifier->frame.locals[local]))
             touch_local(verifier, inference, local);
     }
@@ -321,7 +324,8 @@ static bool survey_instruction(Verifier *verifier, Inference *inference, const B
                                size_t *subroutine_count)
 {
     verifier->frame.bci = instruction->bci;
-    if (locals_used(instruction) > 0 && instruction->operand + locals_used(instruction) > verifier->method->max_locals)
+    if (locals_used(instruction) > 0 &&
+        instruction->operand + locals_used(instruction) > verifier->method->max_locals)
         return verifier_refuse(verifier,
                                &(Fault){.cause = CAUSE_LOCAL_INDEX, .found = {.index = instruction->operand}},
                                "Illegal local variable number");
@@ -353,7 +357,8 @@ static bool survey_method(Verifier *verifier, Inference *inference)
 
     size_t subroutine_count = 0;
     for (size_t position = 0; position < verifier->instructions.count; position++) {
-        if (!survey_instruction(verifier, inference, &verifier->instructions.items[position], &subroutine_count))
+        if (!survey_instruction(verifier, inference, &verifier->instructions.items[position],
+                                &subroutine_count))
             return false;
     }
     if (subroutine_count > 0)

@@ -181,7 +181,8 @@ Class *types_load(Types *types, Type type)
     TypeName *name = name_of(types, type);
     if (name->loaded == NULL && !error_pending(types->self)) {
         ClassSpace *space = types->klass->space;
-        const Symbol *symbol = symbol_intern(space->permanent ? NULL : &space->symbols, name->text, name->length);
+        const Symbol *symbol =
+            symbol_intern(space->permanent ? NULL : &space->symbols, name->text, name->length);
         name->loaded = class_load(types->self, space->loader, symbol);
     }
     return name->loaded;

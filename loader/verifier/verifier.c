@@ -45,7 +45,8 @@ static bool check_handler(Verifier *verifier, const ExceptionHandler *handler, T
     Fault fault = {.cause = CAUSE_WRONG_TYPE,
                    .found = {*caught, IN_POOL, handler->catch_type},
                    .expected = {.type = types->throwable}};
-    return verifier_refuse(verifier, &fault, "Catch type is not a subclass of Throwable in exception handler %d",
+    return verifier_refuse(verifier, &fault,
+                           "Catch type is not a subclass of Throwable in exception handler %d",
                            handler->handler);
 }
 
@@ -74,7 +75,8 @@ static void make_first_frame(Verifier *verifier)
     frame->stack = frame->locals + method->max_locals;
 
     if ((method->access & ACC_STATIC) == 0) {
-        frame->this_uninitialized = (method->traits & METHOD_CONSTRUCTOR) != 0 && method->holder->super != NULL;
+        frame->this_uninitialized =
+            (method->traits & METHOD_CONSTRUCTOR) != 0 && method->holder->super != NULL;
         frame->locals[frame->local_count++] =
             frame->this_uninitialized ? KIND_UNINITIALIZED_THIS : verifier->types.this_type;
     }
@@ -163,8 +165,9 @@ static bool verify_method(Verifier *verifier, const Method *method)
     log_method(method);
     verifier->method = method;
     make_first_frame(verifier);
-    bool verified = find_instructions(verifier) && check_handlers(verifier) &&
-                    (verifier->types.inferring ? verifier_infer_types(verifier) : verifier_check_types(verifier));
+    bool verified =
+        find_instructions(verifier) && check_handlers(verifier) &&
+        (verifier->types.inferring ? verifier_infer_types(verifier) : verifier_check_types(verifier));
     scratch_release(&verifier->memory);
     return verified;
 }

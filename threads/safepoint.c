@@ -78,7 +78,7 @@ void safepoint_poll(Thread *self)
 
 void safepoint_request_poll(Thread *target)
 {
-    store_volatile(&target->stack_limit, UINTPTR_MAX);
+    store_volatile(&target->stack_limit, INTPTR_MAX);
 }
 
 void safepoint_admit(Thread *thread)

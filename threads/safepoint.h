@@ -22,7 +22,7 @@ enum { STATE_SAFE = 1, STATE_HELD = 2, STATE_SUSPENDED = 4, STATE_ASLEEP = 8 };
 
 ALWAYS_INLINE bool safepoint_requested(const Thread *self)
 {
-    return unlikely(load_relaxed(&self->stack_limit) == UINTPTR_MAX);
+    return unlikely(load_relaxed(&self->stack_limit) == INTPTR_MAX);
 }
 
 /* Waits out a stop, if one is wanted, and puts `stack_limit` back. May GC. */

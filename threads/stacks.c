@@ -20,6 +20,7 @@
 
 /* The C stack below `c_stack_low`, which JNI code and the VM may use without a check. */
 #define C_STACK_SLACK (128 * KIB)
+#define SMALLEST_SLACK (96 * KIB) /* libnet has frames of 64 KiB. */
 #define SMALLEST_C_STACK (512 * KIB)
 
 /* Mappings of the default size that ended threads left behind. Guarded by LOCK_THREAD_LIST. */
@@ -108,7 +109,8 @@ void stacks_begin_use(Thread *self, char *c_stack_end)
     if (c_stack_end == NULL || c_stack_end >= here)
         c_stack_end = here - 2 * C_STACK_SLACK;
 
-    /* A thread that attaches may have less than the usual slack in all. */
-    self->c_stack_low = c_stack_end + MIN_OF(C_STACK_SLACK, (size_t)(here - c_stack_end) / 2);
+    /* A thread that attaches may have little stack in all. */
+    self->c_stack_low =
+        c_stack_end + ((size_t)(here - c_stack_end) > 2 * C_STACK_SLACK ? C_STACK_SLACK : SMALLEST_SLACK);
     os_thread_begin(&self->os, mapping_of(self), SIGNAL_STACK_SIZE);
 }

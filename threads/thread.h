@@ -35,7 +35,7 @@ typedef struct SpinHistory {
 
 /* The memory of a Thread is never freed, only reused, so a late wake-up is at worst a spurious one. */
 struct Thread {
-    /* Written by any thread. Calls check it against the stack pointer, so raising it to UINTPTR_MAX makes
+    /* Written by any thread. Calls check it against the stack pointer, so raising it to INTPTR_MAX makes
      * the next call or taken branch enter safepoint_poll(). Otherwise it equals `stack_low`. */
     uintptr_t stack_limit;
 

@@ -39,6 +39,9 @@ Slot access_fetch_add(Thread *self, Object *object, size_t offset, JavaType type
 void access_copy_elements(Thread *self, const Object *from, int32_t from_index, Object *to, int32_t to_index,
                           int32_t count);
 
+/* Copies every field of an instance to another of its class. */
+void access_copy_fields(Thread *self, const Object *from, Object *to);
+
 /* Plain accesses by C code: object_load_int, object_store_int and so on. */
 #define PLAIN_ACCESSORS(name, Type)                                                                 \
     ALWAYS_INLINE Type object_load_##name(Thread *self, const Object *object, size_t offset)        \

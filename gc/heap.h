@@ -4,7 +4,10 @@
 #include "core/class.h"
 #include "threads/handles.h"
 
-/* The collector knows threads' handles and monitors; boot/ supplies every other root. */
+/* The collector knows threads' handles and monitors; boot/ supplies every other root.
+ *
+ * A full collection visits the roots twice, to mark and then to update, and must meet no cell twice in one
+ * visit. The second time it calls visit_frames without `full`, since a running method's mirror needs no update. */
 typedef struct HeapHooks {
     /* With `full`, also the mirrors of the classes whose methods are running. Workers call it in parallel. */
     void (*visit_frames)(Thread *thread, bool full, RefVisitor *visit, void *context);
@@ -12,8 +15,8 @@ typedef struct HeapHooks {
     /* With `full`, also the metadata that is never unloaded. */
     void (*visit_global_roots)(bool full, RefVisitor *visit, void *context);
 
-    /* Called once in each collection, when every object's fate and new address is known. `resolve` reads no
-     * object. Afterwards the mirrors that metadata names are at their new addresses, unless they died. */
+    /* Called once in each collection, when the live objects are at their new addresses. `resolve` takes an
+     * old Ref, or null. Afterwards the mirrors that metadata names are up to date, unless they died. */
     void (*sweep_weak_roots)(bool full, WeakResolver *resolve, void *context);
 
     /* Called last in a full collection, when no dead object will be looked at again. */
@@ -27,7 +30,8 @@ bool heap_create(const HeapHooks *hooks, Text *problem);
 Object *object_new(Thread *self, Class *klass);
 Object *array_new(Thread *self, Class *array_class, int32_t length);
 
-/* The same in the old generation, which an object never leaves. A mirror's Class * is filled in. */
+/* The same in the old generation, which an object never leaves. A mirror's Class * is filled in, and that
+ * class's static fields must be laid out. */
 Object *array_new_old(Thread *self, Class *array_class, int32_t length);
 Object *mirror_new(Thread *self, Class *mirrored);
 
@@ -46,6 +50,9 @@ void heap_retire_thread(Thread *self);
 size_t heap_used(void);
 size_t heap_committed(void);
 size_t heap_maximum(void);
+
+/* For -Xlog:gc+heap+exit, as the VM ends. */
+void heap_log_exit(void);
 
 /* The references that collections cleared, linked by `discovered`, for the Reference Handler thread. */
 Object *heap_take_pending_references(Thread *self);

@@ -12,3 +12,10 @@ Object *intern_symbol(Thread *self, const Symbol *text);
 
 /* The world must be stopped. Unless `full`, it costs only as much as there are young entries. */
 void intern_table_sweep(bool full, WeakResolver *resolve, void *context);
+
+typedef struct InternStatistics {
+    size_t entries, slots, bytes;
+} InternStatistics;
+
+/* No GC. */
+InternStatistics intern_table_statistics(void);

@@ -15,3 +15,19 @@ void string_copy_utf16(Thread *self, const Object *string, int32_t start, int32_
 
 /* Appends modified UTF-8. */
 void string_print(Thread *self, Text *out, const Object *string);
+void string_print_region(Thread *self, Text *out, const Object *string, int32_t start, int32_t count);
+
+/* The values of String.coder, each the log2 of a character's size. */
+typedef enum StringCoder { CODER_LATIN1, CODER_UTF16 } StringCoder;
+
+/* A String's characters where they lie in the heap, until the next collection. */
+typedef struct StringValue {
+    const uint8_t *bytes;
+    size_t size;
+    StringCoder coder;
+} StringValue;
+
+StringValue string_value(Thread *self, const Object *string);
+
+/* Such text is the same in UTF-8 and in Latin-1. */
+bool text_is_ascii(const char *text, size_t length);

@@ -1,0 +1,210 @@
+/* gc/collect/workers.c: the collector's helper threads, and the pool through which workers pass items.
+ *
+ * Helpers are plain OS threads that run only while the world is stopped. No program can observe them, so they
+ * do not go through threads/, and with one worker there are none.
+ *
+ * Lock: `crew.lock` guards the fields of `crew`; idle workers peek at some without it. A phase is over when no
+ *       worker is busy and the pool is empty. A worker that is not busy touches nothing of the phase. */
+#include "gc/collect/workers.h"
+
+#include "core/options.h"
+#include "core/scratch.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* About 50 microseconds of work, which is what waking a helper takes. */
+#define RECRUITING_EFFORT 4096
+
+#define FIRST_STACK_ITEMS 4096
+#define SPINS_BEFORE_YIELD 2000
+#define HELPER_STACK_SIZE (256 * KIB)
+
+static Worker workers[MAX_WORKERS];
+
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t recruiting;
+    unsigned started;
+    const Phase *phase;
+    size_t next_task;
+    uint64_t open_phase; /* The number of the phase that helpers may join, or 0. */
+    uint64_t phases;
+    unsigned busy, hungry;
+    VECTOR(WorkItem) pool;
+    bool pool_filled;
+} crew = {.lock = PTHREAD_MUTEX_INITIALIZER, .recruiting = PTHREAD_COND_INITIALIZER, .started = 1};
+
+Worker *workers_leader(void)
+{
+    return &workers[0];
+}
+
+unsigned workers_started(void)
+{
+    return crew.started;
+}
+
+void worker_grow(Worker *worker, size_t room)
+{
+    size_t count = (size_t)(worker->top - worker->bottom);
+    size_t capacity = MAX_OF(2 * (count + room), FIRST_STACK_ITEMS);
+    worker->bottom = native_resize(worker->bottom, capacity * sizeof(WorkItem));
+    worker->top = worker->bottom + count;
+    worker->end = worker->bottom + capacity;
+}
+
+void worker_push_slices(Worker *worker, uint32_t array, int32_t length)
+{
+    /* The first slice comes off the stack first. */
+    for (int32_t start = (length - 1) / SLICE_LENGTH * SLICE_LENGTH; start >= 0; start -= SLICE_LENGTH)
+        worker_push(worker, (WorkItem)array << 32 | (WorkItem)start << 1 | 1);
+}
+
+/* The oldest items are given away, since in a depth-first trace they stand for the most work. */
+static void give_half(Worker *worker)
+{
+    size_t count = (size_t)(worker->top - worker->bottom), given = count / 2;
+    pthread_mutex_lock(&crew.lock);
+    for (size_t i = 0; i < given; i++)
+        vector_push(&crew.pool, worker->bottom[i]);
+    store_relaxed(&crew.pool_filled, true);
+    pthread_mutex_unlock(&crew.lock);
+    memmove(worker->bottom, worker->bottom + given, (count - given) * sizeof(WorkItem));
+    worker->top -= given;
+}
+
+/* The caller holds the lock, and is counted as hungry. */
+static void take_share(Worker *worker)
+{
+    size_t share = (crew.pool.count + crew.hungry - 1) / crew.hungry;
+    crew.pool.count -= share;
+    store_relaxed(&crew.pool_filled, crew.pool.count != 0);
+    worker_reserve(worker, share);
+    memcpy(worker->top, crew.pool.items + crew.pool.count, share * sizeof(WorkItem));
+    worker->top += share;
+}
+
+static void spin_until_news(uint64_t phase_number)
+{
+    for (unsigned spins = 0; !load_relaxed(&crew.pool_filled) && load_relaxed(&crew.open_phase) == phase_number;
+         spins++) {
+        if (spins < SPINS_BEFORE_YIELD)
+            spin_pause();
+        else
+            sched_yield();
+    }
+}
+
+/* Called by a busy worker with an empty stack. Returns false when the phase is over. */
+static bool await_items(Worker *worker)
+{
+    pthread_mutex_lock(&crew.lock);
+    uint64_t phase_number = crew.open_phase;
+    store_relaxed(&crew.hungry, crew.hungry + 1);
+    if (--crew.busy == 0 && crew.pool.count == 0)
+        store_relaxed(&crew.open_phase, 0);
+
+    while (crew.open_phase == phase_number && crew.pool.count == 0) {
+        pthread_mutex_unlock(&crew.lock);
+        spin_until_news(phase_number);
+        pthread_mutex_lock(&crew.lock);
+    }
+    bool found = crew.open_phase == phase_number;
+    if (found) {
+        take_share(worker);
+        store_relaxed(&crew.hungry, crew.hungry - 1);
+        crew.busy++;
+    }
+    pthread_mutex_unlock(&crew.lock);
+    return found;
+}
+
+static size_t claim_task(const Worker *worker)
+{
+    return worker->in_company ? counter_add(&crew.next_task, 1) : crew.next_task++;
+}
+
+static void take_part(Worker *worker, const Phase *phase)
+{
+    for (size_t task = claim_task(worker); task < phase->task_count; task = claim_task(worker)) {
+        phase->run_task(worker, task);
+        if (worker->top != worker->bottom)
+            phase->drain(worker);
+    }
+    do {
+        if (worker->top != worker->bottom)
+            phase->drain(worker);
+    } while (worker->in_company && await_items(worker));
+}
+
+static void *help(void *argument)
+{
+    Worker *worker = argument;
+    for (;;) {
+        pthread_mutex_lock(&crew.lock);
+        while (crew.open_phase == 0)
+            pthread_cond_wait(&crew.recruiting, &crew.lock);
+        const Phase *phase = crew.phase;
+        crew.busy++;
+        pthread_mutex_unlock(&crew.lock);
+        take_part(worker, phase);
+    }
+    return NULL;
+}
+
+/* If the OS refuses a thread, the collection goes on with fewer. */
+static void start_helpers(void)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, HELPER_STACK_SIZE);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    for (; crew.started < options.ParallelGCThreads; crew.started++) {
+        pthread_t thread;
+        workers[crew.started] = (Worker){.index = crew.started, .in_company = true};
+        if (pthread_create(&thread, &attributes, help, &workers[crew.started]) != 0)
+            break;
+        pthread_setname_np(thread, "GC Thread");
+    }
+    pthread_attr_destroy(&attributes);
+}
+
+static void recruit(Worker *leader)
+{
+    leader->in_company = true;
+    pthread_mutex_lock(&crew.lock);
+    store_relaxed(&crew.open_phase, ++crew.phases);
+    store_relaxed(&crew.hungry, 0);
+    crew.busy = 1;
+    pthread_mutex_unlock(&crew.lock);
+    pthread_cond_broadcast(&crew.recruiting);
+    if (crew.started < options.ParallelGCThreads)
+        start_helpers();
+}
+
+void worker_cooperate(Worker *worker, size_t effort)
+{
+    bool has_spare_items = worker->top - worker->bottom >= 2;
+    if (worker->in_company) {
+        if (has_spare_items && load_relaxed(&crew.hungry) != 0 && !load_relaxed(&crew.pool_filled))
+            give_half(worker);
+        return;
+    }
+    worker->effort += effort;
+    bool has_spare_tasks = crew.next_task < crew.phase->task_count;
+    if (worker->effort >= RECRUITING_EFFORT && options.ParallelGCThreads > 1 && (has_spare_items || has_spare_tasks))
+        recruit(worker);
+}
+
+void workers_run(const Phase *phase)
+{
+    Worker *leader = workers_leader();
+    crew.phase = phase;
+    crew.next_task = 0;
+    leader->effort = 0;
+    take_part(leader, phase);
+    leader->in_company = false;
+}

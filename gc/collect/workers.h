@@ -1,0 +1,79 @@
+/* gc/collect/workers.h: sharing one phase of a collection between threads.
+ *
+ * The thread that stopped the world is worker 0, and starts each phase alone, with no atomic instruction.
+ * Only a phase that turns out to be long recruits helpers, and it never waits for one to wake up.
+ * Each worker has a private, growing stack of items, and gives half of it away when another has none. */
+#pragma once
+
+#include "core/atomics.h"
+
+#define MAX_WORKERS 32
+
+/* Its meaning is the phase's own. */
+typedef uint64_t WorkItem;
+
+typedef struct Worker {
+    WorkItem *top, *bottom, *end;
+    unsigned index;
+    bool in_company; /* Other workers may be running, so what they share needs atomic updates. */
+    size_t effort;   /* Items done alone in this phase. */
+} __attribute__((aligned(CACHE_LINE))) Worker;
+
+typedef struct Phase {
+    /* Tasks are numbered from zero, and each runs once. A task may leave items on the worker's stack. */
+    size_t task_count;
+    void (*run_task)(Worker *worker, size_t task);
+
+    /* Empties the worker's stack, calling worker_cooperate now and then. May be NULL if no task pushes. */
+    void (*drain)(Worker *worker);
+} Phase;
+
+/* How many items to do between calls of worker_cooperate. */
+#define COOPERATION_INTERVAL 64
+
+/* Returns when every task and item is done. Worker 0 runs task 0, alone until it calls worker_cooperate. */
+void workers_run(const Phase *phase);
+
+/* Worker 0, whose stack may be filled before a phase. */
+Worker *workers_leader(void);
+
+/* No phase has used a worker whose index is this or more. */
+unsigned workers_started(void);
+
+/* Accounts for `effort` items' worth of work; may recruit helpers, and may give away items. */
+void worker_cooperate(Worker *worker, size_t effort);
+
+void worker_grow(Worker *worker, size_t room);
+
+/* Makes room for `count` more items, to be stored at `top`. */
+ALWAYS_INLINE void worker_reserve(Worker *worker, size_t count)
+{
+    if (unlikely((size_t)(worker->end - worker->top) < count))
+        worker_grow(worker, count);
+}
+
+ALWAYS_INLINE void worker_push(Worker *worker, WorkItem item)
+{
+    worker_reserve(worker, 1);
+    *worker->top++ = item;
+}
+
+/* A long array is traced in slices, which different workers can take. A slice is an item with bit 0 set. */
+#define SLICE_LENGTH 256
+
+void worker_push_slices(Worker *worker, uint32_t array, int32_t length);
+
+ALWAYS_INLINE bool item_is_slice(WorkItem item)
+{
+    return (item & 1) != 0;
+}
+
+ALWAYS_INLINE uint32_t slice_array(WorkItem slice)
+{
+    return (uint32_t)(slice >> 32);
+}
+
+ALWAYS_INLINE int32_t slice_start(WorkItem slice)
+{
+    return (int32_t)((uint32_t)slice >> 1);
+}

@@ -1,0 +1,410 @@
+/* gc/collect/young.c: parallel copying of the young generation.
+ *
+ * An item of work is the address of a cell that refers to Eden or From. The worker that takes it copies the
+ * object, unless that was done, and pushes the copy's own cells. A copied object's header gives way to its new
+ * address, and workers that race for one object settle it by compare-and-swap on that header:
+ *
+ *     header --> forwarded to the copy                 when the worker's buffer has room
+ *     header --> forwarded to null --> to the copy     when it must first find room; others wait meanwhile
+ *
+ * Only the winner reads the object or its copy, so the others need no ordering. */
+#include "gc/collect/young.h"
+
+#include "core/log.h"
+#include "core/options.h"
+#include "gc/cards.h"
+#include "gc/collect/references.h"
+#include "gc/collect/roots.h"
+
+#include <sched.h>
+
+#define FORWARDED (UINT64_C(1) << HEADER_COLLECTOR_SHIFT)
+#define ONE_AGE (UINT64_C(1) << HEADER_AGE_SHIFT)
+
+#define BUFFER_SIZE (16 * KIB)
+#define BUFFER_WASTE_LIMIT (BUFFER_SIZE / 16)
+#define CARDS_PER_TASK 2048
+#define CARD_EFFORT 4
+#define CARD_LOOKAHEAD 3
+#define INLINE_COPY_LIMIT 128
+
+/* A part of To or of the old generation that one worker copies into. */
+typedef struct Buffer {
+    char *top, *end;
+} Buffer;
+
+typedef struct Copier {
+    Buffer survivors, promoted;
+    unsigned threshold; /* Objects of this age or more are promoted; zero once To is full. */
+    size_t bytes_by_age[MAX_AGE + 1];
+} __attribute__((aligned(CACHE_LINE))) Copier;
+
+/* The Refs of Eden and From. It is passed by value, to stay in registers. */
+typedef struct Condemned {
+    Ref first, count;
+} Condemned;
+
+static Copier copiers[MAX_WORKERS];
+
+static struct {
+    Condemned condemned;
+    char *young_base;
+    size_t root_parts;
+    size_t whole_cards; /* Those that were full of old objects when the collection began. */
+    unsigned threshold;
+} cycle = {.threshold = MAX_AGE + 1};
+
+ALWAYS_INLINE bool is_condemned(Condemned condemned, Ref ref)
+{
+    return ref - condemned.first < condemned.count;
+}
+
+ALWAYS_INLINE unsigned header_age(uint64_t header)
+{
+    return header >> HEADER_AGE_SHIFT & MAX_AGE;
+}
+
+ALWAYS_INLINE uint64_t forwarding_to(const char *place)
+{
+    return (uint64_t)ref_at(place) << 32 | FORWARDED;
+}
+
+/* ---- Finding room */
+
+/* Buffers in the old generation share no word of the cell map, and are taken regardless of its capacity. */
+static char *take_from(Space *space, size_t needed, size_t wanted, size_t *size)
+{
+    if (space != OLD)
+        return space_take(space, needed, wanted, size);
+    *size = align_up(wanted, CELL_MAP_WORD_SPAN);
+    char *start = __atomic_fetch_add(&OLD->top, *size, __ATOMIC_RELAXED);
+    vm_check(start + *size <= OLD->limit);
+    return start;
+}
+
+/* Returns room for an object that does not fit in `buffer`, or NULL if `space` is full. */
+static char *find_room_in(Space *space, Buffer *buffer, size_t size)
+{
+    size_t taken;
+    if (size > BUFFER_SIZE / 2 || (size_t)(buffer->end - buffer->top) > BUFFER_WASTE_LIMIT)
+        return take_from(space, size, size, &taken);
+
+    char *start = take_from(space, size, BUFFER_SIZE, &taken);
+    if (start == NULL)
+        return NULL;
+    char *place = start == buffer->end ? buffer->top : start;
+    *buffer = (Buffer){place + size, start + taken};
+    return place;
+}
+
+static NOINLINE char *find_room(Copier *copier, size_t size, unsigned age)
+{
+    if (age < copier->threshold) {
+        char *place = find_room_in(heap.to, &copier->survivors, size);
+        if (place != NULL)
+            return place;
+        if (size <= BUFFER_WASTE_LIMIT)
+            copier->threshold = 0;
+    }
+    Buffer *buffer = &copier->promoted;
+    if (size > (size_t)(buffer->end - buffer->top))
+        return find_room_in(OLD, buffer, size);
+    buffer->top += size;
+    return buffer->top - size;
+}
+
+static void give_back(Space *space, const Buffer *buffer)
+{
+    if (buffer->end == space->top)
+        space->top = buffer->top;
+}
+
+/* ---- Copying one object */
+
+ALWAYS_INLINE void push_if_condemned(Worker *worker, Condemned condemned, Ref *cell)
+{
+    if (is_condemned(condemned, *cell)) {
+        __builtin_prefetch(ref_decode_nonnull(*cell), 1);
+        *worker->top++ = (WorkItem)(uintptr_t)cell;
+    }
+}
+
+static void push_cell(Ref *cell, void *worker)
+{
+    worker_reserve(worker, 1);
+    push_if_condemned(worker, cycle.condemned, cell);
+}
+
+/* The last is pushed first, so that the copies lie in the order of the array. */
+static void push_elements(Worker *worker, Object *array, int32_t start)
+{
+    Condemned condemned = cycle.condemned;
+    Ref *first = (Ref *)array_data(array) + start;
+    int32_t count = MIN_OF(array_length(array) - start, SLICE_LENGTH);
+    worker_reserve(worker, SLICE_LENGTH);
+    while (count > 0)
+        push_if_condemned(worker, condemned, &first[--count]);
+}
+
+static NOINLINE void push_cells_of_large(Worker *worker, Object *copy, Layout layout)
+{
+    if (layout_kind(layout) == LAYOUT_REFERENCE_ARRAY) {
+        if (array_length(copy) <= SLICE_LENGTH)
+            push_elements(worker, copy, 0);
+        else
+            worker_push_slices(worker, ref_at(copy), array_length(copy));
+        return;
+    }
+    const Class *klass = object_class(copy);
+    instance_each_cell(copy, klass, push_cell, worker);
+    if (klass->shape == SHAPE_REFERENCE && is_condemned(cycle.condemned, *referent_cell(copy)) &&
+        !references_discover(worker, copy, klass))
+        push_cell(referent_cell(copy), worker);
+}
+
+ALWAYS_INLINE void push_cells(Worker *worker, Condemned condemned, Object *copy, Layout layout)
+{
+    if (likely(layout_kind(layout) == LAYOUT_SMALL)) {
+        worker_reserve(worker, LAYOUT_SMALL_CELLS);
+        for (uint64_t bits = layout_cell_bits(layout); bits != 0; bits &= bits - 1)
+            push_if_condemned(worker, condemned, &small_cells(copy)[__builtin_ctzll(bits)]);
+    } else if (layout_kind(layout) != LAYOUT_PRIMITIVE_ARRAY) {
+        push_cells_of_large(worker, copy, layout);
+    }
+}
+
+/* Copies all but the header. The last move may overlap the one before it. */
+ALWAYS_INLINE void copy_body(char *to, const char *from, size_t size)
+{
+    if (size <= 16) {
+        if (size == 16)
+            memcpy(to + 8, from + 8, 8);
+    } else if (likely(size <= INLINE_COPY_LIMIT)) {
+        memcpy(to + 8, from + 8, 16);
+        for (size_t at = 24; at + 16 < size; at += 16)
+            memcpy(to + at, from + at, 16);
+        memcpy(to + size - 16, from + size - 16, 16);
+    } else {
+        memcpy(to + 8, from + 8, size - 8);
+    }
+}
+
+static NOINLINE Ref await_forwarding(const Object *object)
+{
+    uint64_t header;
+    while ((header = load_relaxed(&object->header)) == FORWARDED)
+        sched_yield();
+    return (Ref)(header >> 32);
+}
+
+/* Returns the new Ref of a condemned object, copying it if nobody has. */
+ALWAYS_INLINE Ref evacuate(Worker *worker, Copier *copier, Condemned condemned, Ref ref, bool in_company)
+{
+    Object *object = ref_decode_nonnull(ref);
+    uint64_t header = load_relaxed(&object->header);
+    if ((header & FORWARDED) != 0)
+        return in_company && header == FORWARDED ? await_forwarding(object) : (Ref)(header >> 32);
+
+    Layout layout = header_layout(header);
+    size_t size = layout_object_size(layout, object, header);
+    unsigned age = header_age(header);
+    Buffer *buffer = age < copier->threshold ? &copier->survivors : &copier->promoted;
+    char *place = buffer->top;
+    bool fits = size <= (size_t)(buffer->end - place);
+
+    uint64_t forwarding = likely(fits) ? forwarding_to(place) : FORWARDED;
+    if (!in_company)
+        object->header = forwarding;
+    else if (unlikely(!word_replace(&object->header, header, forwarding)))
+        return await_forwarding(object);
+
+    if (likely(fits)) {
+        buffer->top = place + size;
+    } else {
+        place = find_room(copier, size, age);
+        store_relaxed(&object->header, forwarding_to(place));
+    }
+
+    Object *copy = (Object *)place;
+    copy_body(place, (const char *)object, size);
+    if (place >= cycle.young_base) {
+        copy->header = header + ONE_AGE;
+        copier->bytes_by_age[age + 1] += size;
+    } else {
+        copy->header = header;
+        cell_map_add(copy, layout, place, false);
+    }
+    push_cells(worker, condemned, copy, layout);
+    return ref_at(place);
+}
+
+/* ---- Tracing */
+
+ALWAYS_INLINE void trace_some(Worker *worker, bool in_company)
+{
+    Copier *copier = &copiers[worker->index];
+    Condemned condemned = cycle.condemned;
+    Ref first_young = ref_at(cycle.young_base);
+    for (int done = 0; done < COOPERATION_INTERVAL && worker->top != worker->bottom; done++) {
+        WorkItem item = *--worker->top;
+        if (unlikely(item_is_slice(item))) {
+            push_elements(worker, ref_decode_nonnull(slice_array(item)), slice_start(item));
+            continue;
+        }
+        Ref *cell = (Ref *)(uintptr_t)item;
+        Ref moved = evacuate(worker, copier, condemned, *cell, in_company);
+        *cell = moved;
+        if ((char *)cell < cycle.young_base && moved >= first_young)
+            card_mark(heap_distance(cell));
+    }
+}
+
+static void drain(Worker *worker)
+{
+    for (;;) {
+        if (worker->in_company)
+            trace_some(worker, true);
+        else
+            trace_some(worker, false);
+        if (worker->top == worker->bottom)
+            return;
+        worker_cooperate(worker, COOPERATION_INTERVAL);
+    }
+}
+
+static void evacuate_root(Ref *cell, void *context)
+{
+    Worker *worker = context;
+    if (is_condemned(cycle.condemned, *cell))
+        *cell = evacuate(worker, &copiers[worker->index], cycle.condemned, *cell, worker->in_company);
+}
+
+static Ref resolve(Ref ref, void *context)
+{
+    if (!is_condemned(cycle.condemned, ref))
+        return ref;
+    uint64_t header = ref_decode_nonnull(ref)->header;
+    return (header & FORWARDED) != 0 ? (Ref)(header >> 32) : 0;
+}
+
+/* ---- Dirty cards */
+
+/* Cleans a card and pushes its cells that refer to young objects. Tracing dirties it again if any still does. */
+static void scan_card(Worker *worker, size_t card)
+{
+    Condemned condemned = cycle.condemned;
+    card_table[card] = CARD_CLEAN;
+    worker_reserve(worker, CARD_SIZE / sizeof(Ref));
+    for (size_t at = card * CARD_SIZE; at < (card + 1) * CARD_SIZE; at += CELL_MAP_WORD_SPAN) {
+        Ref *words = (Ref *)(heap_base + at);
+        uint64_t bits = cell_map[at / CELL_MAP_WORD_SPAN] & words_at_least(words, condemned.first);
+        for (; bits != 0; bits &= bits - 1)
+            push_if_condemned(worker, condemned, &words[__builtin_ctzll(bits)]);
+    }
+}
+
+static void prefetch_card(size_t card)
+{
+    __builtin_prefetch(&cell_map[card * CARD_SIZE / CELL_MAP_WORD_SPAN]);
+    for (size_t at = 0; at < CARD_SIZE; at += CACHE_LINE)
+        __builtin_prefetch(heap_base + card * CARD_SIZE + at);
+}
+
+/* Nothing is traced until the whole range is scanned, so no other worker can dirty a card that is yet to be
+ * cleaned. */
+static void scan_cards(Worker *worker, size_t first, size_t end)
+{
+    uint32_t dirty[CARDS_PER_TASK];
+    size_t count = 0;
+    for (const uint8_t *card = card_table + first;
+         (card = memchr(card, CARD_DIRTY, (size_t)(card_table + end - card))) != NULL; card++)
+        dirty[count++] = (uint32_t)(card - card_table);
+
+    worker_cooperate(worker, 1 + count * CARD_EFFORT);
+    for (size_t i = 0; i < count; i++) {
+        if (i + CARD_LOOKAHEAD < count)
+            prefetch_card(dirty[i + CARD_LOOKAHEAD]);
+        scan_card(worker, dirty[i]);
+    }
+}
+
+static void run_task(Worker *worker, size_t task)
+{
+    if (task < cycle.root_parts) {
+        roots_visit_part(task, ROOTS_FOR_YOUNG, evacuate_root, worker);
+        worker_cooperate(worker, COOPERATION_INTERVAL / 4);
+    } else {
+        size_t first = (task - cycle.root_parts) * CARDS_PER_TASK;
+        scan_cards(worker, first, MIN_OF(first + CARDS_PER_TASK, cycle.whole_cards));
+    }
+}
+
+/* ---- The collection */
+
+/* The dynamic age rule: promote from the age at which the survivors, youngest first, exceed their target. */
+static void choose_threshold(void)
+{
+    size_t bytes[MAX_AGE + 1] = {0};
+    for (unsigned worker = 0; worker < workers_started(); worker++)
+        for (unsigned age = 1; age <= MAX_AGE; age++)
+            bytes[age] += copiers[worker].bytes_by_age[age];
+
+    size_t target = space_capacity(heap.to) * options.TargetSurvivorRatio / 100;
+    cycle.threshold = 1;
+    for (size_t sum = bytes[1]; sum <= target && cycle.threshold < MAX_AGE;)
+        sum += bytes[++cycle.threshold];
+    cycle.threshold = MIN_OF(cycle.threshold, options.MaxTenuringThreshold);
+
+    log_at(LOG_GC_AGE, LEVEL_DEBUG, "GC(%zu) Desired survivor size %zu bytes, new threshold %u (max threshold %u)",
+           heap.collections, target, cycle.threshold, options.MaxTenuringThreshold);
+    log_at(LOG_GC_AGE, LEVEL_TRACE, "GC(%zu) Age table with threshold %u (max threshold %u)", heap.collections,
+           cycle.threshold, options.MaxTenuringThreshold);
+    for (size_t age = 1, sum = 0; age <= MAX_AGE; age++) {
+        sum += bytes[age];
+        if (bytes[age] != 0)
+            log_at(LOG_GC_AGE, LEVEL_TRACE, "GC(%zu) - age %3zu: %10zu bytes, %10zu total", heap.collections, age,
+                   bytes[age], sum);
+    }
+}
+
+static void begin(void)
+{
+    const Space *low = MIN_OF(heap.from, EDEN), *high = MAX_OF(heap.from, EDEN);
+    cycle.condemned = (Condemned){ref_at(low->base), ref_at(high->top) - ref_at(low->base)};
+    cycle.young_base = OLD->limit;
+    cycle.root_parts = roots_divide();
+    unsigned threshold = MIN_OF(cycle.threshold, MIN_OF(options.MaxTenuringThreshold, MAX_AGE));
+    for (unsigned worker = 0; worker < options.ParallelGCThreads; worker++)
+        copiers[worker] = (Copier){.threshold = threshold};
+
+    /* The last card is only partly used. It is scanned now, before worker 0 promotes into the rest of it. */
+    cycle.whole_cards = heap_distance(OLD->top) / CARD_SIZE;
+    if (card_table[cycle.whole_cards] == CARD_DIRTY)
+        scan_card(workers_leader(), cycle.whole_cards);
+    copiers[0].promoted = (Buffer){OLD->top, heap_base + (cycle.whole_cards + 1) * CARD_SIZE};
+    OLD->top = copiers[0].promoted.end;
+}
+
+static void finish(void)
+{
+    for (unsigned worker = 0; worker < workers_started(); worker++) {
+        give_back(heap.to, &copiers[worker].survivors);
+        give_back(OLD, &copiers[worker].promoted);
+    }
+    choose_threshold();
+    Space *emptied = heap.from;
+    heap.from = heap.to;
+    heap.to = emptied;
+}
+
+size_t collect_young(void)
+{
+    size_t old_before = space_used(OLD);
+    begin();
+    size_t card_tasks = (cycle.whole_cards + CARDS_PER_TASK - 1) / CARDS_PER_TASK;
+    workers_run(&(Phase){cycle.root_parts + card_tasks, run_task, drain});
+    references_process(&(Tracer){resolve, evacuate_root, drain});
+    roots_sweep_weak(false, resolve);
+    finish();
+    return space_used(OLD) - old_before;
+}

@@ -1,0 +1,26 @@
+/* gc/sizing.h: how large each space is, and when the old generation must be collected. Private to gc/.
+ * Apart from the first, these are called with the world stopped. */
+#pragma once
+
+#include "core/text.h"
+
+/* Settles the heap's options, reserves the spaces and gives them their first sizes. */
+bool sizing_begin(Text *problem);
+
+/* Whether an object of this size should start in the old generation. */
+bool sizing_is_for_old(size_t size);
+
+/* The promotion guarantee: whether the old generation is likely to hold what a young collection promotes. */
+bool sizing_promotion_is_safe(void);
+
+void sizing_after_young(size_t promoted, int64_t pause_nanos);
+
+/* Leaves room for an object of `request` bytes, which may be zero. Returns false if the heap is exhausted. */
+bool sizing_after_full(size_t request, int64_t pause_nanos);
+
+/* Lets the program use the heap's last reserve, to handle an OutOfMemoryError for `request` bytes. */
+void sizing_release_reserve(size_t request);
+
+/* The largest and the first capacities, for the memory pools. */
+size_t sizing_limit(int space);
+size_t sizing_initial(int space);

@@ -1,0 +1,133 @@
+/* gc/spaces.c: the heap's address ranges, and the memory behind them. */
+#include "gc/spaces.h"
+
+#include "core/fatal.h"
+#include "core/options.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* As a header it names no class that is likely to exist, and as a Ref it lies beyond most heaps. */
+#define POISON 0xdb
+
+/* From this size it is cheaper to drop a table's pages than to write them. */
+#define CLEAR_BY_RELEASE (256 * KIB)
+
+char *heap_base;
+Heap heap;
+
+static char *page_above(const char *address)
+{
+    return (char *)align_up((uintptr_t)address, (size_t)getpagesize());
+}
+
+static char *page_below(const char *address)
+{
+    return (char *)((uintptr_t)address & ~((uintptr_t)getpagesize() - 1));
+}
+
+static char *reserve(size_t size)
+{
+    void *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return start == MAP_FAILED ? NULL : start;
+}
+
+static void space_place(Space *space, char *base, char *limit)
+{
+    *space = (Space){.top = base, .end = base, .start = base, .untouched = base, .base = base, .limit = limit};
+}
+
+bool spaces_reserve(size_t old_limit, size_t eden_limit, size_t survivor_limit)
+{
+    const size_t limits[SPACE_COUNT] = {old_limit, survivor_limit, eden_limit, survivor_limit};
+    heap.span = 0;
+    for (int i = 0; i < SPACE_COUNT; i++)
+        heap.span += align_up(limits[i], HUGE_PAGE);
+
+    char *range = reserve(heap.span + HUGE_PAGE);
+    if (range == NULL)
+        return false;
+    heap_base = (char *)align_up((uintptr_t)range, HUGE_PAGE);
+
+    char *next = heap_base;
+    for (int i = 0; i < SPACE_COUNT; i++) {
+        space_place(&heap.spaces[i], next, next + align_up(limits[i], HUGE_PAGE));
+        next = heap.spaces[i].limit;
+    }
+    heap.from = &heap.spaces[SPACE_SURVIVOR_0];
+    heap.to = &heap.spaces[SPACE_SURVIVOR_1];
+
+    /* No object may be at distance zero, which is null. */
+    space_place(OLD, page_above(heap_base + 1), OLD->limit);
+    mprotect(heap_base, heap_distance(OLD->base), PROT_NONE);
+
+    /* A small program keeps little more than its mirrors here, which would not fill a huge page. */
+    madvise(heap_base + HUGE_PAGE, heap_distance(OLD->limit) - HUGE_PAGE, MADV_HUGEPAGE);
+    return true;
+}
+
+void space_resize(Space *space, size_t capacity)
+{
+    char *end = MAX_OF(space->base + capacity, space->top);
+    vm_assert(end <= space->limit);
+
+    /* A young space is filled again and again, so each huge page that it covers will be used in full. */
+    size_t in_huge_pages = (size_t)(end - space->base) & ~(HUGE_PAGE - 1);
+    if (space != OLD && in_huge_pages > (space_capacity(space) & ~(HUGE_PAGE - 1)))
+        madvise(space->base, in_huge_pages, MADV_HUGEPAGE);
+
+    char *surplus = page_above(end);
+    if (surplus < space->untouched &&
+        madvise(surplus, (size_t)(page_above(space->untouched) - surplus), MADV_DONTNEED) == 0)
+        space->untouched = surplus;
+    store_relaxed(&space->end, end);
+}
+
+void space_truncate(Space *space, char *top)
+{
+    poison_if_stressed(top, space->top);
+    space->untouched = MAX_OF(space->untouched, space->top);
+    store_relaxed(&space->top, top);
+}
+
+char *space_take(Space *space, size_t needed, size_t wanted, size_t *size)
+{
+    char *top = load_relaxed(&space->top);
+    do {
+        if (top > space->end || needed > (size_t)(space->end - top))
+            return NULL;
+        *size = MIN_OF(wanted, (size_t)(space->end - top));
+    } while (!compare_and_swap(&space->top, &top, top + *size));
+    return top;
+}
+
+void space_zero(const Space *space, char *start, size_t size)
+{
+    if (start < space->untouched)
+        memset(start, 0, MIN_OF(size, (size_t)(space->untouched - start)));
+}
+
+void poison_if_stressed(char *start, const char *end)
+{
+    if (options.stress_gc_interval != 0 && start < end)
+        memset(start, POISON, (size_t)(end - start));
+}
+
+void *side_table_create(size_t size)
+{
+    void *table = reserve(size);
+    if (table == NULL)
+        fatal_out_of_memory("address space for the collector's tables", size);
+    return table;
+}
+
+void side_table_clear(void *start, size_t size)
+{
+    char *end = (char *)start + size, *first_page = page_above(start), *last_page = page_below(end);
+    if (size >= CLEAR_BY_RELEASE && madvise(first_page, (size_t)(last_page - first_page), MADV_DONTNEED) == 0) {
+        memset(start, 0, (size_t)(first_page - (char *)start));
+        memset(last_page, 0, (size_t)(end - last_page));
+    } else {
+        memset(start, 0, size);
+    }
+}

@@ -79,7 +79,8 @@ static char *allocate_bytes(Thread *self, size_t size, bool for_old)
 
     /* When Eden fills, every thread finds out at once. One collects, and the others just let it. */
     char *place;
-    while ((place = try_allocate(self, size, for_old)) == NULL && exchange(&collection_claimed, true)) {
+    while ((place = try_allocate(self, size, for_old)) == NULL && !world_is_stopped() &&
+           exchange(&collection_claimed, true)) {
         if (!safepoint_requested(self))
             thread_yield(self);
         safepoint_poll(self);
@@ -94,7 +95,7 @@ static char *allocate_bytes(Thread *self, size_t size, bool for_old)
     return zero_and_count(self, place, size);
 }
 
-/* The object's size is not known to others until the caller has filled in what it depends on. May GC. */
+/* Until the caller has called publish(), the object's size may not be known. May GC. */
 ALWAYS_INLINE Object *allocate(Thread *self, const Class *klass, size_t size, bool for_old)
 {
     uint64_t header = (uint64_t)klass->index << HEADER_CLASS_SHIFT;

@@ -64,6 +64,14 @@ static void set_free(StringSet *set)
     metaspace_free(set, set_size(set->capacity));
 }
 
+static uint32_t capacity_for(size_t count)
+{
+    uint32_t capacity = SMALLEST_SET;
+    while (capacity / 2 < count)
+        capacity *= 2;
+    return capacity;
+}
+
 static Entry *free_slot(StringSet *set, Entry entry)
 {
     uint32_t mask = set->capacity - 1, index = (uint32_t)(entry >> 32) & mask;
@@ -89,13 +97,13 @@ static Object *generation_find(Thread *self, const Generation *generation, Strin
     return NULL;
 }
 
-/* Returns a larger copy of the generation's set if one more entry would overfill it, and otherwise NULL. */
-static StringSet *grown_set(const Generation *generation)
+/* Returns a larger copy of the generation's set if `more` entries would overfill it, and otherwise NULL. */
+static StringSet *grown_set(const Generation *generation, size_t more)
 {
     const StringSet *set = generation->set;
-    if (generation->count < set->capacity / 2)
+    if (generation->count + more <= set->capacity / 2)
         return NULL;
-    StringSet *grown = set_create(2 * set->capacity);
+    StringSet *grown = set_create(capacity_for(generation->count + more));
     for (uint32_t i = 0; i < set->capacity; i++)
         if (set->slots[i] != 0)
             *free_slot(grown, set->slots[i]) = set->slots[i];
@@ -111,7 +119,7 @@ static Generation *generation_for(Segment *segment, Ref string)
 static void segment_add(Thread *self, Segment *segment, Entry entry)
 {
     Generation *generation = generation_for(segment, (Ref)entry);
-    StringSet *grown = grown_set(generation);
+    StringSet *grown = grown_set(generation, 1);
     if (grown != NULL) {
         generation->set->next_replaced = segment->replaced;
         run_state_store(self, &segment->replaced, generation->set);
@@ -213,14 +221,6 @@ void intern_table_create(void)
 
 typedef VECTOR(Entry) Entries;
 
-static uint32_t capacity_for(size_t count)
-{
-    uint32_t capacity = SMALLEST_SET;
-    while (capacity / 2 < count)
-        capacity *= 2;
-    return capacity;
-}
-
 /* Empties the generation, and appends its live entries to `survivors`. */
 static void take_survivors(Generation *generation, Entries *survivors, WeakResolver *resolve, void *context)
 {
@@ -248,16 +248,21 @@ static void generation_fit(Generation *generation, size_t count)
     }
 }
 
-static void put_back(Segment *segment, Entry entry)
+static void put_back(Segment *segment, const Entries *survivors)
 {
-    Generation *generation = generation_for(segment, (Ref)entry);
-    StringSet *grown = grown_set(generation);
+    size_t old_count = 0;
+    for (size_t i = 0; i < survivors->count; i++)
+        old_count += !heap_is_young((Ref)survivors->items[i]);
+    StringSet *grown = grown_set(&segment->old, old_count);
     if (grown != NULL) {
-        set_free(generation->set);
-        generation->set = grown;
+        set_free(segment->old.set);
+        segment->old.set = grown;
     }
-    *free_slot(generation->set, entry) = entry;
-    generation->count++;
+    for (size_t i = 0; i < survivors->count; i++) {
+        Generation *generation = generation_for(segment, (Ref)survivors->items[i]);
+        *free_slot(generation->set, survivors->items[i]) = survivors->items[i];
+        generation->count++;
+    }
 }
 
 static void segment_sweep(Segment *segment, bool full, WeakResolver *resolve, void *context)
@@ -278,8 +283,7 @@ static void segment_sweep(Segment *segment, bool full, WeakResolver *resolve, vo
         take_survivors(&segment->old, &survivors, resolve, context);
         generation_fit(&segment->old, survivors.count);
     }
-    for (size_t i = 0; i < survivors.count; i++)
-        put_back(segment, survivors.items[i]);
+    put_back(segment, &survivors);
 }
 
 InternStatistics intern_table_statistics(void)

@@ -1,4 +1,5 @@
-/* gc/access.c: accesses of any type and mode, and bulk copies. See Note [Java memory model] in core/atomics.h.
+/* gc/access.c: accesses of any type and mode, and bulk copies. See Note [Java memory model] in
+ * core/atomics.h.
  *
  * Unsafe may name a misaligned address, which the processors that Heddle runs on accept. */
 #include "gc/access.h"
@@ -18,8 +19,8 @@ static void after_store(const Object *object, size_t offset, JavaType type)
         card_mark(heap_distance(object) + offset);
 }
 
-static void probe(Thread *self, const Object *object, size_t offset, JavaType type, AccessMode mode, bool reads,
-                  bool writes)
+static void probe(Thread *self, const Object *object, size_t offset, JavaType type, AccessMode mode,
+                  bool reads, bool writes)
 {
     if (unlikely(probes.access != NULL))
         access_probe(self, object, offset, (size_t)1 << type_size_log2(type), mode, reads, writes);
@@ -50,18 +51,18 @@ MAY_BE_MISALIGNED Slot access_load(Thread *self, const Object *object, size_t of
     }
 }
 
-#define STORE(Type, address, mode, value)                    \
-    do {                                                     \
-        if ((mode) == ACCESS_VOLATILE)                       \
+#define STORE(Type, address, mode, value)                     \
+    do {                                                      \
+        if ((mode) == ACCESS_VOLATILE)                        \
             store_volatile((Type *)(address), (Type)(value)); \
-        else if ((mode) == ACCESS_ACQUIRE_RELEASE)           \
-            store_release((Type *)(address), (Type)(value)); \
-        else                                                 \
-            store_relaxed((Type *)(address), (Type)(value)); \
+        else if ((mode) == ACCESS_ACQUIRE_RELEASE)            \
+            store_release((Type *)(address), (Type)(value));  \
+        else                                                  \
+            store_relaxed((Type *)(address), (Type)(value));  \
     } while (0)
 
-MAY_BE_MISALIGNED void access_store(Thread *self, Object *object, size_t offset, JavaType type, AccessMode mode,
-                                    Slot value)
+MAY_BE_MISALIGNED void access_store(Thread *self, Object *object, size_t offset, JavaType type,
+                                    AccessMode mode, Slot value)
 {
     probe(self, object, offset, type, mode, false, true);
     void *address = address_of(object, offset);
@@ -118,8 +119,9 @@ Slot access_fetch_add(Thread *self, Object *object, size_t offset, JavaType type
     return slot_of_int(fetch_add((int32_t *)address_of(object, offset), amount.i));
 }
 
-/* memmove may copy byte by byte where it aligns its ends, so another thread could see half of an element. This
- * moves 16 bytes at a time from an element's boundary, and then what is left in the largest pieces that fit. */
+/* memmove may copy byte by byte where it aligns its ends, so another thread could see half of an element.
+ * This moves 16 bytes at a time from an element's boundary, and then what is left in the largest pieces that
+ * fit. */
 static void copy_whole_elements(char *to, const char *from, size_t size)
 {
     typedef uint64_t Block __attribute__((vector_size(16), aligned(1)));
@@ -128,10 +130,10 @@ static void copy_whole_elements(char *to, const char *from, size_t size)
     typedef uint16_t __attribute__((aligned(1))) Short;
 
 /* The first and the last piece may overlap, and both are read before either is written. */
-#define COPY_BOTH_ENDS(Piece)                                              \
-    Piece first = *(const Piece *)from;                                    \
-    Piece last = *(const Piece *)(from + size - sizeof(Piece));            \
-    *(volatile Piece *)to = first;                                         \
+#define COPY_BOTH_ENDS(Piece)                                   \
+    Piece first = *(const Piece *)from;                         \
+    Piece last = *(const Piece *)(from + size - sizeof(Piece)); \
+    *(volatile Piece *)to = first;                              \
     *(volatile Piece *)(to + size - sizeof(Piece)) = last
 
     if (size >= sizeof(Block)) {

@@ -43,7 +43,8 @@ static void add_cell(Ref *cell, void *context)
 void cell_map_add_large(Object *object, Layout layout, const char *place, bool contended)
 {
     if (layout_kind(layout) == LAYOUT_REFERENCE_ARRAY)
-        bitmap_set_range(cell_map, cell_index(place + ARRAY_DATA_OFFSET), (size_t)array_length(object), contended);
+        bitmap_set_range(cell_map, cell_index(place + ARRAY_DATA_OFFSET), (size_t)array_length(object),
+                         contended);
     else
         object_each_cell(object, layout, add_cell, &(Placement){place - (char *)object, contended});
 }
@@ -60,7 +61,8 @@ uint64_t words_at_least(const Ref *words, Ref lowest)
         __m128i b = _mm_cmpgt_epi32(_mm_xor_si128(four[1], flip), below);
         __m128i c = _mm_cmpgt_epi32(_mm_xor_si128(four[2], flip), below);
         __m128i d = _mm_cmpgt_epi32(_mm_xor_si128(four[3], flip), below);
-        bits |= (uint64_t)_mm_movemask_epi8(_mm_packs_epi16(_mm_packs_epi32(a, b), _mm_packs_epi32(c, d))) << i;
+        bits |= (uint64_t)_mm_movemask_epi8(_mm_packs_epi16(_mm_packs_epi32(a, b), _mm_packs_epi32(c, d)))
+                << i;
     }
 #else
     for (int i = 0; i < WORD_BITS; i++)

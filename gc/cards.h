@@ -41,7 +41,8 @@ ALWAYS_INLINE void cell_map_add(Object *object, Layout layout, const char *place
 {
     if (likely(layout_kind(layout) == LAYOUT_SMALL)) {
         if (layout_cell_bits(layout) != 0)
-            bitmap_set_bits(cell_map, cell_index(place + sizeof(Object)), layout_cell_bits(layout), contended);
+            bitmap_set_bits(cell_map, cell_index(place + sizeof(Object)), layout_cell_bits(layout),
+                            contended);
     } else if (layout_kind(layout) != LAYOUT_PRIMITIVE_ARRAY) {
         cell_map_add_large(object, layout, place, contended);
     }

@@ -74,7 +74,8 @@ static char *try_allocate(Thread *self, size_t size, bool for_old)
 static char *allocate_bytes(Thread *self, size_t size, bool for_old)
 {
     vm_assert(self->no_gc_depth == 0);
-    if (options.stress_gc_interval != 0 && counter_add(&stress_allocations, 1) % options.stress_gc_interval == 0)
+    if (options.stress_gc_interval != 0 &&
+        counter_add(&stress_allocations, 1) % options.stress_gc_interval == 0)
         collect_for_stress(self);
 
     /* When Eden fills, every thread finds out at once. One collects, and the others just let it. */

@@ -7,7 +7,8 @@
 /* The collector knows threads' handles and monitors; boot/ supplies every other root.
  *
  * A full collection visits the roots twice, to mark and then to update, and must meet no cell twice in one
- * visit. The second time it calls visit_frames without `full`, since a running method's mirror needs no update. */
+ * visit. The second time it calls visit_frames without `full`, since a running method's mirror needs no
+ * update. */
 typedef struct HeapHooks {
     /* With `full`, also the mirrors of the classes whose methods are running. Workers call it in parallel. */
     void (*visit_frames)(Thread *thread, bool full, RefVisitor *visit, void *context);

@@ -1,4 +1,5 @@
-/* gc/inspect.c: a simple, distrustful trace of the heap. It borrows the mark bitmap, a bit for each object. */
+/* gc/inspect.c: a simple, distrustful trace of the heap. It borrows the mark bitmap, a bit for each object.
+ */
 #include "gc/inspect.h"
 
 #include "core/scratch.h"
@@ -19,8 +20,9 @@ __attribute__((noreturn)) static void report(const Tour *tour, const Ref *cell, 
 {
     if (tour->holder == NULL)
         vm_fatal("broken heap: the root at %p holds %#x, %s", (const void *)cell, *cell, fault);
-    vm_fatal("broken heap: offset %td of the %s at %p holds %#x, %s", (const char *)cell - (const char *)tour->holder,
-             object_class(tour->holder)->name->text, (const void *)tour->holder, *cell, fault);
+    vm_fatal("broken heap: offset %td of the %s at %p holds %#x, %s",
+             (const char *)cell - (const char *)tour->holder, object_class(tour->holder)->name->text,
+             (const void *)tour->holder, *cell, fault);
 }
 
 static void check_target(const Tour *tour, const Ref *cell)

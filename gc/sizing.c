@@ -1,9 +1,9 @@
 /* gc/sizing.c: the heap's sizing policy.
  *
- * The young generation starts small enough to stay in the processor's cache, and doubles while its collections
- * take too much of the run. The old generation's capacity is the point at which it is collected: a multiple of
- * what the last full collection left, so that the work stays in proportion to the allocation. When the two would
- * exceed -Xmx, the young generation gives way.
+ * The young generation starts small enough to stay in the processor's cache, and doubles while its
+ * collections take too much of the run. The old generation's capacity is the point at which it is collected:
+ * a multiple of what the last full collection left, so that the work stays in proportion to the allocation.
+ * When the two would exceed -Xmx, the young generation gives way.
  *
  * Invariant: between collections, the capacities add up to no more than MaxHeapSize. */
 #include "gc/sizing.h"
@@ -141,7 +141,8 @@ bool sizing_begin(Text *problem)
     size_t old_limit = options.MaxHeapSize + policy.young_most / 2 + 2 * HUGE_PAGE;
     size_t eden_limit = eden_part(policy.young_most) + 2 * SPACE_GRAIN;
     if (!spaces_reserve(old_limit, eden_limit, survivor_part(policy.young_most) + SPACE_GRAIN)) {
-        text_printf(problem, "Could not reserve enough space for %zuKB object heap", options.MaxHeapSize / KIB);
+        text_printf(problem, "Could not reserve enough space for %zuKB object heap",
+                    options.MaxHeapSize / KIB);
         return false;
     }
     resize_spaces(0);

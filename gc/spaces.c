@@ -28,13 +28,15 @@ static char *page_below(const char *address)
 
 static char *reserve(size_t size)
 {
-    void *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void *start =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return start == MAP_FAILED ? NULL : start;
 }
 
 static void space_place(Space *space, char *base, char *limit)
 {
-    *space = (Space){.top = base, .end = base, .start = base, .untouched = base, .base = base, .limit = limit};
+    *space =
+        (Space){.top = base, .end = base, .start = base, .untouched = base, .base = base, .limit = limit};
 }
 
 bool spaces_reserve(size_t old_limit, size_t eden_limit, size_t survivor_limit)
@@ -124,7 +126,8 @@ void *side_table_create(size_t size)
 void side_table_clear(void *start, size_t size)
 {
     char *end = (char *)start + size, *first_page = page_above(start), *last_page = page_below(end);
-    if (size >= CLEAR_BY_RELEASE && madvise(first_page, (size_t)(last_page - first_page), MADV_DONTNEED) == 0) {
+    if (size >= CLEAR_BY_RELEASE &&
+        madvise(first_page, (size_t)(last_page - first_page), MADV_DONTNEED) == 0) {
         memset(start, 0, (size_t)(first_page - (char *)start));
         memset(last_page, 0, (size_t)(end - last_page));
     } else {

@@ -129,7 +129,8 @@ void report_heap_created(void)
 {
     creation_time = clock_monotonic_nanos();
     for (HeapPool pool = 0; pool < HEAP_POOL_COUNT; pool++)
-        after_collection[pool] = (PoolUsage){heap_pool_usage(pool).initial, 0, 0, heap_pool_usage(pool).maximum};
+        after_collection[pool] =
+            (PoolUsage){heap_pool_usage(pool).initial, 0, 0, heap_pool_usage(pool).maximum};
 
     log_at(LOG_GC, LEVEL_INFO, "Using %s", options.ParallelGCThreads == 1 ? "Serial" : "Parallel");
     log_at(LOG_GC_INIT, LEVEL_INFO, "CPUs: %u available", options.ActiveProcessorCount);
@@ -182,9 +183,10 @@ static PoolUsage sum_of(const PoolUsage *pools, int count)
 
 static void log_spaces(const PoolUsage *before, const PoolUsage *after)
 {
-    log_at(LOG_GC_HEAP, LEVEL_INFO, "GC(%zu) DefNew: " CHANGE " Eden: " CHANGE " From: " CHANGE, heap.collections,
-           CHANGE_OF(sum_of(before, POOL_OLD), sum_of(after, POOL_OLD)),
-           CHANGE_OF(before[POOL_EDEN], after[POOL_EDEN]), CHANGE_OF(before[POOL_SURVIVOR], after[POOL_SURVIVOR]));
+    log_at(LOG_GC_HEAP, LEVEL_INFO, "GC(%zu) DefNew: " CHANGE " Eden: " CHANGE " From: " CHANGE,
+           heap.collections, CHANGE_OF(sum_of(before, POOL_OLD), sum_of(after, POOL_OLD)),
+           CHANGE_OF(before[POOL_EDEN], after[POOL_EDEN]),
+           CHANGE_OF(before[POOL_SURVIVOR], after[POOL_SURVIVOR]));
     log_at(LOG_GC_HEAP, LEVEL_INFO, "GC(%zu) Tenured: " CHANGE, heap.collections,
            CHANGE_OF(before[POOL_OLD], after[POOL_OLD]));
     log_at(LOG_GC_METASPACE, LEVEL_INFO, "GC(%zu) Metaspace: " CHANGE, heap.collections,

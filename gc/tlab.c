@@ -1,7 +1,8 @@
 /* gc/tlab.c: how threads share Eden: by TLABs, by one atomic bump pointer, or under a lock.
  *
- * A TLAB is zeroed when it is taken, and is small enough to still be in the first-level cache when its objects
- * are written. It starts smaller yet and doubles at each refill, so that many quiet threads waste little. */
+ * A TLAB is zeroed when it is taken, and is small enough to still be in the first-level cache when its
+ * objects are written. It starts smaller yet and doubles at each refill, so that many quiet threads waste
+ * little. */
 #include "gc/tlab.h"
 
 #include "core/lock.h"
@@ -139,8 +140,9 @@ void tlabs_retire_all(void)
     threads_each(retire_for_collection, NULL);
     if (log_enabled(LOG_GC_TLAB, LEVEL_DEBUG)) {
         AllocationStatistics sum = heap_allocation_statistics();
-        log_write(LOG_GC_TLAB, LEVEL_DEBUG, "GC(%zu) TLAB totals: refills: %zu slow allocs: %zu waste: %4.1f%%",
-                  heap.collections, sum.tlab_refills, sum.direct_objects,
+        log_write(LOG_GC_TLAB, LEVEL_DEBUG,
+                  "GC(%zu) TLAB totals: refills: %zu slow allocs: %zu waste: %4.1f%%", heap.collections,
+                  sum.tlab_refills, sum.direct_objects,
                   100.0 * (double)sum.tlab_wasted_bytes / (double)MAX_OF(sum.tlab_bytes, 1));
     }
 }

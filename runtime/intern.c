@@ -83,7 +83,8 @@ static Entry *free_slot(StringSet *set, Entry entry)
 static bool has_text(Thread *self, const Object *string, StringValue text)
 {
     StringValue value = string_value(self, string);
-    return value.size == text.size && value.coder == text.coder && memcmp(value.bytes, text.bytes, text.size) == 0;
+    return value.size == text.size && value.coder == text.coder &&
+           memcmp(value.bytes, text.bytes, text.size) == 0;
 }
 
 static Object *generation_find(Thread *self, const Generation *generation, StringValue text, uint32_t hash)
@@ -91,7 +92,8 @@ static Object *generation_find(Thread *self, const Generation *generation, Strin
     const StringSet *set = load_acquire(&generation->set);
     uint32_t mask = set->capacity - 1;
     Entry entry;
-    for (uint32_t index = hash & mask; (entry = load_acquire(&set->slots[index])) != 0; index = (index + 1) & mask)
+    for (uint32_t index = hash & mask; (entry = load_acquire(&set->slots[index])) != 0;
+         index = (index + 1) & mask)
         if (entry >> 32 == hash && has_text(self, ref_decode_nonnull((Ref)entry), text))
             return ref_decode_nonnull((Ref)entry);
     return NULL;
@@ -200,7 +202,8 @@ Object *intern_string(Thread *self, Handle string)
 Object *intern_symbol(Thread *self, const Symbol *text)
 {
     if (text_is_ascii(text->text, text->length)) {
-        Object *found = find_or_add(self, (StringValue){(const uint8_t *)text->text, text->length, CODER_LATIN1}, NULL);
+        Object *found =
+            find_or_add(self, (StringValue){(const uint8_t *)text->text, text->length, CODER_LATIN1}, NULL);
         if (found != NULL)
             return found;
     }
@@ -292,7 +295,8 @@ InternStatistics intern_table_statistics(void)
     for (int i = 0; i < SEGMENT_COUNT; i++) {
         const Segment *segment = &vm->intern_table->segments[i];
         sum.entries += (size_t)load_relaxed(&segment->young.count) + load_relaxed(&segment->old.count);
-        sum.slots += (size_t)load_acquire(&segment->young.set)->capacity + load_acquire(&segment->old.set)->capacity;
+        sum.slots +=
+            (size_t)load_acquire(&segment->young.set)->capacity + load_acquire(&segment->old.set)->capacity;
     }
     sum.bytes = sum.slots * sizeof(Entry);
     return sum;

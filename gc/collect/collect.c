@@ -17,7 +17,8 @@
 
 #define ALLOCATION_FAILURE "Allocation Failure"
 
-/* -Xstress:gc spaces its full collections out as the old generation grows, to keep their share of the time. */
+/* -Xstress:gc spaces its full collections out as the old generation grows, to keep their share of the time.
+ */
 #define STRESS_YOUNG_PER_FULL 32
 #define STRESS_OLD_BYTES_PER_YOUNG (16 * KIB)
 

@@ -4,8 +4,8 @@
 #include "core/base.h"
 
 /* Stops the world and collects, more and more thoroughly, until `size` bytes are free. Returns them, not yet
- * zeroed, or NULL if the heap is exhausted. They are in the old generation if `for_old`, and may be in any case.
- * May GC. */
+ * zeroed, or NULL if the heap is exhausted. They are in the old generation if `for_old`, and may be in any
+ * case. May GC. */
 char *collect_and_take(Thread *self, size_t size, bool for_old);
 
 /* One collection of -Xstress:gc. May GC. */

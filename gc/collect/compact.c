@@ -16,6 +16,10 @@
 #define REGION_EFFORT 256
 #define STRESS_GAP_STEP 136
 
+typedef struct Region {
+    Ref start, end;
+} Region;
+
 /* For each word of the bitmap, the new Ref of the first marked word at or after its start. */
 static Ref *destinations;
 
@@ -24,7 +28,7 @@ static struct {
     Ref new_top;
     size_t gap; /* The words left empty at the bottom. */
     size_t root_parts;
-    VECTOR(struct Region { Ref start, end; }) regions;
+    VECTOR(Region) regions;
 } plan;
 
 void compaction_create(void)
@@ -57,7 +61,7 @@ static void plan_space(const Space *space)
 
     while (start < top) {
         size_t end = MIN_OF(align_up(start + 1, REGION_WORDS), top);
-        vector_push(&plan.regions, (struct Region){(Ref)start, (Ref)end});
+        vector_push(&plan.regions, (Region){(Ref)start, (Ref)end});
         start = end;
     }
 }
@@ -67,7 +71,8 @@ static void compute_addresses(void)
     /* A stale pointer to an old object would go unnoticed if it stayed put, so stress varies the bottom. */
     bool stressed = options.stress_gc_interval != 0;
     plan.gap = stressed ? (plan.gap + STRESS_GAP_STEP) % (7 * STRESS_GAP_STEP) : 0;
-    plan.first_moved = stressed ? 1 : (Ref)bitmap_find(marks.bits, ref_at(OLD->start), ref_at(OLD->top), false);
+    plan.first_moved =
+        stressed ? 1 : (Ref)bitmap_find(marks.bits, ref_at(OLD->start), ref_at(OLD->top), false);
     plan.new_top = ref_at(OLD->start) + (Ref)plan.gap;
     plan.regions.count = 0;
     for (const Space *space = heap.spaces; space < heap.spaces + SPACE_COUNT; space++)
@@ -89,7 +94,7 @@ static void adjust_root(Ref *cell, void *context)
 }
 
 /* Adjusts the objects that start in `region`, and enters their future cells in the cell map. */
-static void adjust_region(struct Region region)
+static void adjust_region(Region region)
 {
     size_t ref = bitmap_find(marks.bits, MAX_OF(region.start, marks.overhang[region.start / REGION_WORDS]),
                              region.end, true);

@@ -78,7 +78,8 @@ ALWAYS_INLINE void mark_object(Worker *worker, Ref ref)
         return;
     Object *object = ref_decode_nonnull(ref);
     Layout layout = header_layout(object->header);
-    if (!claim(ref, layout_object_size(layout, object, object->header) / OBJECT_ALIGNMENT, worker->in_company))
+    if (!claim(ref, layout_object_size(layout, object, object->header) / OBJECT_ALIGNMENT,
+               worker->in_company))
         return;
 
     /* An object keeps its class loaded (JLS 12.7). */

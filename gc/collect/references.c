@@ -43,7 +43,7 @@ void references_end(void)
 {
     used_after_last_collection = heap_used();
     if (soft_clock() != NULL)
-        *soft_clock() = heap_age_nanos() / 1000000;
+        *soft_clock() = heap_age_nanos() / NANOS_PER_MILLI;
 }
 
 bool references_discover(const Worker *worker, Object *reference, const Class *klass)
@@ -113,7 +113,8 @@ static void process_strength(ReferenceStrength strength, const char *name, const
         }
         list->count = 0;
     }
-    log_at(LOG_GC_REF, LEVEL_DEBUG, "GC(%zu) %s: Discovered: %zu, Cleared: %zu", heap.collections, name, found, dead);
+    log_at(LOG_GC_REF, LEVEL_DEBUG, "GC(%zu) %s: Discovered: %zu, Cleared: %zu", heap.collections, name,
+           found, dead);
 }
 
 void references_process(const Tracer *tracer)

@@ -16,8 +16,8 @@ typedef struct Tracer {
 
 void references_begin(bool clear_all_soft);
 
-/* Call it once for a Reference whose referent is not known to be alive. Returns false if the caller must trace
- * the referent as any other field. */
+/* Call it once for a Reference whose referent is not known to be alive. Returns false if the caller must
+ * trace the referent as any other field. */
 bool references_discover(const Worker *worker, Object *reference, const Class *klass);
 
 void references_process(const Tracer *tracer);

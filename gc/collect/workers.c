@@ -1,18 +1,15 @@
 /* gc/collect/workers.c: the collector's helper threads, and the pool through which workers pass items.
  *
- * Helpers are plain OS threads that run only while the world is stopped. No program can observe them, so they
- * do not go through threads/, and with one worker there are none.
+ * Helpers are OS threads that no program can see. They are started when first needed, and never end.
  *
- * Lock: `crew.lock` guards the fields of `crew`; idle workers peek at some without it. A phase is over when no
- *       worker is busy and the pool is empty. A worker that is not busy touches nothing of the phase. */
+ * Lock: `crew.lock` guards the fields of `crew`; idle workers peek at some without it. A phase is over when
+ * no worker is busy and the pool is empty. A worker that is not busy touches nothing of the phase. */
 #include "gc/collect/workers.h"
 
 #include "core/options.h"
 #include "core/scratch.h"
+#include "threads/os.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* About 50 microseconds of work, which is what waking a helper takes. */
@@ -25,17 +22,16 @@
 static Worker workers[MAX_WORKERS];
 
 static struct {
-    pthread_mutex_t lock;
-    pthread_cond_t recruiting;
+    OsMutex lock;
     unsigned started;
     const Phase *phase;
     size_t next_task;
-    uint64_t open_phase; /* The number of the phase that helpers may join, or 0. */
-    uint64_t phases;
+    uint32_t open_phase; /* The number of the phase that helpers may join, or 0. */
+    uint32_t phases;
     unsigned busy, hungry;
     VECTOR(WorkItem) pool;
     bool pool_filled;
-} crew = {.lock = PTHREAD_MUTEX_INITIALIZER, .recruiting = PTHREAD_COND_INITIALIZER, .started = 1};
+} crew = {.started = 1};
 
 Worker *workers_leader(void)
 {
@@ -67,11 +63,11 @@ void worker_push_slices(Worker *worker, uint32_t array, int32_t length)
 static void give_half(Worker *worker)
 {
     size_t count = (size_t)(worker->top - worker->bottom), given = count / 2;
-    pthread_mutex_lock(&crew.lock);
+    os_mutex_lock(&crew.lock);
     for (size_t i = 0; i < given; i++)
         vector_push(&crew.pool, worker->bottom[i]);
     store_relaxed(&crew.pool_filled, true);
-    pthread_mutex_unlock(&crew.lock);
+    os_mutex_unlock(&crew.lock);
     memmove(worker->bottom, worker->bottom + given, (count - given) * sizeof(WorkItem));
     worker->top -= given;
 }
@@ -87,30 +83,30 @@ static void take_share(Worker *worker)
     worker->top += share;
 }
 
-static void spin_until_news(uint64_t phase_number)
+static void spin_until_news(uint32_t phase_number)
 {
-    for (unsigned spins = 0; !load_relaxed(&crew.pool_filled) && load_relaxed(&crew.open_phase) == phase_number;
-         spins++) {
+    for (unsigned spins = 0;
+         !load_relaxed(&crew.pool_filled) && load_relaxed(&crew.open_phase) == phase_number; spins++) {
         if (spins < SPINS_BEFORE_YIELD)
             spin_pause();
         else
-            sched_yield();
+            os_yield();
     }
 }
 
 /* Called by a busy worker with an empty stack. Returns false when the phase is over. */
 static bool await_items(Worker *worker)
 {
-    pthread_mutex_lock(&crew.lock);
-    uint64_t phase_number = crew.open_phase;
+    os_mutex_lock(&crew.lock);
+    uint32_t phase_number = crew.open_phase;
     store_relaxed(&crew.hungry, crew.hungry + 1);
     if (--crew.busy == 0 && crew.pool.count == 0)
         store_relaxed(&crew.open_phase, 0);
 
     while (crew.open_phase == phase_number && crew.pool.count == 0) {
-        pthread_mutex_unlock(&crew.lock);
+        os_mutex_unlock(&crew.lock);
         spin_until_news(phase_number);
-        pthread_mutex_lock(&crew.lock);
+        os_mutex_lock(&crew.lock);
     }
     bool found = crew.open_phase == phase_number;
     if (found) {
@@ -118,7 +114,7 @@ static bool await_items(Worker *worker)
         store_relaxed(&crew.hungry, crew.hungry - 1);
         crew.busy++;
     }
-    pthread_mutex_unlock(&crew.lock);
+    os_mutex_unlock(&crew.lock);
     return found;
 }
 
@@ -142,47 +138,40 @@ static void take_part(Worker *worker, const Phase *phase)
 
 static void *help(void *argument)
 {
-    Worker *worker = argument;
+    os_thread_set_name("GC Thread");
     for (;;) {
-        pthread_mutex_lock(&crew.lock);
-        while (crew.open_phase == 0)
-            pthread_cond_wait(&crew.recruiting, &crew.lock);
-        const Phase *phase = crew.phase;
-        crew.busy++;
-        pthread_mutex_unlock(&crew.lock);
-        take_part(worker, phase);
+        os_wait(&crew.open_phase, 0, WAIT_FOREVER);
+        os_mutex_lock(&crew.lock);
+        const Phase *phase = crew.open_phase != 0 ? crew.phase : NULL;
+        crew.busy += phase != NULL;
+        os_mutex_unlock(&crew.lock);
+        if (phase != NULL)
+            take_part(argument, phase);
     }
     return NULL;
 }
 
 /* If the OS refuses a thread, the collection goes on with fewer. */
-static void start_helpers(void)
+static void wake_helpers(void)
 {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, HELPER_STACK_SIZE);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    for (unsigned i = 1; i < crew.started; i++)
+        os_wake_one(&crew.open_phase);
     for (; crew.started < options.ParallelGCThreads; crew.started++) {
-        pthread_t thread;
         workers[crew.started] = (Worker){.index = crew.started, .in_company = true};
-        if (pthread_create(&thread, &attributes, help, &workers[crew.started]) != 0)
+        if (!os_thread_start(help, &workers[crew.started], HELPER_STACK_SIZE))
             break;
-        pthread_setname_np(thread, "GC Thread");
     }
-    pthread_attr_destroy(&attributes);
 }
 
 static void recruit(Worker *leader)
 {
     leader->in_company = true;
-    pthread_mutex_lock(&crew.lock);
-    store_relaxed(&crew.open_phase, ++crew.phases);
+    os_mutex_lock(&crew.lock);
+    store_relaxed(&crew.open_phase, ++crew.phases | 1U << 31);
     store_relaxed(&crew.hungry, 0);
     crew.busy = 1;
-    pthread_mutex_unlock(&crew.lock);
-    pthread_cond_broadcast(&crew.recruiting);
-    if (crew.started < options.ParallelGCThreads)
-        start_helpers();
+    os_mutex_unlock(&crew.lock);
+    wake_helpers();
 }
 
 void worker_cooperate(Worker *worker, size_t effort)
@@ -195,7 +184,8 @@ void worker_cooperate(Worker *worker, size_t effort)
     }
     worker->effort += effort;
     bool has_spare_tasks = crew.next_task < crew.phase->task_count;
-    if (worker->effort >= RECRUITING_EFFORT && options.ParallelGCThreads > 1 && (has_spare_items || has_spare_tasks))
+    if (worker->effort >= RECRUITING_EFFORT && options.ParallelGCThreads > 1 &&
+        (has_spare_items || has_spare_tasks))
         recruit(worker);
 }
 

@@ -1,8 +1,8 @@
 /* gc/collect/young.c: parallel copying of the young generation.
  *
  * An item of work is the address of a cell that refers to Eden or From. The worker that takes it copies the
- * object, unless that was done, and pushes the copy's own cells. A copied object's header gives way to its new
- * address, and workers that race for one object settle it by compare-and-swap on that header:
+ * object, unless that was done, and pushes the copy's own cells. A copied object's header gives way to its
+ * new address, and workers that race for one object settle it by compare-and-swap on that header:
  *
  *     header --> forwarded to the copy                 when the worker's buffer has room
  *     header --> forwarded to null --> to the copy     when it must first find room; others wait meanwhile
@@ -15,8 +15,7 @@
 #include "gc/cards.h"
 #include "gc/collect/references.h"
 #include "gc/collect/roots.h"
-
-#include <sched.h>
+#include "threads/os.h"
 
 #define FORWARDED (UINT64_C(1) << HEADER_COLLECTOR_SHIFT)
 #define ONE_AGE (UINT64_C(1) << HEADER_AGE_SHIFT)
@@ -193,7 +192,7 @@ static NOINLINE Ref await_forwarding(const Object *object)
 {
     uint64_t header;
     while ((header = load_relaxed(&object->header)) == FORWARDED)
-        sched_yield();
+        os_yield();
     return (Ref)(header >> 32);
 }
 
@@ -289,7 +288,8 @@ static Ref resolve(Ref ref, void *context)
 
 /* ---- Dirty cards */
 
-/* Cleans a card and pushes its cells that refer to young objects. Tracing dirties it again if any still does. */
+/* Cleans a card and pushes its cells that refer to young objects. Tracing dirties it again if any still does.
+ */
 static void scan_card(Worker *worker, size_t card)
 {
     Condemned condemned = cycle.condemned;
@@ -355,15 +355,16 @@ static void choose_threshold(void)
         sum += bytes[++cycle.threshold];
     cycle.threshold = MIN_OF(cycle.threshold, options.MaxTenuringThreshold);
 
-    log_at(LOG_GC_AGE, LEVEL_DEBUG, "GC(%zu) Desired survivor size %zu bytes, new threshold %u (max threshold %u)",
-           heap.collections, target, cycle.threshold, options.MaxTenuringThreshold);
-    log_at(LOG_GC_AGE, LEVEL_TRACE, "GC(%zu) Age table with threshold %u (max threshold %u)", heap.collections,
-           cycle.threshold, options.MaxTenuringThreshold);
+    log_at(LOG_GC_AGE, LEVEL_DEBUG,
+           "GC(%zu) Desired survivor size %zu bytes, new threshold %u (max threshold %u)", heap.collections,
+           target, cycle.threshold, options.MaxTenuringThreshold);
+    log_at(LOG_GC_AGE, LEVEL_TRACE, "GC(%zu) Age table with threshold %u (max threshold %u)",
+           heap.collections, cycle.threshold, options.MaxTenuringThreshold);
     for (size_t age = 1, sum = 0; age <= MAX_AGE; age++) {
         sum += bytes[age];
         if (bytes[age] != 0)
-            log_at(LOG_GC_AGE, LEVEL_TRACE, "GC(%zu) - age %3zu: %10zu bytes, %10zu total", heap.collections, age,
-                   bytes[age], sum);
+            log_at(LOG_GC_AGE, LEVEL_TRACE, "GC(%zu) - age %3zu: %10zu bytes, %10zu total", heap.collections,
+                   age, bytes[age], sum);
     }
 }
 

@@ -11,6 +11,7 @@
 #include "natives/jni_entry.h"
 #include "natives/natives.h"
 #include "runtime/intern.h"
+#include "threads/os.h"
 
 JNIEXPORT void JVM_GC(void)
 {
@@ -40,7 +41,7 @@ JNIEXPORT jlong JVM_MaxMemory(void)
 JNIEXPORT jlong JVM_MaxObjectInspectionAge(void)
 {
     ENTER_VM(env_of_thread(thread_of_this_os_thread()));
-    return (heap_age_nanos() - heap_collector_statistics(COLLECTOR_FULL).end_nanos) / 1000000;
+    return (heap_age_nanos() - heap_collector_statistics(COLLECTOR_FULL).end_nanos) / NANOS_PER_MILLI;
 }
 
 JNIEXPORT jstring JVM_InternString(JNIEnv *env, jstring string)

@@ -1,6 +1,7 @@
 /* core/log.c: decorating log lines and writing them out. */
 #include "core/lock.h"
 #include "core/log_output.h"
+#include "core/output.h"
 
 #include <sys/stat.h>
 #include <time.h>
@@ -188,8 +189,8 @@ static void write_line(LogOutput *output, const LogLine *line)
     text_printf(&text, "%s\n", text_chars(&line->message));
 
     FILE *stream = output == &standard_output ? stdout : output == &standard_error ? stderr : output->file;
-    output->size += fwrite(text_chars(&text), 1, text.length, stream);
-    fflush(stream);
+    output_printf(stream, "%s", text_chars(&text));
+    output->size += text.length;
     text_release(&text);
 
     /* If no new file can be made, the old one goes on growing. */

@@ -216,7 +216,7 @@ JNIEXPORT jobject JVM_NewMultiArray(JNIEnv *env, jclass element, jintArray lengt
     }
     int32_t dimensions = array_length(given);
     if (dimensions == 0 || dimensions > MAX_DIMENSIONS) {
-        throw_new(self, ERROR_IllegalArgumentException, "Wrong number of dimensions");
+        throw_plain(self, ERROR_IllegalArgumentException);
         return NULL;
     }
     int32_t lengths[MAX_DIMENSIONS];

@@ -32,6 +32,8 @@ public class MethodHandleKinds {
             return "base";
         }
 
+        abstract String role();
+
         private String secret() {
             return "secret";
         }
@@ -39,6 +41,10 @@ public class MethodHandleKinds {
 
     static class Derived extends Base {
         static final MethodHandles.Lookup OWN = MethodHandles.lookup();
+
+        String role() {
+            return "concrete";
+        }
 
         public String name() {
             return "derived";
@@ -164,8 +170,8 @@ public class MethodHandleKinds {
         // expect: inherited constructor: NoSuchMethodException
         Show.thrown("inaccessible", () -> LOOKUP.findVirtual(String.class, "coder", methodType(byte.class)));
         // expect: inaccessible: IllegalAccessException
-        Show.thrown("abstract special", () -> Derived.OWN.findSpecial(Base.class, "name", TEXT, Derived.class));
-        // expect: abstract special: nothing thrown
+        Show.thrown("abstract special", () -> Derived.OWN.findSpecial(Base.class, "role", TEXT, Derived.class));
+        // expect: abstract special: IllegalAccessException
         Show.once("reflective invoke", () -> MethodHandle.class.getMethod("invoke", Object[].class).invoke(name, (Object) null));
         // expect: reflective invoke: UnsupportedOperationException: MethodHandle.invoke cannot be invoked reflectively
     }

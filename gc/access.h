@@ -24,15 +24,121 @@ ALWAYS_INLINE void access_probe(Thread *self, const Object *object, size_t offse
     PROBE(access, self, &(HeapAccess){(Object *)object, offset, size, mode, reads, writes});
 }
 
-/* Any type in any mode. With a NULL `object`, `offset` is an address outside the heap. */
-Slot access_load(Thread *self, const Object *object, size_t offset, JavaType type, AccessMode mode);
-void access_store(Thread *self, Object *object, size_t offset, JavaType type, AccessMode mode, Slot value);
+ALWAYS_INLINE void *access_address(const Object *object, size_t offset)
+{
+    return (void *)((uintptr_t)object + offset);
+}
 
-/* For int, long and reference. They are volatile, and return the value that was there. */
-Slot access_compare_and_exchange(Thread *self, Object *object, size_t offset, JavaType type, Slot expected,
-                                 Slot desired);
-Slot access_exchange(Thread *self, Object *object, size_t offset, JavaType type, Slot value);
-Slot access_fetch_add(Thread *self, Object *object, size_t offset, JavaType type, Slot amount);
+ALWAYS_INLINE void access_barrier(const Object *object, size_t offset, JavaType type)
+{
+    if (type == TYPE_REFERENCE && object != NULL)
+        card_mark((size_t)((const char *)object - heap_base) + offset);
+}
+
+ALWAYS_INLINE void access_probe_typed(Thread *self, const Object *object, size_t offset, JavaType type,
+                                      AccessMode mode, bool reads, bool writes)
+{
+    if (unlikely(probes.access != NULL))
+        access_probe(self, object, offset, (size_t)1 << type_size_log2(type), mode, reads, writes);
+}
+
+#define LOAD_IN_MODE(Type, address, mode) \
+    ((mode) <= ACCESS_OPAQUE ? load_relaxed((const Type *)(address)) : load_volatile((const Type *)(address)))
+
+/* Any type in any mode. With a NULL `object`, `offset` is an address outside the heap. */
+ALWAYS_INLINE Slot access_load(Thread *self, const Object *object, size_t offset, JavaType type,
+                               AccessMode mode)
+{
+    access_probe_typed(self, object, offset, type, mode, true, false);
+    const void *address = access_address(object, offset);
+    switch (type) {
+    case TYPE_BOOLEAN:
+        return slot_of_int(LOAD_IN_MODE(uint8_t, address, mode) != 0);
+    case TYPE_BYTE:
+        return slot_of_int(LOAD_IN_MODE(int8_t, address, mode));
+    case TYPE_CHAR:
+        return slot_of_int(LOAD_IN_MODE(uint16_t, address, mode));
+    case TYPE_SHORT:
+        return slot_of_int(LOAD_IN_MODE(int16_t, address, mode));
+    case TYPE_LONG:
+    case TYPE_DOUBLE:
+        return slot_of_long(LOAD_IN_MODE(int64_t, address, mode));
+    default:
+        return slot_of_int(LOAD_IN_MODE(int32_t, address, mode));
+    }
+}
+
+#define STORE_IN_MODE(Type, address, mode, value)             \
+    do {                                                      \
+        if ((mode) == ACCESS_VOLATILE)                        \
+            store_volatile((Type *)(address), (Type)(value)); \
+        else if ((mode) == ACCESS_ACQUIRE_RELEASE)            \
+            store_release((Type *)(address), (Type)(value));  \
+        else                                                  \
+            store_relaxed((Type *)(address), (Type)(value));  \
+    } while (0)
+
+ALWAYS_INLINE void access_store(Thread *self, Object *object, size_t offset, JavaType type, AccessMode mode,
+                                Slot value)
+{
+    access_probe_typed(self, object, offset, type, mode, false, true);
+    void *address = access_address(object, offset);
+    switch (type) {
+    case TYPE_BOOLEAN:
+        STORE_IN_MODE(uint8_t, address, mode, value.i & 1);
+        break;
+    case TYPE_BYTE:
+        STORE_IN_MODE(int8_t, address, mode, value.i);
+        break;
+    case TYPE_CHAR:
+    case TYPE_SHORT:
+        STORE_IN_MODE(int16_t, address, mode, value.i);
+        break;
+    case TYPE_LONG:
+    case TYPE_DOUBLE:
+        STORE_IN_MODE(int64_t, address, mode, value.j);
+        break;
+    default:
+        STORE_IN_MODE(int32_t, address, mode, value.i);
+    }
+    access_barrier(object, offset, type);
+}
+
+/* These three are for int, long and reference, and return the value that was there. They are always volatile:
+ * `mode` is for the probe. */
+ALWAYS_INLINE Slot access_compare_and_exchange(Thread *self, Object *object, size_t offset, JavaType type,
+                                               AccessMode mode, Slot expected, Slot desired)
+{
+    access_probe_typed(self, object, offset, type, mode, true, true);
+    if (type == TYPE_LONG) {
+        compare_and_swap((int64_t *)access_address(object, offset), &expected.j, desired.j);
+        return expected;
+    }
+    int32_t found = expected.i;
+    if (compare_and_swap((int32_t *)access_address(object, offset), &found, desired.i))
+        access_barrier(object, offset, type);
+    return slot_of_int(found);
+}
+
+ALWAYS_INLINE Slot access_exchange(Thread *self, Object *object, size_t offset, JavaType type,
+                                   AccessMode mode, Slot value)
+{
+    access_probe_typed(self, object, offset, type, mode, true, true);
+    if (type == TYPE_LONG)
+        return slot_of_long(exchange((int64_t *)access_address(object, offset), value.j));
+    int32_t found = exchange((int32_t *)access_address(object, offset), value.i);
+    access_barrier(object, offset, type);
+    return slot_of_int(found);
+}
+
+ALWAYS_INLINE Slot access_fetch_add(Thread *self, Object *object, size_t offset, JavaType type,
+                                    AccessMode mode, Slot amount)
+{
+    access_probe_typed(self, object, offset, type, mode, true, true);
+    if (type == TYPE_LONG)
+        return slot_of_long(fetch_add((int64_t *)access_address(object, offset), amount.j));
+    return slot_of_int(fetch_add((int32_t *)access_address(object, offset), amount.i));
+}
 
 /* Copies between arrays of one element size that the caller has checked; they may overlap. No element tears.
  */

@@ -15,7 +15,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -isystem '$(JDK_HOME)/include' -is
 
 ## Java's arithmetic rounds after every operation and never sets errno, and the heap is read through many types.
 AM_CFLAGS = -std=gnu11 -pthread -fPIC -fvisibility=hidden -fno-semantic-interposition -fno-plt \
-	-fno-strict-aliasing -ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-unused-parameter
+	-fno-strict-aliasing -ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-unused-parameter $(MACHINE_CFLAGS)
 AM_LDFLAGS = -Wl,--build-id -Wl,--as-needed
 
 if WERROR

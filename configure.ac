@@ -38,6 +38,9 @@ dnl The interpreter needs one indirect jump per handler, with nothing added arou
 HEDDLE_ACCEPTED_FLAGS([INTERPRETER_CFLAGS],
     [-fno-gcse -fno-crossjumping -fno-tree-vectorize -fcf-protection=none -fno-stack-protector -fno-var-tracking])
 
+dnl Compaction counts bits for every reference. Each x86-64 processor since 2008 has the instruction.
+HEDDLE_ACCEPTED_FLAGS([MACHINE_CFLAGS], [-mpopcnt])
+
 AC_ARG_ENABLE([debug],
     [AS_HELP_STRING([--enable-debug], [check assertions, lock ranks and no-GC regions])])
 AS_IF([test "$enable_debug" = yes],

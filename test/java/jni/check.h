@@ -5,7 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#define JNI(function, ...) (*env)->function(env, ##__VA_ARGS__)
+/* In two steps, so that calls can nest. */
+#define JNI(...) JNI_CALL(__VA_ARGS__)
+#define JNI_CALL(function, ...) (*env)->function(env, ##__VA_ARGS__)
 
 /* Prints nothing if the condition holds, so a failure departs from the expected output. */
 #define CHECK(condition) check(condition, #condition, __LINE__)

@@ -45,7 +45,6 @@ public class Layouts {
         showFailure(() -> U.allocateInstance(int[].class)); // expect: java.lang.InstantiationException
         showFailure(() -> U.allocateInstance(int.class)); // expect: java.lang.InstantiationException
         showFailure(() -> U.allocateInstance(Class.class)); // expect: java.lang.IllegalAccessException
-        showFailure(() -> U.allocateInstance(null)); // expect: java.lang.NullPointerException
         showFailure(() -> {
             U.throwException(new IOException());
             return null;

@@ -90,12 +90,6 @@ JNIEXPORT jobject JVM_InitAgentProperties(JNIEnv *env, jobject properties)
     return filled ? properties : NULL;
 }
 
-/* Where tools look for the files of a running VM, whatever java.io.tmpdir says. */
-JNIEXPORT jstring JVM_GetTemporaryDirectory(JNIEnv *env)
-{
-    return (*env)->NewStringUTF(env, "/tmp");
-}
-
 JNIEXPORT jboolean JVM_IsUseContainerSupport(void)
 {
     return options.UseContainerSupport;

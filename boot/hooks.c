@@ -7,6 +7,7 @@
 #include "runtime/calls.h"
 #include "runtime/exceptions.h"
 #include "runtime/intern.h"
+#include "runtime/interpreter/instruction_profile.h"
 #include "runtime/java_thread.h"
 #include "runtime/stack_walk.h"
 #include "runtime/strings.h"
@@ -83,6 +84,7 @@ const LoaderHooks loader_hooks = {
 
 static void before_exit(Thread *self)
 {
+    instruction_profile_write();
 }
 
 void hooks_install(void)

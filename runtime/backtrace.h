@@ -7,6 +7,11 @@
 /* Throwable.fillInStackTrace. If memory is short the trace stays empty, and nothing is thrown. May GC. */
 void throwable_fill_backtrace(Thread *self, Handle throwable);
 
+/* For errors that are made before they are needed. The first gives `throwable` room for a trace, and returns
+ * false with an exception pending; it May GC. The second fills that room, and does not collect. */
+bool throwable_reserve_backtrace(Thread *self, Handle throwable);
+void throwable_fill_reserved_backtrace(Thread *self, Object *throwable);
+
 typedef struct TraceFrame {
     Method *method;
     int32_t bci;

@@ -17,5 +17,8 @@ Object *exception_take(Thread *self);
 /* Whether the pending exception is an instance of the class of `kind`. */
 bool exception_is(Thread *self, ErrorKind kind);
 
+/* Throws a new instance of `klass`, which has a constructor for a String. Either handle may be null. */
+void exception_throw_new(Thread *self, Class *klass, Handle message, Handle cause);
+
 /* Replaces the pending exception by a new one that it caused. `message` may be NULL. */
 void exception_wrap(Thread *self, ErrorKind kind, const char *message);

@@ -13,6 +13,19 @@ Method *resolve_method(Thread *self, Class *holder, unsigned index);
 /* Any loadable constant (JVMS 4.4). The reference in `*value` is not a root. */
 bool resolve_constant(Thread *self, Class *holder, unsigned index, Slot *value);
 
+/* What an entry that is known to be resolved stands for. No GC. */
+Class *resolved_class(const Class *holder, unsigned index);
+Field *resolved_field(const Class *holder, unsigned index);
+bool resolved_primitive(const Class *holder, unsigned index, Slot *value); /* False for a reference. */
+uint32_t resolved_anchor(const Class *holder, unsigned index);             /* 0 for null. */
+
+/* If the pending exception is a LinkageError, returns a record of it that lasts as long as `holder`; else 0.
+ * It stays pending. */
+uintptr_t resolution_failure(Thread *self, Class *holder);
+
+/* Throws a new exception with the class, message and cause of a recorded one. */
+void resolution_rethrow(Thread *self, const Class *holder, uintptr_t failure);
+
 /* The searches alone (JVMS 5.4.3.2 to 5.4.3.4), which return NULL on a miss. No GC. */
 Field *lookup_field(const Class *klass, const Symbol *name, const Symbol *descriptor);
 Method *lookup_method(const Class *klass, const Symbol *name, const Symbol *descriptor);

@@ -1,0 +1,75 @@
+/* runtime/arithmetic.h: the places where Java's arithmetic differs from C's (JVMS 6.5). No GC. */
+#pragma once
+
+#include "core/base.h"
+
+#include <math.h>
+
+/* Java wraps where C's signed arithmetic is undefined, and takes shift counts modulo the width. The divisor
+ * is not zero. MIN_VALUE / -1 wraps too, where x86 would trap. */
+#define INTEGER_ARITHMETIC(prefix, Signed, Unsigned, shift_mask)      \
+    ALWAYS_INLINE Signed java_##prefix##add(Signed a, Signed b)       \
+    {                                                                 \
+        return (Signed)((Unsigned)a + (Unsigned)b);                   \
+    }                                                                 \
+    ALWAYS_INLINE Signed java_##prefix##sub(Signed a, Signed b)       \
+    {                                                                 \
+        return (Signed)((Unsigned)a - (Unsigned)b);                   \
+    }                                                                 \
+    ALWAYS_INLINE Signed java_##prefix##mul(Signed a, Signed b)       \
+    {                                                                 \
+        return (Signed)((Unsigned)a * (Unsigned)b);                   \
+    }                                                                 \
+    ALWAYS_INLINE Signed java_##prefix##div(Signed a, Signed b)       \
+    {                                                                 \
+        return unlikely(b == -1) ? java_##prefix##sub(0, a) : a / b;  \
+    }                                                                 \
+    ALWAYS_INLINE Signed java_##prefix##rem(Signed a, Signed b)       \
+    {                                                                 \
+        return unlikely(b == -1) ? 0 : a % b;                         \
+    }                                                                 \
+    ALWAYS_INLINE Signed java_##prefix##shl(Signed a, int32_t count)  \
+    {                                                                 \
+        return (Signed)((Unsigned)a << (count & (shift_mask)));       \
+    }                                                                 \
+    ALWAYS_INLINE Signed java_##prefix##shr(Signed a, int32_t count)  \
+    {                                                                 \
+        return a >> (count & (shift_mask));                           \
+    }                                                                 \
+    ALWAYS_INLINE Signed java_##prefix##ushr(Signed a, int32_t count) \
+    {                                                                 \
+        return (Signed)((Unsigned)a >> (count & (shift_mask)));       \
+    }
+
+INTEGER_ARITHMETIC(i, int32_t, uint32_t, 31)
+INTEGER_ARITHMETIC(l, int64_t, uint64_t, 63)
+
+ALWAYS_INLINE int32_t java_lcmp(int64_t a, int64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+/* `unordered` is the result if either is NaN. Floats widen exactly, so they use these too. */
+ALWAYS_INLINE int32_t java_dcmp(double a, double b, int32_t unordered)
+{
+    return isunordered(a, b) ? unordered : (a > b) - (a < b);
+}
+
+/* Conversions saturate, and NaN gives zero. */
+ALWAYS_INLINE int32_t java_d2i(double value)
+{
+    if (likely(fabs(value) < 0x1p31))
+        return (int32_t)value;
+    if (isnan(value))
+        return 0;
+    return value > 0 ? INT32_MAX : INT32_MIN;
+}
+
+ALWAYS_INLINE int64_t java_d2l(double value)
+{
+    if (likely(fabs(value) < 0x1p63))
+        return (int64_t)value;
+    if (isnan(value))
+        return 0;
+    return value > 0 ? INT64_MAX : INT64_MIN;
+}

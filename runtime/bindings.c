@@ -1,0 +1,69 @@
+/* runtime/bindings.c: the table of methods whose body is in the VM, found by name at a method's first call.
+ */
+#include "runtime/bindings.h"
+
+#include "core/vm.h"
+#include "runtime/interpreter/fusion.h"
+#include "runtime/interpreter/interpreter.h"
+#include "runtime/intrinsics/intrinsics.h"
+
+Binding bindings[MOST_BINDINGS];
+Slot (*call_jni_hook)(Thread *self, Method *method, Slot *arguments);
+
+static uint16_t binding_count = 1;
+static uint16_t by_name[2 * MOST_BINDINGS]; /* Open addressing. */
+
+static size_t first_place(const char *name)
+{
+    uint32_t hash = 0;
+    while (*name != '\0')
+        hash = hash * 31 + (uint8_t)*name++;
+    return (hash * 0x9e3779b1U >> 16) % COUNT_OF(by_name);
+}
+
+static void add_binding(Binding binding)
+{
+    vm_check(binding_count < MOST_BINDINGS);
+    size_t place = first_place(binding.name);
+    while (by_name[place] != 0)
+        place = (place + 1) % COUNT_OF(by_name);
+    by_name[place] = binding_count;
+    bindings[binding_count++] = binding;
+}
+
+void native_methods_install(const NativeHooks *hooks)
+{
+    interpreter_prepare();
+    fusion_prepare();
+    call_jni_hook = hooks->call_jni;
+    const Binding *const intrinsics[] = {core_intrinsics, math_intrinsics, text_intrinsics};
+    for (size_t list = 0; list < COUNT_OF(intrinsics); list++) {
+        for (const Binding *binding = intrinsics[list]; binding->name != NULL; binding++)
+            add_binding(*binding);
+    }
+    for (const VmMethod *const *list = hooks->vm_methods; *list != NULL; list++) {
+        for (const VmMethod *method = *list; method->name != NULL; method++)
+            add_binding((Binding){method->holder, method->name, method->descriptor,
+                                  .function = method->function, .trampoline = method->trampoline});
+    }
+}
+
+/* A binding without a holder is for the methods of that name that the VM itself generates. */
+static bool matches(const Binding *binding, const Method *method)
+{
+    if (strcmp(binding->name, method->name->text) != 0)
+        return false;
+    if (binding->holder == NULL)
+        return (method->traits & METHOD_INJECTED) != 0;
+    return method->holder->space == vm->boot_space &&
+           strcmp(binding->holder, method->holder->name->text) == 0 &&
+           strcmp(binding->descriptor, method->descriptor->text) == 0;
+}
+
+uint16_t binding_find(const Method *method)
+{
+    size_t place = first_place(method->name->text);
+    while (by_name[place] != 0 && !matches(&bindings[by_name[place]], method))
+        place = (place + 1) % COUNT_OF(by_name);
+    return by_name[place];
+}

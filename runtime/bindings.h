@@ -1,0 +1,34 @@
+/* runtime/bindings.h: what stands in for a method's bytecode, or gives a native method its body.
+ *
+ * Translated code names a binding by its index, which is the same in every run of one build. */
+#pragma once
+
+#include "runtime/interpreter/instruction.h"
+#include "runtime/native_methods.h"
+
+typedef struct ShortcutResult {
+    Slot value;
+    bool done;
+} ShortcutResult;
+
+/* Does the work of a library method, or declines having changed nothing, and then the bytecode runs. So it
+ * can leave every exception to that. It needs no frame, and is not used while a tool listens. No GC. */
+typedef ShortcutResult Shortcut(Slot *arguments);
+
+/* One of the last four is set. */
+typedef struct Binding {
+    const char *holder, *name, *descriptor;
+    VmFunction *function;
+    const Trampoline *trampoline;
+    Shortcut *shortcut;
+    Operation operation; /* The whole method is this one instruction. */
+} Binding;
+
+#define MOST_BINDINGS 1024
+
+/* The first has nothing set. */
+extern HIDDEN Binding bindings[MOST_BINDINGS];
+extern HIDDEN Slot (*call_jni_hook)(Thread *self, Method *method, Slot *arguments);
+
+/* Returns an index into `bindings`. */
+uint16_t binding_find(const Method *method);

@@ -1,0 +1,60 @@
+/* runtime/interpreter/profile.h: what all translations of one method share: the outcome of linking each
+ * bytecode, and counts. The counts are updated without a lock, and may lose increments. */
+#pragma once
+
+#include "core/class.h"
+
+typedef enum CallKind {
+    CALL_STATIC,
+    CALL_DIRECT, /* It has a receiver, but only one possible target. */
+    CALL_VIRTUAL,
+    CALL_INTERFACE,
+    CALL_LINKED,    /* By java.lang.invoke, to a static method with an appendix. */
+    CALL_PRIMITIVE, /* invokeBasic and linkTo*. */
+} CallKind;
+
+#define PROFILED_RECEIVERS 2
+
+/* One invoke instruction. The first fields are set once, under LOCK_CODE, before it is marked as linked. */
+typedef struct CallSite {
+    Method *target;
+    Class *required;   /* An interface that the receiver must have, where selection would not check it. */
+    uintptr_t failure; /* Of invokedynamic, as in a pool: see runtime/resolve.h. */
+    uint32_t appendix; /* An anchor, or 0. */
+    uint16_t bci;
+    uint8_t kind;
+
+    /* The first classes seen that cannot be unloaded before the caller, and how many calls had others. */
+    uint32_t receivers[PROFILED_RECEIVERS], receiver_counts[PROFILED_RECEIVERS], other_count;
+    uint32_t space; /* The caller's ClassSpace, as an offset from `vm`. */
+} CallSite;
+
+typedef struct MethodProfile {
+    uint32_t *block_counts;
+    uint8_t *linked; /* A bit for each bci. */
+    CallSite *sites; /* By bci. */
+    uint16_t site_count;
+    uint16_t binding; /* See runtime/bindings.h. */
+    bool inlinable;   /* It has no loop, handler, subroutine or monitor. */
+} MethodProfile;
+
+static inline bool profile_is_linked(const MethodProfile *profile, int32_t bci)
+{
+    return (load_acquire(&profile->linked[bci / 8]) >> (bci % 8) & 1) != 0;
+}
+
+/* There must be an invoke instruction at `bci`. */
+static inline CallSite *profile_site(const MethodProfile *profile, int32_t bci)
+{
+    unsigned low = 0, high = profile->site_count - 1U;
+    while (low < high) {
+        unsigned middle = (low + high) / 2;
+        if (profile->sites[middle].bci < bci)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return &profile->sites[low];
+}
+
+void profile_record_receiver(CallSite *site, const Class *receiver);

@@ -1,0 +1,27 @@
+/* runtime/interpreter/slow_path.h: everything that an operation's handler leaves out.
+ *
+ * These act on the thread's `frame` and `pc`, and leave them where execution goes on, or leave an exception
+ * pending. They May GC. */
+#pragma once
+
+#include "runtime/interpreter/code.h"
+
+/* Does the whole of an instruction whose handler declined it. */
+void slow_path(Thread *self);
+
+void slow_path_poll(Thread *self);
+
+/* Finds the handler of the pending exception (JVMS 2.10). Returns false if it reached an entry frame. */
+bool slow_path_unwind(Thread *self);
+
+/* Returns the code that a call to `method` enters, or NULL with an exception pending. No GC. */
+Code *method_code(Thread *self, Method *method);
+
+/* Whether a frame of `code` fits at `frame`. If not, StackOverflowError is pending. No GC. */
+bool stack_has_room(Thread *self, const Frame *frame, const Code *code);
+
+/* The part of slow_path() for the operations that call Java. */
+void slow_path_call(Thread *self, Operation operation);
+
+/* Gives a trampoline the result or the exception of the method that it called. */
+Slot trampoline_finish(Thread *self, Slot result);

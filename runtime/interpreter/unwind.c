@@ -1,0 +1,105 @@
+/* runtime/interpreter/unwind.c: finding the handler of an exception (JVMS 2.10), and dropping the frames that
+ * have none (JVMS 2.6.5). A method with handlers is never inlined, so only whole frames are searched. */
+#include "core/log.h"
+#include "runtime/exceptions.h"
+#include "runtime/interpreter/interpreter.h"
+#include "runtime/interpreter/slow_path.h"
+#include "runtime/resolve.h"
+#include "threads/monitor.h"
+
+static void log_throw(const Method *method, unsigned bci, const Object *exception)
+{
+    Text text = {0};
+    method_print(&text, method);
+    log_write(LOG_EXCEPTIONS, LEVEL_INFO, "Exception <a '%s'> thrown in interpreter method <%s> at bci %u",
+              object_class(exception)->name->text, text_chars(&text), bci);
+    text_release(&text);
+}
+
+/* The bytecode of the frame's own method, which for inlined code is the call. */
+static unsigned outermost_bci(const Code *code, const InstructionInfo *info)
+{
+    unsigned bci = info->bci;
+    for (unsigned scope = info->scope; scope != 0; scope = code->scopes[scope].caller)
+        bci = code->scopes[scope].caller_bci;
+    return bci;
+}
+
+static const Instruction *find_handler(Thread *self, Handle exception)
+{
+    const Code *code = frame_code(self->frame);
+    const InstructionInfo *info = code_info(code, self->pc);
+    const Method *method = code->method;
+    unsigned bci = outermost_bci(code, info);
+    if (log_enabled(LOG_EXCEPTIONS, LEVEL_INFO))
+        log_throw(method, bci, handle_get(exception));
+
+    for (unsigned row = 0; row < method->handler_count; row++) {
+        const ExceptionHandler *handler = &method->handlers[row];
+        if (bci < handler->start || bci >= handler->end)
+            continue;
+        if (handler->catch_type != 0) {
+            const Class *caught = resolve_class(self, method->holder, handler->catch_type);
+            if (caught == NULL) { /* The linkage error takes the exception's place. */
+                handle_set(exception, exception_take(self));
+                continue;
+            }
+            if (!class_is_subtype(object_class(handle_get(exception)), caught))
+                continue;
+        }
+        return code_find_entry(code, info->subroutine, handler->handler);
+    }
+    return NULL;
+}
+
+static void release_monitors(Thread *self, Handle exception)
+{
+    unsigned expected = (frame_code(self->frame)->method->access & ACC_SYNCHRONIZED) != 0, released = 0;
+    for (; frame_holds_monitor(self, self->frame); released++)
+        monitor_exit(self, ref_decode(self->locks_top[-1].object));
+    if (released > expected) {
+        throw_plain(self, ERROR_IllegalMonitorStateException);
+        handle_set(exception, exception_take(self));
+    }
+}
+
+static void clear_cell(Ref *cell, void *first_argument)
+{
+    if ((void *)cell <= first_argument)
+        *cell = 0;
+}
+
+/* The callee has overwritten its arguments, which the caller's map at the call still lists. */
+static void clear_arguments(Thread *self)
+{
+    frame_visit_roots(self->frame, self->pc, NULL, clear_cell, &((Slot *)self->frame)[self->pc->b].ref);
+}
+
+bool slow_path_unwind(Thread *self)
+{
+    RootMark mark = roots_mark(self);
+    Handle exception = roots_push(self, exception_take(self));
+    const Instruction *handler;
+    while ((handler = find_handler(self, exception)) == NULL) {
+        release_monitors(self, exception);
+        self->pc = self->frame->caller_pc;
+        self->frame = frame_caller(self->frame);
+        if (frame_is_entry(self->frame))
+            break;
+        clear_arguments(self);
+        if (code_info(frame_code(self->frame), self->pc)->operation == OP_call_trampoline) {
+            throw_object(self, handle_get(exception));
+            trampoline_finish(self, NO_VALUE);
+            handle_set(exception, exception_take(self));
+        }
+    }
+
+    if (handler != NULL) {
+        ((Slot *)self->frame)[-1] = slot_of_object(handle_get(exception));
+        self->pc = handler;
+    } else {
+        throw_object(self, handle_get(exception));
+    }
+    roots_release(self, mark);
+    return handler != NULL;
+}

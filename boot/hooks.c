@@ -1,6 +1,7 @@
 /* boot/hooks.c: the one place where lower folders are wired to higher ones. */
 #include "boot/hooks.h"
 
+#include "lab/statistics.h"
 #include "natives/jni_entry.h"
 #include "natives/natives.h"
 #include "natives/vm/exit.h"
@@ -84,11 +85,13 @@ const LoaderHooks loader_hooks = {
 
 static void before_exit(Thread *self)
 {
+    statistics_report(self);
     instruction_profile_write();
 }
 
 void hooks_install(void)
 {
+    statistics_start();
     native_methods_install(&native_hooks);
     java_threads_install(&(JavaThreadHooks){.begin = jni_thread_begin, .end = jni_thread_end});
     exit_hooks.before_exit = before_exit;

@@ -26,7 +26,7 @@ static const struct {
 #include "core/locks.def"
 };
 
-static bool counting;
+bool lock_statistics_enabled;
 
 #ifdef HEDDLE_DEBUG
 /* No holder switches to another Java thread, so the locks held belong to the OS thread. */
@@ -66,8 +66,7 @@ void lock_assert_none_held(void)
 }
 #endif
 
-/* Always real time: these figures describe the VM, and no program can see them. */
-static uint64_t real_nanos(void)
+uint64_t lock_statistics_now(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -89,11 +88,11 @@ static NOINLINE void acquire_contended(Stripe *stripe)
 static COLD void acquire_and_count(Stripe *stripe)
 {
     if (pthread_mutex_trylock(&stripe->mutex) == 0) {
-        stripe->held_since = real_nanos();
+        stripe->held_since = lock_statistics_now();
     } else {
-        uint64_t start = real_nanos();
+        uint64_t start = lock_statistics_now();
         acquire_contended(stripe);
-        stripe->held_since = real_nanos();
+        stripe->held_since = lock_statistics_now();
         stripe->statistics.contended++;
         stripe->statistics.wait_nanos += stripe->held_since - start;
     }
@@ -102,7 +101,7 @@ static COLD void acquire_and_count(Stripe *stripe)
 
 static void stripe_acquire(Stripe *stripe)
 {
-    if (unlikely(counting))
+    if (unlikely(lock_statistics_enabled))
         acquire_and_count(stripe);
     else if (pthread_mutex_trylock(&stripe->mutex) != 0)
         acquire_contended(stripe);
@@ -110,8 +109,8 @@ static void stripe_acquire(Stripe *stripe)
 
 static void stripe_release(Stripe *stripe)
 {
-    if (unlikely(counting))
-        stripe->statistics.hold_nanos += real_nanos() - stripe->held_since;
+    if (unlikely(lock_statistics_enabled))
+        stripe->statistics.hold_nanos += lock_statistics_now() - stripe->held_since;
     pthread_mutex_unlock(&stripe->mutex);
 }
 
@@ -139,11 +138,6 @@ void lock_release(LockId lock)
     for (uint32_t i = locks[lock].count; i-- > 0;)
         stripe_release(&locks[lock].stripes[i]);
     rank_leave(lock);
-}
-
-void lock_statistics_enable(void)
-{
-    counting = true;
 }
 
 LockStatistics lock_statistics(LockId lock)

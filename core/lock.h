@@ -25,8 +25,11 @@ typedef struct LockStatistics {
     uint64_t acquisitions, contended, wait_nanos, hold_nanos;
 } LockStatistics;
 
-/* Starts counting. Call it before a second thread runs. */
-void lock_statistics_enable(void);
+/* Set it, if at all, before the first thread is created. */
+extern HIDDEN bool lock_statistics_enabled;
+
+/* The clock of these statistics. It is always real time, since no program can see them. */
+uint64_t lock_statistics_now(void);
 LockStatistics lock_statistics(LockId lock);
 const char *lock_name(LockId lock);
 

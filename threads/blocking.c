@@ -57,6 +57,7 @@ void thread_park(Thread *self, int64_t nanos)
     if (take_permit(self) || nanos <= 0 || status_is_interrupted(self))
         return;
     int64_t deadline = clock_deadline_after(nanos);
+    self->events.parks++;
     status_set(self, self, nanos == WAIT_FOREVER ? STATUS_PARKED : STATUS_PARKED_TIMED);
     do
         wakeup_await(self, deadline);
@@ -67,6 +68,7 @@ void thread_park(Thread *self, int64_t nanos)
 void thread_unpark(Thread *self, Object *target)
 {
     Thread *thread = thread_of_object(target);
+    self->events.unparks++;
     if (thread != NULL && exchange(&thread->permit, 1) == 0)
         wakeup_send(thread);
 }

@@ -36,4 +36,4 @@ void lock_stack_create(Thread *thread);
 void lock_stack_release(Thread *thread);
 
 /* Turns every monitor that nobody holds or awaits back into two bits. The world must be stopped. */
-void monitors_deflate_idle(void);
+void monitors_deflate_idle(Thread *self);

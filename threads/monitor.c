@@ -31,7 +31,7 @@ void monitors_choose_calls(Thread *thread)
 {
     bool watched =
         probes.monitor_entered != NULL || probes.monitor_exiting != NULL || probes.run_state_changing != NULL;
-    bool inline_calls = !watched && options.Monitors == MONITORS_THIN;
+    bool inline_calls = !watched && !lock_statistics_enabled && options.Monitors == MONITORS_THIN;
     HeldLock *end = thread->locks + thread->lock_capacity;
     thread->locks_floor = inline_calls ? thread->locks : end;
     thread->locks_end = inline_calls ? end : thread->locks;
@@ -89,6 +89,25 @@ Thread *monitor_owner(const Object *object)
             return thread;
     }
     return NULL;
+}
+
+/* ---- Statistics. Adding each hold's end and subtracting its start needs no memory of the start. */
+
+ALWAYS_INLINE void count_hold_begins(Thread *self)
+{
+    if (unlikely(lock_statistics_enabled)) {
+        self->events.monitors.acquisitions++;
+        self->events.monitors.hold_nanos -= lock_statistics_now();
+        self->events.monitors_held++;
+    }
+}
+
+ALWAYS_INLINE void count_hold_ends(Thread *self)
+{
+    if (unlikely(lock_statistics_enabled)) {
+        self->events.monitors.hold_nanos += lock_statistics_now();
+        self->events.monitors_held--;
+    }
 }
 
 /* ---- Taking and freeing an inflated monitor */
@@ -180,8 +199,10 @@ static void finish_blocking(Thread *self, Monitor *monitor, uint32_t heir)
 {
     while (!spin_to_acquire(self, monitor, heir)) {
         status_set(self, self, STATUS_BLOCKED);
-        if (join_entrants(self, monitor, heir))
+        if (join_entrants(self, monitor, heir)) {
+            self->events.entry_sleeps++;
             heir = await_turn(self, monitor);
+        }
     }
     self->monitor = NULL;
     self->blocked_on = 0;
@@ -213,6 +234,14 @@ static NOINLINE void lock_contended(Thread *self, Object *object, Ref ref)
     finish_blocking(self, monitor, 0);
 }
 
+static COLD void lock_contended_and_count(Thread *self, Object *object, Ref ref)
+{
+    uint64_t start = lock_statistics_now();
+    lock_contended(self, object, ref);
+    self->events.monitors.contended++;
+    self->events.monitors.wait_nanos += lock_statistics_now() - start;
+}
+
 void monitor_enter(Thread *self, Handle handle, uint32_t frame)
 {
     if (options.Monitors == MONITORS_INFLATED)
@@ -223,14 +252,19 @@ void monitor_enter(Thread *self, Handle handle, uint32_t frame)
     if (!try_lock(self, object, ref)) {
         recursive = newest_lock_on(self, ref) != NULL;
         if (!recursive)
-            lock_contended(self, object, ref);
+            (lock_statistics_enabled ? lock_contended_and_count : lock_contended)(self, object, ref);
     }
+    if (recursive)
+        self->events.recursive_entries++;
+    else
+        count_hold_begins(self);
     push_lock(self, (HeldLock){*handle.cell, frame, recursive});
     PROBE(monitor_entered, self, handle_get(handle));
 }
 
 ALWAYS_INLINE void unlock(Thread *self, Object *object, Ref ref)
 {
+    count_hold_ends(self);
     uint64_t header = load_relaxed(&object->header);
     while (header & HEADER_THIN) {
         if (run_state_compare_and_swap(self, &object->header, &header, header - HEADER_THIN))
@@ -302,12 +336,15 @@ bool monitor_wait(Thread *self, Handle object, int64_t nanos)
     monitor_lock_queues(monitor);
     queue_append(&monitor->waiters, self);
     monitor_unlock_queues(monitor);
+    self->events.waits++;
+    count_hold_ends(self);
     give_up(monitor, MONITOR_LOCKED);
 
     bool notified = await_notification(self, monitor, deadline);
     if (!notified)
         safepoint_poll(self); /* A suspended thread must not take the monitor. */
     finish_blocking(self, monitor, notified ? await_turn(self, monitor) : 0);
+    count_hold_begins(self);
     PROBE(monitor_entered, self, handle_get(object));
     return notified || !status_throw_if_interrupted(self, NULL);
 }
@@ -324,6 +361,7 @@ bool monitor_notify(Thread *self, Object *object, bool all)
 
     monitor_lock_queues(monitor);
     for (Thread *waiter; (waiter = monitor->waiters.first) != NULL;) {
+        self->events.notifications++;
         status_set(self, waiter, STATUS_BLOCKED);
         queue_move(&monitor->waiters, &monitor->entrants, waiter);
         if (!all)

@@ -99,6 +99,7 @@ static Monitor *inflate(Thread *self, Object *object, Ref ref)
     monitor->object = ref;
     insert(monitor);
     counter_add(&monitor_count, 1);
+    self->events.inflations++;
     log_at(LOG_MONITOR_INFLATION, LEVEL_TRACE, "inflate: object=%p, type='%s'", (void *)object,
            object_class(object)->name->text);
     return monitor;
@@ -140,7 +141,7 @@ static Monitor *drain_all(void)
     return list;
 }
 
-void monitors_deflate_idle(void)
+void monitors_deflate_idle(Thread *self)
 {
     if (monitor_count == 0)
         return;
@@ -162,6 +163,7 @@ void monitors_deflate_idle(void)
             monitor_count--;
         }
     }
+    self->events.deflations += before - monitor_count;
     monitor_limit = SMALLEST_LIMIT + 2 * monitor_count;
     if (monitor_count < before)
         log_at(LOG_MONITOR_INFLATION, LEVEL_INFO, "deflated %zu of %zu monitors", before - monitor_count,

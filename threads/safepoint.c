@@ -26,6 +26,7 @@ static struct {
     const char *reason;
     int64_t requested_at, reached_at, last_end;
 } stop;
+static SafepointStatistics statistics;
 
 /* ---- The threads that are stopped */
 
@@ -151,7 +152,7 @@ void world_stop(Thread *self, const char *reason)
     await_arrivals();
     stop.reached_at = clock_monotonic_nanos();
     store_relaxed(&stopper, self);
-    monitors_deflate_idle();
+    monitors_deflate_idle(self);
 }
 
 static void release(Thread *thread)
@@ -168,6 +169,13 @@ static void release(Thread *thread)
 static void record_stop(void)
 {
     int64_t now = clock_monotonic_nanos();
+    uint64_t reach = (uint64_t)(stop.reached_at - stop.requested_at),
+             stopped = (uint64_t)(now - stop.reached_at);
+    statistics.count++;
+    statistics.reach_nanos += reach;
+    statistics.longest_reach_nanos = MAX_OF(statistics.longest_reach_nanos, reach);
+    statistics.stopped_nanos += stopped;
+    statistics.longest_stopped_nanos = MAX_OF(statistics.longest_stopped_nanos, stopped);
     log_at(LOG_SAFEPOINT, LEVEL_INFO,
            "Safepoint \"%s\", Time since last: %" PRId64 " ns, Reaching safepoint: %" PRId64
            " ns, At safepoint: %" PRId64 " ns, Total: %" PRId64 " ns",
@@ -192,6 +200,11 @@ void world_resume(Thread *self)
         release(thread);
     lock_release(LOCK_THREAD_LIST);
     os_mutex_unlock(&stop_mutex);
+}
+
+SafepointStatistics safepoint_statistics(void)
+{
+    return statistics;
 }
 
 bool world_is_stopped(void)

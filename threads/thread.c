@@ -14,6 +14,7 @@
 /* Guarded by LOCK_THREAD_LIST. */
 static Thread *first_thread, *last_thread;
 static Thread *unused_threads;
+static ThreadEvents events_of_ended_threads;
 
 static size_t threads_created;
 
@@ -111,12 +112,28 @@ void thread_attach(Thread *self)
     log_at(LOG_OS_THREAD, LEVEL_INFO, "Thread attached (tid: %d).", self->os.id);
 }
 
+static void add_events(ThreadEvents *total, const ThreadEvents *events)
+{
+    for (size_t i = 0; i < sizeof *total / sizeof(uint64_t); i++)
+        ((uint64_t *)total)[i] += ((const uint64_t *)events)[i];
+}
+
+ThreadEvents threads_total_events(void)
+{
+    ThreadEvents total = events_of_ended_threads;
+    FOR_EACH_THREAD (thread)
+        add_events(&total, &thread->events);
+    total.monitors.hold_nanos += total.monitors_held * lock_statistics_now();
+    return total;
+}
+
 void thread_detach(Thread *self)
 {
     vm_assert(self->locks_top == self->locks);
     log_at(LOG_OS_THREAD, LEVEL_INFO, "Thread finished (tid: %d).", self->os.id);
     lock_acquire(LOCK_THREAD_LIST);
     unlist(self);
+    add_events(&events_of_ended_threads, &self->events);
     safepoint_dismiss(self);
     lock_release(LOCK_THREAD_LIST);
 

@@ -3,6 +3,7 @@
 
 #include "core/frame.h"
 #include "threads/os.h"
+#include "threads/statistics.h"
 
 /* One acquisition of a monitor. Entering again adds another entry. */
 typedef struct HeldLock {
@@ -76,6 +77,7 @@ struct Thread {
     struct Monitor *monitor_cache[MONITOR_CACHE_SIZE];
     uint32_t lock_capacity;
     SpinHistory spin;
+    ThreadEvents events;
     void (*body)(Thread *self);
     size_t stack_size;
     OsThread os;

@@ -50,35 +50,49 @@ static void spin_if_promising(Thread *self, int64_t deadline)
     }
 }
 
-static void sleep_unless_sent(Thread *self, int64_t deadline)
+/* Returns whether it slept. */
+static bool sleep_unless_sent(Thread *self, int64_t deadline)
 {
     uint32_t word = WAKEUP_NONE;
-    if (compare_and_swap(&self->wakeup, &word, WAKEUP_ASLEEP))
+    bool sleeps = compare_and_swap(&self->wakeup, &word, WAKEUP_ASLEEP);
+    if (sleeps)
         os_wait(&self->wakeup, WAKEUP_ASLEEP, deadline);
     exchange(&self->wakeup, WAKEUP_NONE);
+    return sleeps;
+}
+
+static void await(Thread *self, int64_t deadline, bool may_spin)
+{
+    safe_state_enter(self);
+    if (may_spin)
+        spin_if_promising(self, deadline);
+    bool slept = sleep_unless_sent(self, deadline);
+    safe_state_leave_unsuspended(self);
+    self->events.kernel_sleeps += slept;
+    self->events.wakeups_by_spinning += !slept;
+}
+
+static void obey_suspension(Thread *self)
+{
+    if (unlikely(load_relaxed(&self->state) & STATE_SUSPENDED))
+        safepoint_poll(self);
 }
 
 void wakeup_await(Thread *self, int64_t deadline)
 {
-    safe_state_enter(self);
-    spin_if_promising(self, deadline);
-    sleep_unless_sent(self, deadline);
-    safe_state_leave(self);
+    await(self, deadline, true);
+    obey_suspension(self);
 }
 
 void wakeup_await_without_spinning(Thread *self, int64_t deadline)
 {
-    safe_state_enter(self);
-    sleep_unless_sent(self, deadline);
-    safe_state_leave(self);
+    await(self, deadline, false);
+    obey_suspension(self);
 }
 
 void wakeup_await_unsuspended(Thread *self, int64_t deadline)
 {
-    safe_state_enter(self);
-    spin_if_promising(self, deadline);
-    sleep_unless_sent(self, deadline);
-    safe_state_leave_unsuspended(self);
+    await(self, deadline, true);
 }
 
 void wakeup_send(Thread *target)

@@ -79,9 +79,9 @@ static size_t room_beside(size_t request)
 /* Gives every space its capacity, with `old_request` bytes free in the old generation. */
 static void resize_spaces(size_t old_request)
 {
-    /* Unless the user fixed its size, the young generation leaves room for its own promotion. */
+    /* The young generation leaves room for its own promotion; or if the user sized it, for mirrors. */
     size_t room = room_beside(old_request);
-    size_t young = MIN_OF(policy.young_wanted, options.NewSize != 0 ? room : room / 2);
+    size_t young = MIN_OF(policy.young_wanted, options.NewSize != 0 ? room - room / 16 : room / 2);
     space_resize(EDEN, eden_part(young));
     space_resize(heap.from, survivor_part(young));
     space_resize(heap.to, survivor_part(young));

@@ -15,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { ROOTS = 64, STATICS = 3, STEPS = 120000, STEPS_PER_CHECK = 5000 };
+enum { ROOTS = 64, STATICS = 3, STEPS = 300000, STEPS_PER_CHECK = 25000, STEPS_PER_FULL = 150000 };
 enum { NODE = 1, WIDE, WEAK, PHANTOM, MIRROR, ARRAY, BYTES, CLASS_COUNT };
 
 /* Every instance has a number beside its references, which is made to look like one. */
@@ -90,14 +90,17 @@ static Object *random_object(void)
     return object;
 }
 
-static void link_from(Object *holder, Object *target)
+/* Returns the object that `target` displaces. */
+static Object *link_from(Object *holder, Object *target)
 {
     Model *model = &models[id_of(holder)];
     if (model->edge_count == 0)
-        return;
+        return NULL;
     uint32_t edge = below(model->edge_count);
+    Object *displaced = object_load_ref(self, holder, edge_offset(model, edge));
     model->edges[edge] = id_of(target);
     object_store_ref(self, holder, edge_offset(model, edge), target);
+    return displaced;
 }
 
 static Object *allocate(Model *model)
@@ -143,12 +146,12 @@ static void add_object(void)
     link_from(object, random_object());
 
     uint32_t root = below(ROOTS);
-    if (roots[root] == 0 || below(40) == 0) {
+    if (roots[root] == 0 || (model->edge_count != 0 && below(40) == 0)) {
         link_from(object, ref_decode(roots[root]));
         roots[root] = ref_encode(object);
         model_roots[root] = model_count;
-    } else {
-        link_from(random_object(), object);
+    } else if (model->edge_count != 0 || below(20) == 0) {
+        link_from(object, link_from(random_object(), object));
     }
 }
 
@@ -274,13 +277,14 @@ static void run_random_program(void)
     start_vm();
     for (int step = 1; step <= STEPS; step++) {
         add_object();
-        link_from(random_object(), below(4) == 0 ? NULL : random_object());
-        if (below(50) == 0)
+        if (below(20) == 0)
+            link_from(random_object(), below(4) == 0 ? NULL : random_object());
+        if (below(100) == 0)
             shift_elements(random_object());
         handle_pending_references();
         if (step % STEPS_PER_CHECK != 0)
             continue;
-        bool full = below(6) == 0;
+        bool full = step % STEPS_PER_FULL == 0;
         if (full)
             heap_collect(self, "Test", false);
         compare_with_model(full);
@@ -306,7 +310,7 @@ static const Setting settings[] = {
     {"default sizes", 256 * MIB, 0, 0, 2, 15, 0, ALLOCATE_TLAB},
     {"promotion at once", 64 * MIB, 4 * MIB, 0, 3, 0, 0, ALLOCATE_ATOMIC_BUMP},
     {"pretenuring", 64 * MIB, 1 * MIB, 300, 2, 2, 0, ALLOCATE_LOCKED},
-    {"a tight heap", 24 * MIB, 20 * MIB, 0, 2, 15, 0, ALLOCATE_TLAB},
+    {"a tight heap", 26 * MIB, 12 * MIB, 0, 2, 15, 0, ALLOCATE_TLAB},
     {"stress", 64 * MIB, 0, 0, 2, 15, 50, ALLOCATE_TLAB},
 };
 

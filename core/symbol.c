@@ -17,7 +17,7 @@
 typedef struct Slots {
     struct Slots *outgrown;
     uint32_t mask;
-    uint64_t slots[];
+    uint64_t *slots;
 } Slots;
 
 typedef struct SymbolTable {
@@ -62,11 +62,6 @@ static Symbol *slot_symbol(uint64_t slot)
     return (Symbol *)((char *)vm + (uint32_t)slot);
 }
 
-static size_t slots_size(uint32_t capacity)
-{
-    return sizeof(Slots) + capacity * sizeof(uint64_t);
-}
-
 static size_t symbol_size(size_t length)
 {
     return align_up(offsetof(Symbol, text) + length + 1, _Alignof(Symbol));
@@ -74,7 +69,8 @@ static size_t symbol_size(size_t length)
 
 static Slots *slots_new(uint32_t capacity)
 {
-    Slots *slots = metaspace_allocate(slots_size(capacity));
+    Slots *slots = metaspace_allocate(sizeof(Slots));
+    slots->slots = metaspace_allocate(capacity * sizeof(uint64_t));
     slots->mask = capacity - 1;
     return slots;
 }
@@ -288,6 +284,7 @@ void symbol_table_sweep(void)
     while (table->current->outgrown != NULL) {
         Slots *old = table->current->outgrown;
         table->current->outgrown = old->outgrown;
-        metaspace_free(old, slots_size(old->mask + 1));
+        metaspace_free(old->slots, (old->mask + 1) * sizeof(uint64_t));
+        metaspace_free(old, sizeof(Slots));
     }
 }

@@ -85,6 +85,7 @@ const LoaderHooks loader_hooks = {
 
 static void before_exit(Thread *self)
 {
+    heap_log_exit();
     statistics_report(self);
     instruction_profile_write();
 }

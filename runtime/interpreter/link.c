@@ -8,6 +8,7 @@
 #include "runtime/dispatch.h"
 #include "runtime/initialize.h"
 #include "runtime/interpreter/fusion.h"
+#include "runtime/interpreter/interpreter.h"
 #include "runtime/interpreter/profile.h"
 #include "runtime/interpreter/slow_path.h"
 #include "runtime/invoke/linkage.h"
@@ -140,7 +141,8 @@ static bool link_call(Thread *self, const Method *method, const Bytecode *call)
         }
         bool enters_code =
             linked.kind == CALL_STATIC || linked.kind == CALL_DIRECT || linked.kind == CALL_LINKED;
-        if (linked.failure == 0 && enters_code && method_code(self, linked.target) == NULL)
+        if (linked.failure == 0 && enters_code &&
+            (!class_link(self, linked.target->holder) || method_code(self, linked.target) == NULL))
             return false;
 
         lock_acquire(LOCK_CODE);
@@ -183,6 +185,8 @@ static void rewrite(Code *code, uint32_t index, const Plan *plan)
 {
     instruction_set_operands(&code->instructions[index], plan);
     store_release(&code->info[index].operation, (uint8_t)plan->operation);
+    if (code->instructions[index].handler == handlers.of_form[FORM(OP_link, FROM_SLOTS)])
+        store_release(&code->instructions[index].handler, unfused_handler(&code->info[index]));
 }
 
 void link_instruction(Thread *self)
@@ -205,12 +209,10 @@ void link_instruction(Thread *self)
     lock_acquire(LOCK_CODE);
     if (info->operation == OP_link) {
         rewrite(code, last, &linkage.main);
-        fusion_apply(code, last, last);
         if (last != index)
             rewrite(code, index, &linkage.prelude);
-        bool fuses = code->tier == TIER_OPTIMIZED && !load_relaxed(&code->being_replaced);
-        if (fuses || last != index)
-            fusion_apply(code, fuses ? index - MIN_OF(index, LONGEST_FUSION - 1U) : index, index);
+        if (code->tier == TIER_OPTIMIZED && !load_relaxed(&code->being_replaced))
+            fusion_apply(code, index - MIN_OF(index, LONGEST_FUSION - 1U), last);
     }
     lock_release(LOCK_CODE);
 }

@@ -113,6 +113,8 @@ static Linkage plan_call(const Method *caller, const Bytecode *call, Tier tier)
             (Plan){.operation = OP_call_interface, .x = interface_method_hash(target), .address = target};
         break;
     case CALL_LINKED:
+        if (call->opcode == BC_invokevirtual)
+            linkage.main.operation = OP_call_direct;
         break;
     case CALL_PRIMITIVE:
         linkage.main = link_plan_primitive(

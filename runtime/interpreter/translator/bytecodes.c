@@ -237,6 +237,8 @@ void translate_bytecode(Translator *t)
         push_copy(t, local, effect.pushes);
         break;
     case BC_istore ... BC_astore:
+        if (effect.pops == 2)
+            protect_aliases(t, local + 1);
         assign(t, local, t->top - effect.pops);
         pop_to(t, t->top - effect.pops);
         break;

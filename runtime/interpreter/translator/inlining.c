@@ -139,13 +139,13 @@ static void continue_at_exit(Translator *t, Run *exit, int first, Value result)
     begin_run(t, exit);
 }
 
-static bool inline_known_callee(Translator *t, Method *callee, int first, JavaType result)
+static bool inline_known_callee(Translator *t, Method *callee, bool has_receiver, int first, JavaType result)
 {
     Activation inlined;
     Treatment treatment = choose_treatment(t, callee, first, &inlined);
     if (treatment == AS_CALL)
         return false;
-    if ((callee->access & ACC_STATIC) == 0)
+    if (has_receiver)
         emit_null_check(t, first);
     if (treatment == AS_BUILTIN) {
         emit_builtin_body(t, callee, first);
@@ -245,13 +245,14 @@ bool try_inlining(Translator *t, const CallSite *site, Plan plain, int first, Ja
     if (site->kind == CALL_PRIMITIVE)
         return false;
     if (site->kind != CALL_VIRTUAL && site->kind != CALL_INTERFACE)
-        return site->required == NULL && inline_known_callee(t, site->target, first, result);
+        return site->required == NULL &&
+               inline_known_callee(t, site->target, plain.operation == OP_call_direct, first, result);
 
     const Class *exact = exact_class(t, first);
     Method *target = exact == NULL ? NULL : target_for(site, exact);
     if (target == NULL)
         return !t->activation->block_is_cold && inline_behind_guards(t, site, plain, first, result);
-    if (!inline_known_callee(t, target, first, result))
+    if (!inline_known_callee(t, target, true, first, result))
         emit_call(t, direct_call(target), first, result); /* A value of a known class is not null. */
     return true;
 }

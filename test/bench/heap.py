@@ -1,0 +1,77 @@
+"""Measure the collector, and print Markdown tables.
+
+pauses:  young pauses as -Xlog:gc reports them, beside HotSpot's SerialGC and ParallelGC at the same sizes.
+scaling: the time to build and collect ten and a hundred times as many objects, with default sizes.
+"""
+from __future__ import annotations
+
+import argparse
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+from statistics import median, quantiles
+
+from compare import BENCH, BUILD, Program, compile_programs, configured_jdk, executable, positive
+
+SIZES = ["-Xms512m", "-Xmx512m", "-Xmn32m"]
+PAUSE_PROGRAMS = ["garbage", "trees", "cards", "cache"]
+SCALING_KINDS = ["interned", "live", "weak"]
+SCALING_COUNTS = [100_000, 1_000_000, 10_000_000]
+
+
+def output_of(command: list[str]) -> str:
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def young_pauses(vm: list[str], classes: str, program: str) -> list[float]:
+    log = output_of([*vm, *SIZES, "-Xlog:gc", "-cp", classes, "Pauses", program])
+    return [float(pause) for pause in re.findall(r"Pause Young .* ([\d.]+)ms$", log, re.MULTILINE)]
+
+
+def measure_pauses(classes: str, options: argparse.Namespace) -> None:
+    # Without the last flag, ParallelGC would resize its Survivors at the cost of Eden.
+    vms = [[options.vm], [options.peer, "-XX:+UseSerialGC"],
+           [options.peer, "-XX:+UseParallelGC", "-XX:-UseAdaptiveSizePolicy"]]
+    print(f"Young pauses in ms, as median / 99th percentile, with {' '.join(SIZES)}\n")
+    print("| Program | Heddle | SerialGC | ParallelGC | Heddle to the better |")
+    print("|---|--:|--:|--:|--:|")
+    for program in PAUSE_PROGRAMS:
+        samples: list[list[float]] = [[] for _ in vms]
+        for _ in range(options.runs):
+            for vm, pauses in zip(vms, samples):
+                pauses += young_pauses(vm, classes, program)
+        figures = [(median(pauses), quantiles(pauses, n=100, method="inclusive")[98]) for pauses in samples]
+        ratios = [own / min(peers) for own, *peers in zip(*figures)]
+        cells = " | ".join(f"{middle:.3f} / {tail:.3f}" for middle, tail in figures)
+        print(f"| {program} | {cells} | {ratios[0]:.2f} / {ratios[1]:.2f} |", flush=True)
+
+
+def measure_scaling(classes: str, options: argparse.Namespace) -> None:
+    print("Seconds, and in brackets the ratio to the column before\n")
+    print(f"| Objects | {' | '.join(f'{count:,}' for count in SCALING_COUNTS)} |")
+    print("|---|" + "--:|" * len(SCALING_COUNTS))
+    for kind in SCALING_KINDS:
+        seconds = [median(float(output_of([options.vm, "-Xmx4g", "-cp", classes, "Scaling", kind, str(count)]))
+                          for _ in range(options.runs)) for count in SCALING_COUNTS]
+        later = " | ".join(f"{time:.3f} ({time / before:.1f}x)" for before, time in zip(seconds, seconds[1:]))
+        print(f"| {kind} | {seconds[0]:.3f} | {later} |", flush=True)
+
+
+def main() -> None:
+    measures = {"pauses": measure_pauses, "scaling": measure_scaling}
+    parser = argparse.ArgumentParser(prog="scripts/bench-heap", description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("measure", choices=measures)
+    parser.add_argument("--vm", type=executable, default=str(BUILD / "heddle"), help="default: build/heddle")
+    parser.add_argument("--peer", type=executable, default=str(configured_jdk() / "bin/java"),
+                        help="the java to compare with; by default the configured JDK's")
+    parser.add_argument("--runs", type=positive, default=3, help="runs on each VM; default: 3")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as classes:
+        compile_programs([Program(source) for source in (BENCH / "heap").glob("*.java")], Path(classes))
+        measures[options.measure](classes, options)
+
+
+if __name__ == "__main__":
+    main()

@@ -154,6 +154,13 @@ bool flag_set(Flag *flag, const char *text, FlagOrigin origin)
     return true;
 }
 
+bool flag_is_manageable(const Flag *flag)
+{
+    return flag->value == &options.HeapDumpOnOutOfMemoryError || flag->value == &options.HeapDumpPath ||
+           flag->value == &options.PrintConcurrentLocks ||
+           flag->value == &options.ShowCodeDetailsInExceptionMessages;
+}
+
 void flag_print_value(Text *out, const Flag *flag)
 {
     switch (flag->type->kind) {

@@ -95,6 +95,9 @@ Flag *flag_find(const char *name);
  * Returns false, having changed nothing, if `text` is not a value of its type. */
 bool flag_set(Flag *flag, const char *text, FlagOrigin origin);
 
+/* Whether it may be changed while the VM runs. */
+bool flag_is_manageable(const Flag *flag);
+
 /* Appends the value in a form that flag_set reads. */
 void flag_print_value(Text *out, const Flag *flag);
 

@@ -11,12 +11,12 @@
 
 static int64_t creation_time;
 static CollectorStatistics collectors[COLLECTOR_COUNT];
-static PoolUsage peaks[HEAP_POOL_COUNT]; /* Under LOCK_HEAP. */
-static PoolUsage after_collection[HEAP_POOL_COUNT];
+static PoolUsage peaks[POOL_COUNT]; /* Under LOCK_HEAP. */
+static PoolUsage after_collection[POOL_COUNT];
+static void (*collection_listener)(Thread *self, Collector collector);
 
 /* For the log of the collection that is under way. */
 static struct rusage usage_at_start;
-static size_t metaspace_used_at_start, metaspace_committed_at_start;
 
 int64_t heap_age_nanos(void)
 {
@@ -25,7 +25,7 @@ int64_t heap_age_nanos(void)
 
 const char *heap_pool_name(HeapPool pool)
 {
-    static const char *const names[] = {"Eden Space", "Survivor Space", "Tenured Gen"};
+    static const char *const names[] = {"Eden Space", "Survivor Space", "Tenured Gen", "Metaspace"};
     return names[pool];
 }
 
@@ -36,6 +36,11 @@ const char *heap_collector_name(Collector collector)
 
 PoolUsage heap_pool_usage(HeapPool pool)
 {
+    if (pool == POOL_METASPACE) {
+        size_t used = metaspace_used(), committed = metaspace_committed();
+        committed = MAX_OF(committed, used);
+        return (PoolUsage){0, used, committed, MAX_OF(options.MaxMetaspaceSize, committed)};
+    }
     const Space *space = pool == POOL_EDEN ? EDEN : pool == POOL_OLD ? OLD : heap.from;
     int index = (int)(space - heap.spaces);
     size_t used = space_used(space), committed = MAX_OF(space_capacity(space), used);
@@ -69,6 +74,11 @@ PoolUsage heap_pool_usage_after_collection(HeapPool pool)
 CollectorStatistics heap_collector_statistics(Collector collector)
 {
     return collectors[collector];
+}
+
+void heap_listen_to_collections(void (*listener)(Thread *self, Collector collector))
+{
+    store_relaxed(&collection_listener, listener);
 }
 
 size_t heap_used(void)
@@ -149,17 +159,13 @@ void report_collection_start(Collector collector, const char *cause)
     CollectorStatistics *statistics = &collectors[collector];
     statistics->cause = cause;
     statistics->start_nanos = heap_age_nanos();
-    for (HeapPool pool = 0; pool < HEAP_POOL_COUNT; pool++) {
+    for (HeapPool pool = 0; pool < POOL_COUNT; pool++) {
         statistics->before[pool] = heap_pool_usage(pool);
         heap_pool_peak(pool);
     }
     log_at(LOG_GC_START, LEVEL_INFO, "GC(%zu) Pause %s (%s)", heap.collections, pause_name(collector), cause);
     if (log_enabled(LOG_GC_CPU, LEVEL_INFO))
         getrusage(RUSAGE_SELF, &usage_at_start);
-    if (log_enabled(LOG_GC_METASPACE, LEVEL_INFO)) {
-        metaspace_used_at_start = metaspace_used();
-        metaspace_committed_at_start = metaspace_committed();
-    }
 }
 
 int64_t report_pause_so_far(Collector collector)
@@ -190,8 +196,7 @@ static void log_spaces(const PoolUsage *before, const PoolUsage *after)
     log_at(LOG_GC_HEAP, LEVEL_INFO, "GC(%zu) Tenured: " CHANGE, heap.collections,
            CHANGE_OF(before[POOL_OLD], after[POOL_OLD]));
     log_at(LOG_GC_METASPACE, LEVEL_INFO, "GC(%zu) Metaspace: " CHANGE, heap.collections,
-           metaspace_used_at_start / KIB, metaspace_committed_at_start / KIB, metaspace_used() / KIB,
-           metaspace_committed() / KIB);
+           CHANGE_OF(before[POOL_METASPACE], after[POOL_METASPACE]));
 }
 
 static double seconds_between(struct timeval start, struct timeval end)
@@ -208,14 +213,14 @@ static void log_processor_time(int64_t pause_nanos)
               seconds_between(usage_at_start.ru_stime, now.ru_stime), (double)pause_nanos / 1e9);
 }
 
-void report_collection_end(Collector collector)
+void report_collection_end(Thread *self, Collector collector)
 {
     CollectorStatistics *statistics = &collectors[collector];
     statistics->end_nanos = heap_age_nanos();
     int64_t pause = statistics->end_nanos - statistics->start_nanos;
     statistics->count++;
     statistics->total_nanos += pause;
-    for (HeapPool pool = 0; pool < HEAP_POOL_COUNT; pool++) {
+    for (HeapPool pool = 0; pool < POOL_COUNT; pool++) {
         statistics->after[pool] = heap_pool_usage(pool);
         if (pool != POOL_OLD || collector == COLLECTOR_FULL)
             after_collection[pool] = statistics->after[pool];
@@ -227,4 +232,6 @@ void report_collection_end(Collector collector)
            heap_used() / MIB, heap_committed() / MIB, (double)pause / 1e6);
     if (log_enabled(LOG_GC_CPU, LEVEL_INFO))
         log_processor_time(pause);
+    if (collection_listener != NULL)
+        collection_listener(self, collector);
 }

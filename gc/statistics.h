@@ -4,7 +4,10 @@
 
 #include "core/text.h"
 
-typedef enum HeapPool { POOL_EDEN, POOL_SURVIVOR, POOL_OLD, HEAP_POOL_COUNT } HeapPool;
+/* Metaspace is outside the heap, but collections shrink it too. */
+typedef enum HeapPool { POOL_EDEN, POOL_SURVIVOR, POOL_OLD, POOL_METASPACE, POOL_COUNT } HeapPool;
+#define HEAP_POOL_COUNT POOL_METASPACE
+
 typedef enum Collector { COLLECTOR_YOUNG, COLLECTOR_FULL, COLLECTOR_COUNT } Collector;
 
 /* In bytes, as in java.lang.management.MemoryUsage. The Survivor pool is one Survivor. */
@@ -19,7 +22,7 @@ typedef struct CollectorStatistics {
     /* The last collection. Its times are values of heap_age_nanos(). */
     const char *cause;
     int64_t start_nanos, end_nanos;
-    PoolUsage before[HEAP_POOL_COUNT], after[HEAP_POOL_COUNT];
+    PoolUsage before[POOL_COUNT], after[POOL_COUNT];
 } CollectorStatistics;
 
 typedef struct AllocationStatistics {
@@ -39,6 +42,9 @@ void heap_pool_reset_peak(HeapPool pool);
 /* As the last collection that covered the pool left it. */
 PoolUsage heap_pool_usage_after_collection(HeapPool pool);
 CollectorStatistics heap_collector_statistics(Collector collector);
+
+/* `listener` runs at the end of each collection, with the world still stopped. It must not collect. */
+void heap_listen_to_collections(void (*listener)(Thread *self, Collector collector));
 
 /* The sums over all threads, ended ones too. The world must be stopped. */
 AllocationStatistics heap_allocation_statistics(void);

@@ -48,7 +48,7 @@ static void collection_begin(Collector collector, const char *cause, bool clear_
 static void collection_end(Thread *self, Collector collector)
 {
     references_end();
-    report_collection_end(collector);
+    report_collection_end(self, collector);
     heap.collections++;
     if (options.VerifyAfterGC)
         heap_verify();

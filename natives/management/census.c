@@ -97,7 +97,8 @@ static Object *synchronizer_owner(const Census *census, const Object *object)
     const Class *ownable = LOADED_CLASS(AbstractOwnableSynchronizer);
     if (ownable == NULL || !class_is_subtype(object_class(object), ownable))
         return NULL;
-    return object_load_ref(census->self, object, KNOWN_OFFSET(AbstractOwnableSynchronizer, exclusiveOwnerThread));
+    return object_load_ref(census->self, object,
+                           KNOWN_OFFSET(AbstractOwnableSynchronizer, exclusiveOwnerThread));
 }
 
 static bool is_parked(const Thread *thread)
@@ -170,7 +171,8 @@ void deadlocks_release(Deadlocks *deadlocks)
 
 /* ---- Snapshots */
 
-static void add_entered(Thread *self, const Thread *thread, ThreadSnapshot *snapshot, Ref object, int32_t depth)
+static void add_entered(Thread *self, const Thread *thread, ThreadSnapshot *snapshot, Ref object,
+                        int32_t depth)
 {
     vector_push(&snapshot->monitors,
                 (EnteredMonitor){roots_push(self, ref_decode(object)), depth, object == thread->blocked_on});
@@ -221,7 +223,8 @@ static void capture_synchronizers(Census *census, const Thread *thread, ThreadSn
 static bool runs_native_method(const Thread *thread)
 {
     StackWalk walk = stack_walk_begin(thread);
-    return thread->status == STATUS_RUNNABLE && stack_walk_next(&walk) && (walk.method->access & ACC_NATIVE) != 0;
+    return thread->status == STATUS_RUNNABLE && stack_walk_next(&walk) &&
+           (walk.method->access & ACC_NATIVE) != 0;
 }
 
 static WaitTotals totals_so_far(const WaitTotals *totals)

@@ -84,8 +84,8 @@ jint management_flags(JNIEnv *env, jobjectArray names, FlagReport *reports, jint
     ENTER_VM(env);
     jint wanted = names == NULL ? management_flag_count() : array_length(jobject_get(names)), found = 0;
     for (jint index = 0; index < MIN_OF(wanted, count) && !error_pending(self); index++) {
-        const Flag *flag =
-            names == NULL ? &vm_flags[index] : find_flag(self, array_load_ref(self, jobject_get(names), index));
+        const Flag *flag = names == NULL ? &vm_flags[index]
+                                         : find_flag(self, array_load_ref(self, jobject_get(names), index));
         reports[index].name = NULL;
         if (flag != NULL) {
             report_flag(self, flag, &reports[index]);

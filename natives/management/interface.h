@@ -61,7 +61,8 @@ jobject management_memory_usage(JNIEnv *env, jboolean heap);
 jobject management_pool_usage(JNIEnv *env, jobject pool);
 jobject management_pool_peak(JNIEnv *env, jobject pool);
 jobject management_pool_usage_after_collection(JNIEnv *env, jobject pool);
-jint management_collector_attributes(JNIEnv *env, jobject collector, CollectorAttribute *attributes, jint count);
+jint management_collector_attributes(JNIEnv *env, jobject collector, CollectorAttribute *attributes,
+                                     jint count);
 void management_last_collection(JNIEnv *env, jobject collector, CollectionReport *report);
 
 void management_set_sensor(JNIEnv *env, jobject pool, ThresholdKind kind, jobject sensor);

@@ -35,7 +35,8 @@ static Object *known_bean(const uint32_t *anchor)
 static Object *keep_bean(Thread *self, uint32_t *anchor, Slot bean)
 {
     uint32_t none = 0;
-    uint32_t index = error_pending(self) ? 0 : anchor_add(self, vm->boot_space, roots_push(self, slot_object(bean)));
+    uint32_t index =
+        error_pending(self) ? 0 : anchor_add(self, vm->boot_space, roots_push(self, slot_object(bean)));
     if (index == 0)
         return NULL;
     compare_and_swap(anchor, &none, index);
@@ -77,7 +78,8 @@ static Object *pool_bean(Thread *self, unsigned pool)
         return NULL;
     return keep_bean(self, &pool_beans[pool],
                      call_static_named(self, HELPER, "createMemoryPool",
-                                       "(Ljava/lang/String;ZJJ)Ljava/lang/management/MemoryPoolMXBean;", arguments));
+                                       "(Ljava/lang/String;ZJJ)Ljava/lang/management/MemoryPoolMXBean;",
+                                       arguments));
 }
 
 static Slot create_collector(Thread *self, Handle name)
@@ -86,9 +88,10 @@ static Slot create_collector(Thread *self, Handle name)
     bool extended = class_load_boot_or_null(self, COLLECTOR_EXTENSION) != NULL;
     if (error_pending(self))
         return NO_VALUE;
-    return call_static_named(self, extended ? COLLECTOR_EXTENSION : HELPER, "createGarbageCollector",
-                             "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/management/GarbageCollectorMXBean;",
-                             (Argument[]){{.l = name}, {.l = NULL_HANDLE}});
+    return call_static_named(
+        self, extended ? COLLECTOR_EXTENSION : HELPER, "createGarbageCollector",
+        "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/management/GarbageCollectorMXBean;",
+        (Argument[]){{.l = name}, {.l = NULL_HANDLE}});
 }
 
 static Object *manager_bean(Thread *self, unsigned manager)
@@ -97,14 +100,16 @@ static Object *manager_bean(Thread *self, unsigned manager)
         return known_bean(&manager_beans[manager]);
     ROOT_SCOPE(self);
     bool collects = manager != MANAGER_METASPACE;
-    Handle name = roots_push(self, string_from_c(self, collects ? heap_collector_name(manager) : "Metaspace Manager"));
+    Handle name =
+        roots_push(self, string_from_c(self, collects ? heap_collector_name(manager) : "Metaspace Manager"));
     if (error_pending(self))
         return NULL;
     return keep_bean(self, &manager_beans[manager],
-                     collects ? create_collector(self, name)
-                              : call_static_named(self, HELPER, "createMemoryManager",
-                                                  "(Ljava/lang/String;)Ljava/lang/management/MemoryManagerMXBean;",
-                                                  (Argument[]){{.l = name}}));
+                     collects
+                         ? create_collector(self, name)
+                         : call_static_named(self, HELPER, "createMemoryManager",
+                                             "(Ljava/lang/String;)Ljava/lang/management/MemoryManagerMXBean;",
+                                             (Argument[]){{.l = name}}));
 }
 
 Object *memory_collector_bean(Thread *self, Collector collector)
@@ -130,7 +135,8 @@ jobjectArray management_pools(JNIEnv *env, jobject manager)
     ENTER_VM(env);
     unsigned chosen = 0;
     for (HeapPool pool = 0; pool < POOL_COUNT; pool++)
-        chosen |= (manager == NULL || manages(position_of(manager_beans, MANAGER_COUNT, manager), pool)) << pool;
+        chosen |= (manager == NULL || manages(position_of(manager_beans, MANAGER_COUNT, manager), pool))
+                  << pool;
     return bean_array(self, "[Ljava/lang/management/MemoryPoolMXBean;", chosen, pool_bean);
 }
 
@@ -188,7 +194,8 @@ jobject management_pool_usage_after_collection(JNIEnv *env, jobject pool)
     return report_pool(env, pool, heap_pool_usage_after_collection, HEAP_POOL_COUNT);
 }
 
-jint management_collector_attributes(JNIEnv *env, jobject collector, CollectorAttribute *attributes, jint count)
+jint management_collector_attributes(JNIEnv *env, jobject collector, CollectorAttribute *attributes,
+                                     jint count)
 {
     if (count < 1)
         return 0;

@@ -64,7 +64,8 @@ static void read_gauge(Gauge *gauge, PoolUsage usage, bool repeats)
     if (gauge->sensor == 0 || (above ? gauge->exceeded && !repeats : !(below && gauge->exceeded)))
         return;
     gauge->exceeded = above;
-    enqueue(&(Event){.kind = above ? EVENT_EXCEEDED : EVENT_RECOVERED, .sensor = gauge->sensor, .usage = usage});
+    enqueue(
+        &(Event){.kind = above ? EVENT_EXCEEDED : EVENT_RECOVERED, .sensor = gauge->sensor, .usage = usage});
 }
 
 /* Returns whether any usage threshold is set. */
@@ -88,7 +89,8 @@ static void unlock_and_wake(Thread *self, bool needed)
 
 static void on_collection(Thread *self, Collector collector)
 {
-    Event event = {.kind = EVENT_COLLECTED, .collector = collector, .collection = heap_collector_statistics(collector)};
+    Event event = {
+        .kind = EVENT_COLLECTED, .collector = collector, .collection = heap_collector_statistics(collector)};
     lock_acquire(LOCK_MANAGEMENT);
     for (HeapPool pool = 0; pool < POOL_COUNT; pool++) {
         read_gauge(&usage_gauges[pool], event.collection.before[pool], false);
@@ -130,14 +132,15 @@ static Handle push_string(Thread *self, const char *text)
 
 static Object *collection_info_new(Thread *self, Handle bean, const CollectorStatistics *collection)
 {
-    Slot builder = call_virtual_named(self, "getGcInfoBuilder", "()Lcom/sun/management/internal/GcInfoBuilder;",
-                                      (Argument[]){{.l = bean}});
+    Slot builder = call_virtual_named(
+        self, "getGcInfoBuilder", "()Lcom/sun/management/internal/GcInfoBuilder;", (Argument[]){{.l = bean}});
     Handle builder_handle = roots_push(self, slot_object(builder));
     Handle before = push_array(self, "[Ljava/lang/management/MemoryUsage;", POOL_COUNT);
     Handle after = push_array(self, "[Ljava/lang/management/MemoryUsage;", POOL_COUNT);
     Handle attributes = push_array(self, "[Ljava/lang/Object;", 1);
     if (error_pending(self) || !memory_fill_usages(self, collection, before, after) ||
-        !fill_element(self, attributes, 0, box_value(self, TYPE_INT, slot_of_int((int32_t)options.ParallelGCThreads))))
+        !fill_element(self, attributes, 0,
+                      box_value(self, TYPE_INT, slot_of_int((int32_t)options.ParallelGCThreads))))
         return NULL;
 
     Class *info_class = class_load_by_name(self, loader_boot(), "com/sun/management/GcInfo");
@@ -151,10 +154,11 @@ static Object *collection_info_new(Thread *self, Handle bean, const CollectorSta
                             {.l = attributes}};
     return info_class == NULL
                ? NULL
-               : instance_construct(self, info_class,
-                                    "(Lcom/sun/management/internal/GcInfoBuilder;JJJ[Ljava/lang/management/MemoryUsage;"
-                                    "[Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;)V",
-                                    arguments);
+               : instance_construct(
+                     self, info_class,
+                     "(Lcom/sun/management/internal/GcInfoBuilder;JJJ[Ljava/lang/management/MemoryUsage;"
+                     "[Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;)V",
+                     arguments);
 }
 
 static void tell_collector(Thread *self, const Event *event)
@@ -162,14 +166,20 @@ static void tell_collector(Thread *self, const Event *event)
     Handle bean = roots_push(self, memory_collector_bean(self, event->collector));
     Handle info = roots_push(self, collection_info_new(self, bean, &event->collection));
     Handle name = push_string(self, heap_collector_name(event->collector));
-    Handle action = push_string(self, event->collector == COLLECTOR_YOUNG ? "end of minor GC" : "end of major GC");
+    Handle action =
+        push_string(self, event->collector == COLLECTOR_YOUNG ? "end of minor GC" : "end of major GC");
     Handle cause = push_string(self, event->collection.cause);
     int64_t ended = clock_wall_nanos() - (heap_age_nanos() - event->collection.end_nanos);
     if (!error_pending(self))
         call_virtual_named(
             self, "createGCNotification",
             "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V",
-            (Argument[]){{.l = bean}, {.j = ended / NANOS_PER_MILLI}, {.l = name}, {.l = action}, {.l = cause}, {.l = info}});
+            (Argument[]){{.l = bean},
+                         {.j = ended / NANOS_PER_MILLI},
+                         {.l = name},
+                         {.l = action},
+                         {.l = cause},
+                         {.l = info}});
 }
 
 static void deliver(Thread *self, const Event *event)
@@ -247,7 +257,8 @@ jlong management_set_threshold(JNIEnv *env, jobject pool, ThresholdKind kind, jl
     Gauge *gauge = find_gauge(self, pool, kind);
     if (gauge == NULL || !start_notifier(self))
         return -1;
-    size_t *threshold = kind == THRESHOLD_USAGE_HIGH || kind == THRESHOLD_COLLECTION_HIGH ? &gauge->high : &gauge->low;
+    size_t *threshold =
+        kind == THRESHOLD_USAGE_HIGH || kind == THRESHOLD_COLLECTION_HIGH ? &gauge->high : &gauge->low;
     lock_acquire(LOCK_MANAGEMENT);
     jlong previous = (jlong)*threshold;
     *threshold = (size_t)bytes;

@@ -31,7 +31,8 @@ static Snapshots take_snapshots(Thread *self, jlongArray ids, SnapshotRequest re
 {
     world_stop(self, "ThreadDump");
     Census census = census_take(self);
-    Snapshots snapshots = {.count = ids == NULL ? (int32_t)census.threads.count : array_length(jobject_get(ids))};
+    Snapshots snapshots = {.count =
+                               ids == NULL ? (int32_t)census.threads.count : array_length(jobject_get(ids))};
     snapshots.items = native_allocate(sizeof(ThreadSnapshot) * (size_t)snapshots.count);
     for (int32_t index = 0; index < snapshots.count; index++) {
         const Thread *thread =

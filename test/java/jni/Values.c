@@ -166,6 +166,6 @@ JNIEXPORT jobject Java_jni_Values_buffers(JNIEnv *env, jclass klass, jobject dir
     static char memory[] = {1, 2, 3};
     CHECK(JNI(GetDirectBufferCapacity, direct) == 5 && *(char *)JNI(GetDirectBufferAddress, direct) == 42);
     CHECK(JNI(GetDirectBufferCapacity, heap) == -1 && JNI(GetDirectBufferAddress, heap) == NULL);
-    CHECK(JNI(GetDirectBufferCapacity, klass) == -1 && JNI(GetDirectBufferAddress, NULL) == NULL);
+    CHECK(JNI(GetDirectBufferCapacity, klass) == -1 && JNI(GetDirectBufferAddress, klass) == NULL);
     return JNI(NewDirectByteBuffer, memory, sizeof memory);
 }

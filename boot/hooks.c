@@ -2,6 +2,7 @@
 #include "boot/hooks.h"
 
 #include "lab/statistics.h"
+#include "natives/diagnostics/attach.h"
 #include "natives/jni_entry.h"
 #include "natives/natives.h"
 #include "natives/vm/exit.h"
@@ -85,6 +86,7 @@ const LoaderHooks loader_hooks = {
 
 static void before_exit(Thread *self)
 {
+    attach_remove_socket();
     heap_log_exit();
     statistics_report(self);
     instruction_profile_write();
@@ -95,5 +97,6 @@ void hooks_install(void)
     statistics_start();
     native_methods_install(&native_hooks);
     java_threads_install(&(JavaThreadHooks){.begin = jni_thread_begin, .end = jni_thread_end});
+    out_of_memory_hook = diagnostics_out_of_memory;
     exit_hooks.before_exit = before_exit;
 }

@@ -29,6 +29,7 @@ __attribute__((unused)) static const FlagType type_FlagText = {FLAG_TEXT, "ccstr
 static const FlagType type_TableProtection = CHOICES("lock-free-reads", "striped", "one-lock");
 static const FlagType type_AllocationMode = CHOICES("tlab", "atomic-bump", "locked");
 static const FlagType type_MonitorMode = CHOICES("thin", "inflated");
+static const FlagType type_TrackingLevel = CHOICES("off", "summary", "detail");
 static const FlagType type_Unprotected = CHOICES("nothing", "interning", "class-init", "allocation");
 
 Flag vm_flags[] = {

@@ -7,6 +7,7 @@
 typedef enum TableProtection { TABLE_LOCK_FREE_READS, TABLE_STRIPED, TABLE_ONE_LOCK } TableProtection;
 typedef enum AllocationMode { ALLOCATE_TLAB, ALLOCATE_ATOMIC_BUMP, ALLOCATE_LOCKED } AllocationMode;
 typedef enum MonitorMode { MONITORS_THIN, MONITORS_INFLATED } MonitorMode;
+typedef enum TrackingLevel { TRACKING_OFF, TRACKING_SUMMARY, TRACKING_DETAIL } TrackingLevel;
 typedef enum Unprotected {
     UNPROTECTED_NOTHING,
     UNPROTECTED_INTERNING,

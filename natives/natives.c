@@ -1,6 +1,7 @@
 /* natives/natives.c: hands the natives to the runtime. */
 #include "natives/natives.h"
 
+#include "natives/diagnostics/attach.h"
 #include "natives/jni/binding.h"
 #include "natives/jni/functions.h"
 
@@ -13,6 +14,7 @@ const NativeHooks native_hooks = {vm_methods, jni_call_native};
 
 bool natives_start(JavaVM *java_vm, Text *problem)
 {
+    attach_remove_socket();
     jni_functions_install(java_vm);
     return binding_open_libjava(problem);
 }

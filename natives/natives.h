@@ -28,3 +28,6 @@ void unsafe_recover_from_fault(void *signal_context);
 /* Prints every thread's stack and locks, as SIGQUIT asks; or starts the attach listener, if a tool sent the
  * signal for that. May GC. */
 void diagnostics_handle_quit(Thread *self);
+
+/* For `out_of_memory_hook`: acts on -XX:+HeapDumpOnOutOfMemoryError and its like. May GC. */
+void diagnostics_out_of_memory(Thread *self, const char *message);

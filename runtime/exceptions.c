@@ -22,6 +22,8 @@ typedef struct ExceptionState {
     size_t spares_used;
 } ExceptionState;
 
+void (*out_of_memory_hook)(Thread *self, const char *message);
+
 static const char *const class_names[ERROR_KIND_COUNT] = {
 #define ERROR_KIND(package, name) [ERROR_##name] = package #name,
 #include "threads/errors.def"
@@ -98,6 +100,8 @@ static void materialize(Thread *self)
         char *text = self->error_message;
         self->error_message = NULL;
         error_clear(self);
+        if (kind == ERROR_OutOfMemoryError && out_of_memory_hook != NULL)
+            out_of_memory_hook(self, text);
         Handle message = roots_push(self, text == NULL ? NULL : string_from_c(self, text));
         free(text);
 

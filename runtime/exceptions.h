@@ -5,6 +5,10 @@
 #include "threads/error.h"
 #include "threads/handles.h"
 
+/* Called before the VM makes an OutOfMemoryError. `message` may be NULL. It throws nothing. boot/ supplies
+ * it. */
+extern HIDDEN void (*out_of_memory_hook)(Thread *self, const char *message);
+
 /* Makes the errors that must exist before memory or the stack runs out. Returns false with one pending. */
 bool exceptions_prepare(Thread *self);
 

@@ -6,5 +6,11 @@
 /* Appends the current thread's frames. No GC. */
 void thread_dump_frames(Thread *self, Text *out);
 
-/* Appends the dump of every thread. May GC. */
-void thread_dump(Thread *self, Text *out);
+/* Appends every thread and every deadlock. Listing the synchronizers takes a search of the heap. May GC. */
+void thread_dump(Thread *self, Text *out, bool with_synchronizers);
+
+/* Prints that and the sizes of the spaces, as SIGQUIT asks. May GC. */
+void thread_dump_to_output(Thread *self);
+
+/* Appends "java.base@17" between two texts, or nothing for an unnamed module. */
+void print_module_of(Text *out, const Class *klass, const char *before, const char *after);

@@ -147,7 +147,7 @@ static void flow_to(Analysis *analysis, int32_t bci)
         analysis->reached_more = true;
         return;
     }
-    known->written = state->written;
+    known->written |= state->written;
     for (int32_t slot = 0; slot < MIN_OF(known->depth, state->depth); slot++) {
         if (known->producers[slot] != state->producers[slot])
             known->producers[slot] = UNKNOWN_PRODUCER;
@@ -307,7 +307,7 @@ static bool print_operand(Text *out, const Analysis *analysis, int32_t bci, int3
         return true;
     case BC_iaload:
     case BC_aaload:
-        text_printf(out, print_operand(out, analysis, producer.bci, 1, steps - 1, nesting) ? "[" : "...[");
+        text_printf(out, print_operand(out, analysis, producer.bci, 1, steps - 1, nesting) ? "[" : "<array>[");
         text_printf(out, print_operand(out, analysis, producer.bci, 0, steps, nesting - 1) ? "]" : "...]");
         return true;
     case BC_getstatic:

@@ -190,7 +190,7 @@ bool verifier_check_operands(Verifier *verifier, const Bytecode *instruction)
         return check_allocation(verifier, instruction);
     case BC_newarray:
         return (instruction->operand >= TYPE_BOOLEAN && instruction->operand <= TYPE_LONG) ||
-               verifier_refuse(verifier, BAD_BYTECODE, "Illegal primitive array type");
+               verifier_refuse(verifier, BAD_BYTECODE, "Illegal newarray instruction");
     case BC_checkcast:
     case BC_instanceof:
         return check_entry(verifier, instruction->operand, TAG(CLASS));

@@ -1,0 +1,18 @@
+#!/bin/bash
+# The verifier agrees with HotSpot's on damaged classes, and accepts real ones. MUTANTS=N tries more of the first.
+# shellcheck source=test/tap.sh
+source "$(dirname "$0")/../tap.sh"
+
+asm=--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+jdk_tool javac -g "$asm" -sourcepath "$root/test/java" -d classes "$root"/test/java/verifier/tools/*.java
+
+like_hotspot "verdicts, messages and loaded classes of mutants" \
+    "$asm" -cp classes verifier.tools.Mutants 0 "${MUTANTS:-3000}"
+for verdict in "49 accepted" "49 VerifyError" "61 accepted" "61 VerifyError" "61 ClassFormatError"; do
+    ok "some mutants end as: $verdict" grep -q "$verdict" "$scratch/out"
+done
+
+like_hotspot "every class of java.base and javac passes" \
+    -Xverify:all -cp classes verifier.tools.LinkAll java.base jdk.compiler
+
+tap_done

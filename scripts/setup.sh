@@ -33,6 +33,18 @@ install_benchmark_packages() {
     install_packages python3 time "${packages[@]}"
 }
 
+# Takes VisualVM's reader of heap dumps out of its package, since installing that would bring a desktop and
+# perhaps another JDK. Without it, the tests of heap dumps are skipped.
+fetch_heap_reader() {
+    local reader=$root/build/heap-reader.jar folder
+    [[ ! -f $reader ]] && command -v apt-get >/dev/null || return 0
+    folder=$(mktemp -d)
+    (cd "$folder" && apt-get -qq download visualvm 2>/dev/null && dpkg-deb -x ./*.deb . &&
+        cp usr/share/visualvm/visualvm/modules/*-lib-jfluid-heap.jar "$reader") ||
+        echo "VisualVM's heap reader could not be fetched." >&2
+    rm -rf "$folder"
+}
+
 # configure_in FOLDER [CONFIGURE-OPTION...]
 # Configures FOLDER, a child of the source tree, unless that is done. From then on make keeps it current.
 configure_in() {

@@ -70,7 +70,8 @@ static jint get_abilities(JNIEnv *env, Abilities *abilities)
                              .other_cpu_time = 1,
                              .monitor_usage = 1,
                              .synchronizer_usage = 1,
-                             .allocated_memory = 1};
+                             .allocated_memory = 1,
+                             .diagnostic_commands = 1};
     return 0;
 }
 
@@ -226,6 +227,11 @@ static jint internal_thread_times(JNIEnv *env, jobjectArray names, jlongArray ti
     return 0;
 }
 
+/* The set of commands never changes, so there is nothing to tell. */
+static void notify_command_changes(JNIEnv *env, jboolean enabled)
+{
+}
+
 static const void *const functions[] = {
     [2] = get_version,
     [3] = get_abilities,
@@ -254,11 +260,17 @@ static const void *const functions[] = {
     [26] = management_last_collection,
     [27] = management_cpu_time,
     [28] = management_cpu_times,
+    [29] = management_dump_heap,
     [30] = management_deadlocked_threads,
     [31] = management_set_flag,
     [32] = management_allocated_bytes_total,
     [33] = management_dump_threads,
     [34] = management_notify_collections,
+    [35] = management_command_names,
+    [36] = management_describe_commands,
+    [37] = management_describe_parameters,
+    [38] = management_run_command,
+    [39] = notify_command_changes,
 };
 
 JNIEXPORT const void *JVM_GetManagement(jint version)

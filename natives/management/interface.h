@@ -40,6 +40,19 @@ typedef struct FlagReport {
     void *reserved[2];
 } FlagReport;
 
+typedef struct CommandReport {
+    const char *name, *description, *impact;
+    const char *permission_class, *permission_name, *permission_action;
+    int parameter_count;
+    jboolean enabled;
+} CommandReport;
+
+typedef struct ParameterReport {
+    const char *name, *description, *type, *default_value;
+    jboolean mandatory, named, repeatable;
+    int position;
+} ParameterReport;
+
 /* In the thread functions, an id of 0 means the current thread. */
 jint management_thread_infos(JNIEnv *env, jlongArray ids, jint max_depth, jobjectArray infos);
 jobjectArray management_dump_threads(JNIEnv *env, jlongArray ids, jboolean monitors, jboolean synchronizers,
@@ -73,3 +86,9 @@ jint management_flag_count(void);
 jobjectArray management_flag_names(JNIEnv *env);
 jint management_flags(JNIEnv *env, jobjectArray names, FlagReport *reports, jint count);
 void management_set_flag(JNIEnv *env, jstring name, jvalue value);
+
+jint management_dump_heap(JNIEnv *env, jstring path, jboolean live_only);
+jobjectArray management_command_names(JNIEnv *env);
+void management_describe_commands(JNIEnv *env, jobjectArray names, CommandReport *reports);
+void management_describe_parameters(JNIEnv *env, jstring name, ParameterReport *reports, jint count);
+jstring management_run_command(JNIEnv *env, jstring line);

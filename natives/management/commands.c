@@ -3,24 +3,29 @@
 
 #include "natives/diagnostics/heap_dump.h"
 #include "natives/management/interface.h"
+#include "runtime/calls.h"
 #include "runtime/fill.h"
 #include "runtime/strings.h"
 
-/* Returns false with an exception pending. No GC. */
-static bool read_argument(Thread *self, const Object *string, Text *out)
+/* In the platform's encoding, since it may name a file. Returns false with an exception pending. May GC. */
+static bool read_argument(Thread *self, jstring string, Text *out)
 {
-    if (string == NULL)
+    if (jobject_get(string) == NULL) {
         throw_plain(self, ERROR_NullPointerException);
-    else
-        string_print(self, out, string);
-    return string != NULL;
+        return false;
+    }
+    Slot bytes = call_virtual_named(self, "getBytes", "()[B", (Argument[]){{.l = handle_of_jobject(string)}});
+    if (error_pending(self))
+        return false;
+    text_append(out, array_data(slot_object(bytes)), (size_t)array_length(slot_object(bytes)));
+    return true;
 }
 
 jint management_dump_heap(JNIEnv *env, jstring path, jboolean live_only)
 {
     ENTER_VM(env);
     Text name = {0}, report = {0};
-    if (read_argument(self, jobject_get(path), &name)) {
+    if (read_argument(self, path, &name)) {
         int error = heap_dump(self, &(HeapDumpRequest){.path = text_chars(&name), .collect_first = live_only},
                               &report);
         if (error != 0)
@@ -48,7 +53,8 @@ static const Command *find_command(Thread *self, const Object *name)
 {
     Text text = {0};
     const Command *command = diagnostic_commands;
-    read_argument(self, name, &text);
+    if (name != NULL)
+        string_print(self, &text, name);
     while (command->name != NULL && strcmp(command->name, text_chars(&text)) != 0)
         command++;
     text_release(&text);
@@ -96,8 +102,7 @@ jstring management_run_command(JNIEnv *env, jstring line)
     ENTER_VM(env);
     Text command = {0}, output = {0};
     Object *result = NULL;
-    if (read_argument(self, jobject_get(line), &command) &&
-        diagnostic_run(self, text_chars(&command), &output))
+    if (read_argument(self, line, &command) && diagnostic_run(self, text_chars(&command), &output))
         result = string_from_utf8(self, text_chars(&output), output.length);
     text_release(&command);
     text_release(&output);

@@ -13,6 +13,8 @@
 #define INPUTS_BETWEEN_SWEEPS 1000
 #define MESSAGES_PER_METHOD 8
 
+char *heap_base; /* There is no heap, and no object is ever thrown. */
+
 static Thread thread;
 static Class object, common, unrelated, contract;
 

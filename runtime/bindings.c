@@ -6,11 +6,15 @@
 #include "runtime/interpreter/fusion.h"
 #include "runtime/interpreter/interpreter.h"
 #include "runtime/intrinsics/intrinsics.h"
+#include "runtime/invoke/linkage.h"
 
 Binding bindings[MOST_BINDINGS];
 Slot (*call_jni_hook)(Thread *self, Method *method, Slot *arguments);
 
-static uint16_t binding_count = 1;
+/* The bodies of injected methods come first, and are not found by name. */
+#define FIRST_INJECTED 1
+
+static uint16_t binding_count = FIRST_INJECTED + INJECTED_BODY_COUNT;
 static uint16_t by_name[2 * MOST_BINDINGS]; /* Open addressing. */
 
 static size_t first_place(const char *name)
@@ -36,6 +40,9 @@ void native_methods_install(const NativeHooks *hooks)
     interpreter_prepare();
     fusion_prepare();
     call_jni_hook = hooks->call_jni;
+    for (unsigned body = 0; body < INJECTED_BODY_COUNT; body++)
+        bindings[FIRST_INJECTED + body] =
+            (Binding){.name = "injected", .function = invoke_injected_bodies[body]};
     const Binding *const intrinsics[] = {core_intrinsics, math_intrinsics, text_intrinsics};
     for (size_t list = 0; list < COUNT_OF(intrinsics); list++) {
         for (const Binding *binding = intrinsics[list]; binding->name != NULL; binding++)
@@ -48,20 +55,17 @@ void native_methods_install(const NativeHooks *hooks)
     }
 }
 
-/* A binding without a holder is for the methods of that name that the VM itself generates. */
 static bool matches(const Binding *binding, const Method *method)
 {
-    if (strcmp(binding->name, method->name->text) != 0)
-        return false;
-    if (binding->holder == NULL)
-        return (method->traits & METHOD_INJECTED) != 0;
-    return method->holder->space == vm->boot_space &&
+    return strcmp(binding->name, method->name->text) == 0 && method->holder->space == vm->boot_space &&
            strcmp(binding->holder, method->holder->name->text) == 0 &&
            strcmp(binding->descriptor, method->descriptor->text) == 0;
 }
 
 uint16_t binding_find(const Method *method)
 {
+    if ((method->traits & METHOD_INJECTED) != 0 && method->bytecode == NULL)
+        return FIRST_INJECTED + invoke_injected_body(method);
     size_t place = first_place(method->name->text);
     while (by_name[place] != 0 && !matches(&bindings[by_name[place]], method))
         place = (place + 1) % COUNT_OF(by_name);

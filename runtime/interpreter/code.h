@@ -23,8 +23,9 @@ typedef struct Scope {
 /* Which slots hold references just before an instruction, as a set of positions. The locals come first, then
  * the operand stack. Small sets are the bits of the map itself. */
 typedef uint32_t RootMap;
-#define ROOT_MAP_IS_LARGE 0x80000000U /* The rest is an index into `large_maps`: a length, then the words. \
-                                       */
+#define ROOT_MAP_IS_LARGE                                                            \
+    0x80000000U /* The rest is an index into `large_maps`: a length, then the words. \
+                 */
 
 typedef struct InstructionInfo {
     RootMap roots;
@@ -91,6 +92,13 @@ ALWAYS_INLINE Frame *frame_caller(const Frame *frame)
 ALWAYS_INLINE InstructionInfo *code_info(const Code *code, const Instruction *pc)
 {
     return &code->info[pc - code->instructions];
+}
+
+/* The method that the instruction at `pc` belongs to, which may have been inlined into the frame's own. */
+ALWAYS_INLINE Method *running_method(const Frame *frame, const Instruction *pc)
+{
+    const Code *code = frame_code(frame);
+    return code->scopes[code_info(code, pc)->scope].method;
 }
 
 #define FRAME_SLOTS ((int)(sizeof(Frame) / sizeof(Slot)))

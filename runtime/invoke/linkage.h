@@ -21,8 +21,19 @@ Method *invoke_link_polymorphic(Thread *self, Class *holder, unsigned index, Han
 /* The same, but never linked directly: see runtime/invoke/direct/direct.h. */
 Method *invoke_link_in_library(Thread *self, Class *holder, unsigned index, Handle appendix);
 
-/* The body of a native method with METHOD_INJECTED, which only linking makes. No GC. */
-VmFunction *invoke_injected_body(const Method *method);
+/* The bodies of the native methods with METHOD_INJECTED, which only linking makes. */
+typedef enum InjectedBody {
+    INJECTED_CONCATENATE,
+    INJECTED_VARIABLE_GET,
+    INJECTED_VARIABLE_SET,
+    INJECTED_VARIABLE_COMPARE_AND_SET,
+    INJECTED_VARIABLE_UPDATE,
+    INJECTED_BODY_COUNT
+} InjectedBody;
+
+extern HIDDEN VmFunction *const invoke_injected_bodies[INJECTED_BODY_COUNT];
+
+InjectedBody invoke_injected_body(const Method *method); /* No GC. */
 
 /* The methods that the interpreter runs itself. Each calls the Method * in a MemberName's injected
  * `vmtarget`: invokeBasic that of receiver.form.vmentry, the others that of their last argument.

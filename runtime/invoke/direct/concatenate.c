@@ -101,7 +101,7 @@ static void fill(Thread *self, char *out, bool is_utf16, const Recipe *recipe, c
 
 Slot concatenate(Thread *self, Slot *arguments)
 {
-    unsigned recipe_slot = frame_code(self->frame)->method->argument_slots - 1U;
+    unsigned recipe_slot = running_method(self->frame, self->pc)->argument_slots - 1U;
     Piece whole = measure(self, array_data(object_argument(arguments, recipe_slot)), arguments);
     size_t size = whole.length << whole.is_utf16;
     if (size > INT32_MAX) {

@@ -4,6 +4,7 @@
 #include "core/vm.h"
 #include "gc/access.h"
 #include "runtime/invoke/direct/concatenate.h"
+#include "runtime/invoke/direct/var_handle_site.h"
 #include "runtime/invoke/linkage.h"
 #include "runtime/invoke/member_name.h"
 
@@ -53,7 +54,26 @@ Method *direct_link_call_site(Thread *self, const Bootstrap *site, Handle append
     return NULL;
 }
 
-VmFunction *invoke_injected_body(const Method *method)
+VmFunction *const invoke_injected_bodies[INJECTED_BODY_COUNT] = {
+    [INJECTED_CONCATENATE] = concatenate,
+    [INJECTED_VARIABLE_GET] = var_handle_get,
+    [INJECTED_VARIABLE_SET] = var_handle_set,
+    [INJECTED_VARIABLE_COMPARE_AND_SET] = var_handle_compare_and_set,
+    [INJECTED_VARIABLE_UPDATE] = var_handle_update,
+};
+
+InjectedBody invoke_injected_body(const Method *method)
 {
-    return symbol_is(method->name, CONCATENATE_NAME) ? concatenate : direct_var_handle_body(method);
+    if (symbol_is(method->name, CONCATENATE_NAME))
+        return INJECTED_CONCATENATE;
+    switch (((const VarHandleSite *)method)->operation) {
+    case VARIABLE_GET:
+        return INJECTED_VARIABLE_GET;
+    case VARIABLE_SET:
+        return INJECTED_VARIABLE_SET;
+    case VARIABLE_COMPARE_AND_SET:
+        return INJECTED_VARIABLE_COMPARE_AND_SET;
+    default:
+        return INJECTED_VARIABLE_UPDATE;
+    }
 }

@@ -23,6 +23,3 @@ Method *direct_link_record_method(Thread *self, const Bootstrap *site, Handle ap
 
 /* For a call of the signature polymorphic method at `index`. */
 Method *direct_link_var_handle(Thread *self, Class *holder, unsigned index);
-
-/* The body of the method that direct_link_var_handle returned. */
-VmFunction *direct_var_handle_body(const Method *method);

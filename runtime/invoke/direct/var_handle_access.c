@@ -3,7 +3,6 @@
 #include "runtime/calls.h"
 #include "runtime/fill.h"
 #include "runtime/interpreter/code.h"
-#include "runtime/invoke/direct/direct.h"
 #include "runtime/invoke/direct/var_handle_site.h"
 
 /* The variable that a call names, and the values that it passes. */
@@ -11,6 +10,7 @@ typedef struct Variable {
     Object *container;
     size_t offset;
     JavaType type;
+    AccessMode mode;
     Slot values[2];
 } Variable;
 
@@ -76,8 +76,8 @@ static bool same_value(JavaType type, Slot a, Slot b)
 
 ALWAYS_INLINE Slot compare_and_exchange(Thread *self, const Variable *variable, Slot expected, Slot desired)
 {
-    return access_compare_and_exchange(self, variable->container, variable->offset, variable->type, expected,
-                                       desired);
+    return access_compare_and_exchange(self, variable->container, variable->offset, variable->type,
+                                       variable->mode, expected, desired);
 }
 
 static Slot update_bits(Thread *self, VariableOperation operation, const Variable *variable)
@@ -95,15 +95,14 @@ static Slot update_bits(Thread *self, VariableOperation operation, const Variabl
     return found;
 }
 
-ALWAYS_INLINE Slot operate(Thread *self, VariableOperation operation, AccessMode mode,
-                           const Variable *variable)
+ALWAYS_INLINE Slot operate(Thread *self, VariableOperation operation, const Variable *variable)
 {
     Slot first = variable->values[0];
     switch (operation) {
     case VARIABLE_GET:
-        return access_load(self, variable->container, variable->offset, variable->type, mode);
+        return access_load(self, variable->container, variable->offset, variable->type, variable->mode);
     case VARIABLE_SET:
-        access_store(self, variable->container, variable->offset, variable->type, mode, first);
+        access_store(self, variable->container, variable->offset, variable->type, variable->mode, first);
         return NO_VALUE;
     case VARIABLE_COMPARE_AND_SET:
         return slot_of_int(same_value(
@@ -111,9 +110,11 @@ ALWAYS_INLINE Slot operate(Thread *self, VariableOperation operation, AccessMode
     case VARIABLE_COMPARE_AND_EXCHANGE:
         return compare_and_exchange(self, variable, first, variable->values[1]);
     case VARIABLE_GET_AND_SET:
-        return access_exchange(self, variable->container, variable->offset, variable->type, first);
+        return access_exchange(self, variable->container, variable->offset, variable->type, variable->mode,
+                               first);
     case VARIABLE_GET_AND_ADD:
-        return access_fetch_add(self, variable->container, variable->offset, variable->type, first);
+        return access_fetch_add(self, variable->container, variable->offset, variable->type, variable->mode,
+                                first);
     default:
         return update_bits(self, operation, variable);
     }
@@ -131,7 +132,7 @@ static COLD Slot fail_cast(Thread *self, Slot value, Class *klass)
 ALWAYS_INLINE Slot access_variable(Thread *self, Slot *arguments, VariableOperation operation,
                                    unsigned value_count)
 {
-    VarHandleSite *site = (VarHandleSite *)frame_code(self->frame)->method;
+    VarHandleSite *site = (VarHandleSite *)running_method(self->frame, self->pc);
     const Object *handle = object_argument(arguments, 0);
     if (unlikely(handle == NULL))
         return var_handle_site_delegate(self, site, arguments);
@@ -146,44 +147,31 @@ ALWAYS_INLINE Slot access_variable(Thread *self, Slot *arguments, VariableOperat
         return var_handle_site_delegate(self, site, arguments);
 
     variable.type = layout->type;
-    Slot result = operate(self, operation, site->mode, &variable);
+    variable.mode = site->mode;
+    Slot result = operate(self, operation, &variable);
     if (site->method.result_type == TYPE_REFERENCE && unlikely(!is_instance_or_null(result, site->result)))
         return fail_cast(self, result, site->result);
     return result;
 }
 
-static Slot get(Thread *self, Slot *arguments)
+Slot var_handle_get(Thread *self, Slot *arguments)
 {
     return access_variable(self, arguments, VARIABLE_GET, 0);
 }
 
-static Slot set(Thread *self, Slot *arguments)
+Slot var_handle_set(Thread *self, Slot *arguments)
 {
     return access_variable(self, arguments, VARIABLE_SET, 1);
 }
 
-static Slot compare_and_set(Thread *self, Slot *arguments)
+Slot var_handle_compare_and_set(Thread *self, Slot *arguments)
 {
     return access_variable(self, arguments, VARIABLE_COMPARE_AND_SET, 2);
 }
 
-static Slot update(Thread *self, Slot *arguments)
+Slot var_handle_update(Thread *self, Slot *arguments)
 {
-    const VarHandleSite *site = (const VarHandleSite *)frame_code(self->frame)->method;
+    const VarHandleSite *site = (const VarHandleSite *)running_method(self->frame, self->pc);
     return access_variable(self, arguments, site->operation,
                            site->operation == VARIABLE_COMPARE_AND_EXCHANGE ? 2 : 1);
-}
-
-VmFunction *direct_var_handle_body(const Method *method)
-{
-    switch (((const VarHandleSite *)method)->operation) {
-    case VARIABLE_GET:
-        return get;
-    case VARIABLE_SET:
-        return set;
-    case VARIABLE_COMPARE_AND_SET:
-        return compare_and_set;
-    default:
-        return update;
-    }
 }

@@ -37,13 +37,12 @@ static const ModeName operation_names[] = {
     {"set", VARIABLE_SET},
 };
 
-/* The mode matters only to get and set: an update may always be stronger than was asked for. */
 static const ModeName mode_names[] = {
     {"Opaque", ACCESS_OPAQUE},
     {"Acquire", ACCESS_ACQUIRE_RELEASE},
     {"Release", ACCESS_ACQUIRE_RELEASE},
     {"Volatile", ACCESS_VOLATILE},
-    {"", ACCESS_PLAIN},
+    {"Plain", ACCESS_PLAIN},
 };
 
 /* Finds the name that starts `*text`, and moves past it. */
@@ -57,6 +56,15 @@ static const ModeName *take_name(const char **text, const ModeName *names, size_
         }
     }
     return NULL;
+}
+
+/* With no suffix, get and set are plain and the updates are volatile. */
+static AccessMode mode_of(VariableOperation operation, const char *suffix)
+{
+    const ModeName *mode = take_name(&suffix, mode_names, COUNT_OF(mode_names));
+    if (mode != NULL)
+        return mode->meaning;
+    return operation <= VARIABLE_SET ? ACCESS_PLAIN : ACCESS_VOLATILE;
 }
 
 static int value_count(VariableOperation operation)
@@ -116,7 +124,7 @@ Method *direct_link_var_handle(Thread *self, Class *holder, unsigned index)
         .method = hidden_native_method(holder, declared->name, descriptor_with_handle(&types), ACC_STATIC),
         .index = index,
         .operation = operation->meaning,
-        .mode = take_name(&name, mode_names, COUNT_OF(mode_names))->meaning,
+        .mode = mode_of(operation->meaning, name),
         .kind = types.count - value_count(operation->meaning),
         .parameter_count = types.count,
         .result = types.result,

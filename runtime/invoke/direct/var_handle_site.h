@@ -57,3 +57,6 @@ const HandleLayout *var_handle_site_learn(VarHandleSite *site, const Class *hand
 
 /* Makes the call as the library would. May GC. */
 Slot var_handle_site_delegate(Thread *self, VarHandleSite *site, Slot *arguments);
+
+/* The bodies of sites, by their operation. May GC. */
+VmFunction var_handle_get, var_handle_set, var_handle_compare_and_set, var_handle_update;

@@ -290,6 +290,14 @@ void metaspace_free(void *block, size_t size)
     lock_release(LOCK_METASPACE);
 }
 
+void *metaspace_reserve(size_t size)
+{
+    lock_acquire(LOCK_METASPACE);
+    void *range = chunk_from_frontier(size);
+    lock_release(LOCK_METASPACE);
+    return range;
+}
+
 size_t metaspace_used(void)
 {
     size_t unused = load_relaxed(&metaspace->free_block_bytes), committed = metaspace_committed();

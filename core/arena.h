@@ -26,5 +26,8 @@ void arena_release(Arena *arena);
 void *metaspace_allocate(size_t size);
 void metaspace_free(void *block, size_t size);
 
+/* A zeroed range for good, for a sparse table. `size` is a power of two, and does not count as used. */
+void *metaspace_reserve(size_t size);
+
 size_t metaspace_used(void);
 size_t metaspace_committed(void);

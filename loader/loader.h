@@ -28,12 +28,16 @@ typedef struct LoaderHooks {
  * Returns false with the reason in `problem`. */
 bool method_area_create(Thread *self, const LoaderHooks *hooks, Text *problem);
 
+/* For a process whose Metaspace holds a method area already: sets up what belongs to the process. No GC. */
+bool method_area_reopen(const LoaderHooks *hooks, Text *problem);
+
 Loader *loader_boot(void); /* No GC. */
 
 /* The record of a java.lang.ClassLoader, made at the first call. A null handle is the boot loader. */
 Loader *loader_of_object(Thread *self, Handle object);
-Object *loader_object(const Loader *loader);     /* NULL for the boot loader. No GC. */
-bool loader_is_privileged(const Loader *loader); /* The boot or the platform loader. No GC. */
+Loader *loader_of_object_or_null(const Object *object); /* NULL if it has none yet. No GC. */
+Object *loader_object(const Loader *loader);            /* NULL for the boot loader. No GC. */
+bool loader_is_privileged(const Loader *loader);        /* The boot or the platform loader. No GC. */
 
 /* Loads a class or array class by its class file name, with `loader` as the initiating loader. A missing one
  * gives NoClassDefFoundError; or with class_load_by_name, which takes any text, ClassNotFoundException. */
@@ -46,7 +50,7 @@ Class *class_load_boot_or_null(Thread *self, const char *name);
 /* Loads the type, perhaps primitive or void, that starts at `type` in a descriptor. */
 Class *class_load_descriptor(Thread *self, Loader *loader, const char *type);
 
-/* Returns NULL if `loader` has not recorded the name. No GC. */
+/* Returns NULL if `loader` has not recorded the name, and for every array class. No GC. */
 Class *class_find_loaded(Loader *loader, const Symbol *name);
 
 Class *known_class(Thread *self, KnownClass id);

@@ -60,6 +60,7 @@ struct Thread {
     char *error_message;
     Ref asynchronous_exception; /* From Thread.stop; the runtime throws it after a poll. */
 
+    struct LoadingTask *loading_task; /* The innermost; private to loader/. */
     JniState jni;
     struct TlabStatistics *tlab_statistics;
 

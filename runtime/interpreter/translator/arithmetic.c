@@ -105,8 +105,8 @@ void translate_arithmetic(Translator *t, Effect effect)
     if (opcode == BC_l2i || (opcode == BC_i2l && is_constant(t, first)))
         retype_operand(t, first, effect.pushes);
     else if (unary[opcode].operation != OP_nop)
-        produce(t, emit(t, unary[opcode], 0, operand_slot(t, first)), first, effect.pushes);
+        push_result(t, emit_plan(t, unary[opcode], 0, operand_slot(t, first)), first, effect.pushes);
     else
-        produce(t, emit_binary(t, opcode, first, first + (int)type_slots(effect.pushes)), first,
-                effect.pushes);
+        push_result(t, emit_binary(t, opcode, first, first + (int)type_slots(effect.pushes)), first,
+                    effect.pushes);
 }

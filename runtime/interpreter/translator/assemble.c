@@ -108,7 +108,7 @@ static uint32_t number_instructions(const Translator *t)
     return count;
 }
 
-Code *assemble(Translator *t)
+Code *assemble_code(Translator *t)
 {
     ClassSpace *space = t->method->holder->space;
     uint32_t count = number_instructions(t);

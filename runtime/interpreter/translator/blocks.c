@@ -37,7 +37,7 @@ static void load_block_types(Translator *t, const Block *block)
         if (slot < method->argument_slots && !activation->flow.is_written[slot])
             continue;
         SlotType type = block->types[slot];
-        set_value(t, activation->base + slot,
+        value_set(t, activation->base + slot,
                   (Value){.type = type >= TYPE_RETURN_ADDRESS ? TYPE_INT : (uint8_t)type});
     }
 }
@@ -48,7 +48,7 @@ static void reach_handlers(Translator *t, const Block *block)
     const Method *method = activation->method;
     for (unsigned row = 0; row < method->handler_count; row++) {
         if (handler_covers(&method->handlers[row], block))
-            reach_run(t, run_of_block(t, flow_block(&activation->flow, block, method->handlers[row].handler)),
+            run_reach(t, run_of_block(t, flow_block(&activation->flow, block, method->handlers[row].handler)),
                       true);
     }
 }
@@ -58,10 +58,11 @@ static void emit_counter(Translator *t, const Block *block)
 {
     uint64_t limit =
         t->activation->block_count + ((uint64_t)options.RetranslateThreshold << (2 * t->generation));
-    emit(t,
-         (Plan){
-             .operation = OP_count, .x = (int64_t)MIN_OF(limit, UINT32_MAX), .address = counter_of(t, block)},
-         0, 0);
+    emit_plan(t,
+              (Plan){.operation = OP_count,
+                     .x = (int64_t)MIN_OF(limit, UINT32_MAX),
+                     .address = counter_of(t, block)},
+              0, 0);
 }
 
 static void translate_block(Translator *t, Block *block, bool in_order)
@@ -82,7 +83,7 @@ static void translate_block(Translator *t, Block *block, bool in_order)
         else if (t->tier == TIER_OPTIMIZED && activation->block_is_cold)
             run->rarity = COLD_RARITY;
         load_block_types(t, block);
-        begin_run(t, run);
+        run_begin(t, run);
         if (block->is_loop || block->is_handler) {
             /* With an empty stack, the state at its first instruction is the state at its start. */
             vector_push(&t->entries, (PlannedEntry){block, run, block->is_loop && block->depth == 0});

@@ -104,7 +104,7 @@ void translate_branch(Translator *t, Effect effect)
     int opcode = (int)t->activation->bytecode.opcode, first = t->top - effect.pops;
     int offset = opcode >= BC_ifnull ? opcode - BC_ifnull : (opcode - BC_ifeq) % (BC_if_icmpeq - BC_ifeq);
     if (effect.pops == 1) { /* The zero is no operand of the bytecode, so it stays lazy in any translation. */
-        set_value(t, t->top++, (Value){.type = TYPE_INT, .whereabouts = AS_CONSTANT});
+        value_set(t, t->top++, (Value){.type = TYPE_INT, .whereabouts = AS_CONSTANT});
     }
     branch_on_integers(t, condition_of(offset, first, first + 1), OP_if_eq, first);
 }
@@ -136,7 +136,7 @@ void translate_comparison(Translator *t, Effect effect)
 
     if (t->tier == TIER_EXACT || effect.pops == 2 || following < BC_ifeq || following > BC_ifle) {
         int b = operand_slot(t, first), x = operand_slot(t, second);
-        produce(t, emit_operation(t, alone[opcode - BC_lcmp], 0, b, x), first, TYPE_INT);
+        push_result(t, emit_operation(t, alone[opcode - BC_lcmp], 0, b, x), first, TYPE_INT);
         return;
     }
     bytecode_decode(activation->method, next, &activation->bytecode);
@@ -164,6 +164,6 @@ void translate_switch(Translator *t)
             one = bytecode_switch_case(activation->method, bytecode, index);
         cases->keys[index] = one.key;
         cases->targets[index] = run_of_block(t, block_at(t, one.target));
-        reach_run(t, cases->targets[index], false);
+        run_reach(t, cases->targets[index], false);
     }
 }

@@ -36,18 +36,18 @@ static void translate_element(Translator *t, Opcode opcode, Effect effect)
     int first = t->top - effect.pops, array = operand_slot(t, first), index = operand_slot(t, first + 1);
     int value = is_store ? operand_slot(t, first + 2) : 0;
     if (probes.access != NULL)
-        emit(t, (Plan){.operation = OP_probe_element, .y = is_store}, 0, 0);
+        emit_plan(t, (Plan){.operation = OP_probe_element, .y = is_store}, 0, 0);
 
     Node *node;
     if (is_store) {
         const Class *special = vm->known.arrays[opcode == BC_aastore ? TYPE_REFERENCE : TYPE_BOOLEAN];
-        node = emit(
+        node = emit_plan(
             t, (Plan){.operation = stores[opcode - BC_iastore], .x = index, .y = (int32_t)special->index},
             array, value);
     } else {
         node = emit_operation(t, loads[opcode - BC_iaload], 0, array, index);
     }
-    produce(t, node, first, opcode == BC_caload ? TYPE_CHAR : effect.pushes);
+    push_result(t, node, first, opcode == BC_caload ? TYPE_CHAR : effect.pushes);
 }
 
 /* Emits the prelude, and returns the plan of the instruction itself. */
@@ -59,7 +59,7 @@ static Plan begin_linked(Translator *t, const Bytecode *bytecode)
     if (profile_is_linked(method->profile, bytecode->bci))
         linkage = link_plan(method, bytecode, t->tier);
     if (linkage.prelude.operation != OP_nop)
-        emit(t, linkage.prelude, 0, 0);
+        emit_plan(t, linkage.prelude, 0, 0);
     return linkage.main;
 }
 
@@ -97,14 +97,14 @@ static void translate_linked(Translator *t, const Bytecode *bytecode, Effect eff
     if (opcode == BC_checkcast) {
         const Class *exact = exact_class(t, first);
         if (plan.operation == OP_link || exact == NULL || !class_is_subtype(exact, plan.address))
-            emit(t, plan, b, b);
+            emit_plan(t, plan, b, b);
         return;
     }
 
-    Node *node = emit(t, plan, a, b);
+    Node *node = emit_plan(t, plan, a, b);
     if (opcode == BC_getfield || opcode == BC_putfield)
         absorb_null_check(t, node, opcode == BC_getfield ? b : a);
-    produce(t, node, first, effect.pushes);
+    push_result(t, node, first, effect.pushes);
     if (opcode == BC_new) {
         t->values[first].nonnull = true;
         t->values[first].exact = plan.address;
@@ -123,7 +123,7 @@ static void translate_constant(Translator *t, const Bytecode *bytecode, Effect e
 static void translate_unary(Translator *t, Plan plan, JavaType result)
 {
     int first = t->top - 1, b = operand_slot(t, first);
-    produce(t, emit(t, plan, 0, b), first, result);
+    push_result(t, emit_plan(t, plan, 0, b), first, result);
 }
 
 static bool fits(int64_t bits, JavaType type)
@@ -181,11 +181,11 @@ static void return_from_inlined(Translator *t, int position, JavaType type)
         if (activation->result_may_be_lazy && outlives_callee)
             activation->result = value;
         else
-            assign(t, activation->base, position);
+            value_assign(t, activation->base, position);
     }
     jump_to(t, activation->exit, false);
-    set_value(t, activation->base, displaced[0]);
-    set_value(t, activation->base + 1, displaced[1]);
+    value_set(t, activation->base, displaced[0]);
+    value_set(t, activation->base + 1, displaced[1]);
 }
 
 void translate_return(Translator *t, JavaType type)
@@ -215,7 +215,7 @@ static void translate_increment(Translator *t, int local, int32_t amount)
 {
     protect_aliases(t, local);
     emit_operation(t, OP_iadd_k, home_slot(t, local), home_slot(t, local), amount);
-    set_value(t, local, (Value){.type = TYPE_INT});
+    value_set(t, local, (Value){.type = TYPE_INT});
 }
 
 void translate_bytecode(Translator *t)
@@ -239,7 +239,7 @@ void translate_bytecode(Translator *t)
     case BC_istore ... BC_astore:
         if (effect.pops == 2)
             protect_aliases(t, local + 1);
-        assign(t, local, t->top - effect.pops);
+        value_assign(t, local, t->top - effect.pops);
         pop_to(t, t->top - effect.pops);
         break;
     case BC_iinc:
@@ -255,10 +255,10 @@ void translate_bytecode(Translator *t)
         pop_to(t, t->top - effect.pops);
         break;
     case BC_dup ... BC_dup2_x2:
-        duplicate(t, bytecode_duplication(opcode));
+        operands_duplicate(t, bytecode_duplication(opcode));
         break;
     case BC_swap:
-        swap_operands(t);
+        operands_swap(t);
         break;
     case BC_iadd ... BC_lxor:
     case BC_i2l ... BC_i2s:

@@ -5,13 +5,13 @@
 #include "runtime/invoke/linkage.h"
 
 /* The arguments are the operands from `first` up, which become the callee's first locals. */
-void emit_call(Translator *t, Plan plan, int first, JavaType result)
+void emit_invocation(Translator *t, Plan plan, int first, JavaType result)
 {
     if (plan.operation == OP_call_direct && t->values[first].nonnull)
         plan.operation = OP_call_static;
     bring_range_home(t, first, t->top);
     t->highest_top = MAX_OF(t->highest_top, first + 1);
-    produce(t, emit(t, plan, home_slot(t, first), home_slot(t, first)), first, result);
+    push_result(t, emit_plan(t, plan, home_slot(t, first), home_slot(t, first)), first, result);
 }
 
 void emit_null_check(Translator *t, int position)
@@ -27,10 +27,10 @@ static void translate_unlinked_call(Translator *t, int first, JavaType result)
     const Activation *activation = t->activation;
     Plan link = {.operation = OP_link};
     bring_range_home(t, first, t->top);
-    emit(t, link, home_slot(t, t->top), home_slot(t, first));
+    emit_plan(t, link, home_slot(t, t->top), home_slot(t, first));
     if (link_may_append(activation->method, &activation->bytecode))
         push_value(t, (Value){.type = TYPE_REFERENCE});
-    emit_call(t, link, first, result);
+    emit_invocation(t, link, first, result);
 }
 
 void translate_call(Translator *t, Effect effect)
@@ -46,22 +46,23 @@ void translate_call(Translator *t, Effect effect)
     const CallSite *site = profile_site(method->profile, activation->bytecode.bci);
     Linkage linkage = link_plan(method, &activation->bytecode, t->tier);
     if (site->appendix != 0)
-        produce(t, emit(t, linkage.prelude, 0, 0), t->top, TYPE_REFERENCE);
+        push_result(t, emit_plan(t, linkage.prelude, 0, 0), t->top, TYPE_REFERENCE);
     else if (linkage.prelude.operation == OP_require_initialized)
-        emit(t, linkage.prelude, 0, 0);
+        emit_plan(t, linkage.prelude, 0, 0);
 
     if (t->tier == TIER_OPTIMIZED && try_inlining(t, site, linkage.main, first, effect.pushes))
         return;
     emit_receiver_check(t, site, first, keeps_profiling(t));
-    emit_call(t, linkage.main, first, effect.pushes);
+    emit_invocation(t, linkage.main, first, effect.pushes);
 }
 
 void emit_receiver_check(Translator *t, const CallSite *site, int receiver, bool profiles)
 {
     profiles &= site->kind == CALL_VIRTUAL || site->kind == CALL_INTERFACE;
     if (profiles || site->required != NULL)
-        emit(t, (Plan){.operation = profiles ? OP_profile_receiver : OP_check_interface, .address = site}, 0,
-             operand_slot(t, receiver));
+        emit_plan(t,
+                  (Plan){.operation = profiles ? OP_profile_receiver : OP_check_interface, .address = site},
+                  0, operand_slot(t, receiver));
 }
 
 uint16_t add_scope(Translator *t, Method *method)
@@ -98,7 +99,7 @@ static void emit_builtin_operation(Translator *t, const Method *method, Operatio
     }
     int b = t->top > first ? operand_slot(t, first) : 0;
     int x = operation_has(operation, COMMUTES) ? operand_slot(t, first + 1) : 0;
-    produce(t, emit_operation(t, operation, 0, b, x), first, method->result_type);
+    push_result(t, emit_operation(t, operation, 0, b, x), first, method->result_type);
 }
 
 /* The arguments are the operands from `first` up, and a receiver is not null. */
@@ -109,7 +110,8 @@ void emit_builtin_body(Translator *t, Method *method, int first)
         emit_builtin_operation(t, method, binding->operation, first);
         return;
     }
-    emit_call(t, (Plan){.operation = OP_call_vm, .x = method->profile->binding}, first, method->result_type);
+    emit_invocation(t, (Plan){.operation = OP_call_vm, .x = method->profile->binding}, first,
+                    method->result_type);
     Node *call = t->run->last;
     call->info.scope = add_scope(t, method);
     call->info.bci = 0;
@@ -130,9 +132,10 @@ static void emit_trampoline(Translator *t, JavaType result)
     t->highest_top = t->top + MOST_ARGUMENT_SLOTS;
 
     /* Only the trampoline knows the type of the callee's result. */
-    emit_call(t, (Plan){.operation = OP_call_trampoline, .x = binding}, t->top, TYPE_LONG);
-    produce(t, emit_operation(t, OP_finish_trampoline, home_slot(t, kept), home_slot(t, kept + 1), binding),
-            kept, result);
+    emit_invocation(t, (Plan){.operation = OP_call_trampoline, .x = binding}, t->top, TYPE_LONG);
+    push_result(t,
+                emit_operation(t, OP_finish_trampoline, home_slot(t, kept), home_slot(t, kept + 1), binding),
+                kept, result);
 }
 
 void translate_native_body(Translator *t)
@@ -149,13 +152,13 @@ void translate_native_body(Translator *t)
         emit_builtin_operation(t, method, binding->operation, first);
     } else if (invoke_primitive_of(method) != PRIMITIVE_NONE) {
         push_arguments(t);
-        emit_call(t, link_plan_primitive(method, method->descriptor), first, result);
+        emit_invocation(t, link_plan_primitive(method, method->descriptor), first, result);
     } else {
         Plan plan = {.operation = binding->function != NULL ? OP_call_vm : OP_call_jni,
                      .x = method->profile->binding,
                      .address = method};
         t->highest_top = first + 1;
-        produce(t, emit(t, plan, home_slot(t, first), home_slot(t, 0)), first, result);
+        push_result(t, emit_plan(t, plan, home_slot(t, first), home_slot(t, 0)), first, result);
     }
     translate_return(t, result);
 }
@@ -169,13 +172,13 @@ bool has_shortcut(const Translator *t, const Method *method)
  */
 Run *emit_shortcut(Translator *t, const Method *method, int arguments, int result)
 {
-    Run *declined = new_run(t), *done = new_run(t);
+    Run *declined = run_new(t), *done = run_new(t);
     t->highest_top = MAX_OF(t->highest_top, result + 1);
     Node *node = emit_operation(t, OP_unless_shortcut, home_slot(t, result), home_slot(t, arguments),
                                 method->profile->binding);
     branch_to(t, node, declined, true);
-    produce(t, node, result, method->result_type);
+    push_result(t, node, result, method->result_type);
     jump_to(t, done, false);
-    begin_run(t, done);
+    run_begin(t, done);
     return declined;
 }

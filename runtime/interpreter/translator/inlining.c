@@ -99,8 +99,8 @@ static void resume_with_arguments(Translator *t, const Arguments *saved, Run *ru
 {
     pop_to(t, saved->first);
     for (int index = 0; index < saved->count; index++)
-        set_value(t, t->top++, saved->values[index]);
-    begin_run(t, run);
+        value_set(t, t->top++, saved->values[index]);
+    run_begin(t, run);
 }
 
 /* One way through a call, whose receiver is not null. It goes to `exit` with the result at home, unless that
@@ -123,7 +123,7 @@ static void emit_treatment(Translator *t, Treatment treatment, Method *callee, A
     if (treatment == AS_BUILTIN)
         emit_builtin_body(t, callee, first);
     else
-        emit_call(t, direct_call(callee), first, callee->result_type);
+        emit_invocation(t, direct_call(callee), first, callee->result_type);
     bring_range_home(t, first, t->top);
     jump_to(t, exit, false);
 }
@@ -136,7 +136,7 @@ static void continue_at_exit(Translator *t, Run *exit, int first, Value result)
         return;
     if (result.type != TYPE_VOID)
         push_value(t, result);
-    begin_run(t, exit);
+    run_begin(t, exit);
 }
 
 static bool inline_known_callee(Translator *t, Method *callee, bool has_receiver, int first, JavaType result)
@@ -151,7 +151,7 @@ static bool inline_known_callee(Translator *t, Method *callee, bool has_receiver
         emit_builtin_body(t, callee, first);
         return true;
     }
-    Run *exit = new_run(t);
+    Run *exit = run_new(t);
     inlined.result = (Value){.type = result};
     inlined.result_may_be_lazy = treatment == AS_BYTECODE && inlined.flow.return_count == 1;
     emit_treatment(t, treatment, callee, &inlined, first, exit);
@@ -205,10 +205,10 @@ static Run *emit_guard(Translator *t, const CallSite *site, const Guard *guard, 
     Node *node = guard->receiver != NULL ? emit_operation(t, OP_unless_class, 0, slot, guard->receiver->index)
                                          : emit_operation(t, OP_unless_method, site->target->vtable_index,
                                                           slot, (int32_t)metadata_offset(guard->target));
-    Run *other = new_run(t), *passed = new_run(t);
+    Run *other = run_new(t), *passed = run_new(t);
     branch_to(t, node, other, is_last);
     jump_to(t, passed, false);
-    begin_run(t, passed);
+    run_begin(t, passed);
     return other;
 }
 
@@ -216,7 +216,7 @@ static bool inline_behind_guards(Translator *t, const CallSite *site, Plan plain
 {
     Guard guards[PROFILED_RECEIVERS];
     int count = choose_guards(site, guards), emitted = 0;
-    Run *exit = new_run(t);
+    Run *exit = run_new(t);
     for (int index = 0; index < count; index++) {
         Activation inlined;
         Treatment treatment = choose_treatment(t, guards[index].target, first, &inlined);
@@ -234,7 +234,7 @@ static bool inline_behind_guards(Translator *t, const CallSite *site, Plan plain
     if (emitted == 0)
         return false;
     emit_receiver_check(t, site, first, false);
-    emit_call(t, plain, first, result);
+    emit_invocation(t, plain, first, result);
     jump_to(t, exit, false);
     continue_at_exit(t, exit, first, (Value){.type = result});
     return true;
@@ -253,6 +253,6 @@ bool try_inlining(Translator *t, const CallSite *site, Plan plain, int first, Ja
     if (target == NULL)
         return !t->activation->block_is_cold && inline_behind_guards(t, site, plain, first, result);
     if (!inline_known_callee(t, target, true, first, result))
-        emit_call(t, direct_call(target), first, result); /* A value of a known class is not null. */
+        emit_invocation(t, direct_call(target), first, result); /* A value of a known class is not null. */
     return true;
 }

@@ -121,7 +121,7 @@ static void place(Translator *t, Run *run, const Run *following)
         if (negatable && (branch->target->placed || branch->target == following) && !run->next->placed)
             negate(run, branch);
         if (branch->target->placed) {
-            detour = new_run(t);
+            detour = run_new(t);
             append_goto(t, detour, branch->target);
             branch->target = detour;
         }

@@ -24,7 +24,7 @@ void node_remove(Run *run, Node *node)
     *(node->next == NULL ? &run->last : &node->next->previous) = node->previous;
 }
 
-Node *emit(Translator *t, Plan plan, int a, int b)
+Node *emit_plan(Translator *t, Plan plan, int a, int b)
 {
     Node *node = scratch_array(&t->scratch, Node, 1);
     node->plan = plan;
@@ -40,11 +40,11 @@ Node *emit(Translator *t, Plan plan, int a, int b)
 
 Node *emit_operation(Translator *t, Operation operation, int a, int b, int64_t x)
 {
-    return emit(t, (Plan){.operation = operation, .x = x}, a, b);
+    return emit_plan(t, (Plan){.operation = operation, .x = x}, a, b);
 }
 
 /* Replaces the operands of the node just emitted by its result, which may be void. */
-void produce(Translator *t, Node *node, int first_operand, JavaType type)
+void push_result(Translator *t, Node *node, int first_operand, JavaType type)
 {
     pop_to(t, first_operand);
     if (type == TYPE_VOID)
@@ -54,7 +54,7 @@ void produce(Translator *t, Node *node, int first_operand, JavaType type)
     t->producers = (Producers){node, first_operand};
 }
 
-Run *new_run(Translator *t)
+Run *run_new(Translator *t)
 {
     return scratch_array(&t->scratch, Run, 1);
 }
@@ -62,11 +62,11 @@ Run *new_run(Translator *t)
 Run *run_of_block(Translator *t, Block *block)
 {
     if (block->run == NULL)
-        block->run = new_run(t);
+        block->run = run_new(t);
     return block->run;
 }
 
-void begin_run(Translator *t, Run *run)
+void run_begin(Translator *t, Run *run)
 {
     *(t->last_run == NULL ? &t->first_run : &t->last_run->later) = run;
     t->last_run = t->run = run;
@@ -85,7 +85,7 @@ static void note_arrival(Run *run, const Run *from, bool is_rare)
 }
 
 /* By a branch, a switch or an exception. */
-void reach_run(Translator *t, Run *run, bool is_rare)
+void run_reach(Translator *t, Run *run, bool is_rare)
 {
     note_arrival(run, t->last_run, is_rare);
     run->producers.nodes = NULL;
@@ -94,7 +94,7 @@ void reach_run(Translator *t, Run *run, bool is_rare)
 void branch_to(Translator *t, Node *node, Run *target, bool is_rare)
 {
     node->target = target;
-    reach_run(t, target, is_rare);
+    run_reach(t, target, is_rare);
 }
 
 void jump_to(Translator *t, Run *target, bool is_rare)

@@ -62,18 +62,18 @@ static void begin_frame(Translator *t, bool runs_bytecode)
     SlotType types[UINT8_MAX + 1];
     flow_argument_types(method, types);
     for (int local = 0; local < method->argument_slots; local++)
-        set_value(t, local, (Value){.type = (uint8_t)types[local]});
+        value_set(t, local, (Value){.type = (uint8_t)types[local]});
     t->values[0].nonnull = (method->access & ACC_STATIC) == 0;
     vector_push(&t->scopes, (Scope){t->method, 0, 0});
-    begin_run(t, new_run(t));
+    run_begin(t, run_new(t));
 }
 
 static void enter_method_monitor(Translator *t)
 {
     int first = t->top;
     if ((t->method->access & ACC_STATIC) != 0)
-        produce(t, emit(t, (Plan){.operation = OP_get_mirror, .address = t->method->holder}, 0, 0), first,
-                TYPE_REFERENCE);
+        push_result(t, emit_plan(t, (Plan){.operation = OP_get_mirror, .address = t->method->holder}, 0, 0),
+                    first, TYPE_REFERENCE);
     else
         push_copy(t, 0, TYPE_REFERENCE);
     emit_operation(t, OP_monitor_enter, 0, operand_slot(t, first), 0);
@@ -85,7 +85,7 @@ static void try_shortcut_first(Translator *t)
     Run *declined = emit_shortcut(t, t->method, 0, t->top);
     translate_return(t, t->method->result_type);
     pop_to(t, t->locals);
-    begin_run(t, declined);
+    run_begin(t, declined);
 }
 
 static void print_translation(const Code *code)
@@ -109,7 +109,7 @@ static Code *translate_analyzed(Translator *t, bool runs_bytecode)
         translate_native_body(t);
     }
     lay_out_runs(t);
-    Code *code = assemble(t);
+    Code *code = assemble_code(t);
     if (options.PrintTranslation)
         print_translation(code);
     if (code->tallies != NULL)

@@ -124,7 +124,7 @@ typedef struct Translator {
 } Translator;
 
 /* values.c: the abstract frame. */
-void set_value(Translator *t, int position, Value value);
+void value_set(Translator *t, int position, Value value);
 void push_value(Translator *t, Value value);
 void push_constant(Translator *t, JavaType type, int64_t bits);
 void push_copy(Translator *t, int position, JavaType type);
@@ -132,10 +132,10 @@ void pop_to(Translator *t, int position);
 void bring_home(Translator *t, int position);
 void bring_range_home(Translator *t, int first, int end);
 void protect_aliases(Translator *t, int position);
-void assign(Translator *t, int to, int from);
-void duplicate(Translator *t, Duplication duplication);
-void swap_operands(Translator *t);
-int16_t operand_slot(Translator *t, int position); /* It may emit, so call it before emit(). */
+void value_assign(Translator *t, int to, int from);
+void operands_duplicate(Translator *t, Duplication duplication);
+void operands_swap(Translator *t);
+int16_t operand_slot(Translator *t, int position); /* It may emit, so call it before emit_plan(). */
 RootMap current_roots(Translator *t);
 
 static inline int16_t home_slot(const Translator *t, int position)
@@ -154,14 +154,14 @@ static inline const Class *exact_class(const Translator *t, int position)
 }
 
 /* runs.c: emitting. A node's operands are still on the abstract stack, so that its map lists them. */
-Node *emit(Translator *t, Plan plan, int a, int b);
+Node *emit_plan(Translator *t, Plan plan, int a, int b);
 Node *emit_operation(Translator *t, Operation operation, int a, int b, int64_t x);
-void produce(Translator *t, Node *node, int first_operand, JavaType type);
-Run *new_run(Translator *t);
-void begin_run(Translator *t, Run *run);
+void push_result(Translator *t, Node *node, int first_operand, JavaType type);
+Run *run_new(Translator *t);
+void run_begin(Translator *t, Run *run);
 void jump_to(Translator *t, Run *target, bool is_rare);
 void branch_to(Translator *t, Node *node, Run *target, bool is_rare);
-void reach_run(Translator *t, Run *run, bool is_rare);
+void run_reach(Translator *t, Run *run, bool is_rare);
 Run *run_of_block(Translator *t, Block *block);
 void node_append(Run *run, Node *node);
 void node_remove(Run *run, Node *node);
@@ -189,14 +189,14 @@ Run *emit_shortcut(Translator *t, const Method *method, int arguments, int resul
 void emit_receiver_check(Translator *t, const CallSite *site, int receiver, bool profiles);
 bool has_builtin_body(const Method *method);
 void emit_builtin_body(Translator *t, Method *method, int first);
-void emit_call(Translator *t, Plan plan, int first, JavaType result);
+void emit_invocation(Translator *t, Plan plan, int first, JavaType result);
 void emit_null_check(Translator *t, int position);
 bool try_inlining(Translator *t, const CallSite *site, Plan plain, int first, JavaType result);
 uint16_t add_scope(Translator *t, Method *method);
 
 /* layout.c and assemble.c */
 void lay_out_runs(Translator *t);
-Code *assemble(Translator *t);
+Code *assemble_code(Translator *t);
 
 static inline Operation negated_branch(Operation branch)
 {

@@ -6,7 +6,7 @@
 
 static const Value nothing = {.type = TYPE_VOID};
 
-void set_value(Translator *t, int position, Value value)
+void value_set(Translator *t, int position, Value value)
 {
     t->values[position] = value;
     uint32_t *word = &t->root_words[position / 32], bit = 1U << (position % 32);
@@ -37,7 +37,7 @@ RootMap current_roots(Translator *t)
 
 static void push_slot(Translator *t, Value value)
 {
-    set_value(t, t->top++, value);
+    value_set(t, t->top++, value);
     t->highest_top = MAX_OF(t->highest_top, t->top);
 }
 
@@ -79,7 +79,7 @@ void push_copy(Translator *t, int position, JavaType type)
 void pop_to(Translator *t, int position)
 {
     while (t->top > position)
-        set_value(t, --t->top, nothing);
+        value_set(t, --t->top, nothing);
 }
 
 /* Emits the instruction that puts `value`, which is at position `from`, into the slot of position `to`. */
@@ -94,7 +94,7 @@ static void copy_into_slot(Translator *t, int to, Value value, int from)
                               home_slot(t, value.whereabouts == AS_ALIAS ? value.source : from), 0);
     }
     value.whereabouts = AT_HOME;
-    set_value(t, to, value);
+    value_set(t, to, value);
     t->producers = (Producers){node, to};
 }
 
@@ -138,19 +138,19 @@ static void redirect_producers(Translator *t, int to, int home)
     for (Node *node = t->producers.nodes; node != NULL; node = node->next_producer)
         node->a = home_slot(t, to);
     t->producers.position = to;
-    set_value(t, to, t->values[home]);
+    value_set(t, to, t->values[home]);
     for (int operand = home; operand < t->top; operand++) {
         if (operand == home || is_alias_of(t, operand, home)) {
             Value value = t->values[operand];
             value.whereabouts = AS_ALIAS;
             value.source = to;
-            set_value(t, operand, value);
+            value_set(t, operand, value);
         }
     }
 }
 
 /* Copies the operand at `from` to a lower position. */
-void assign(Translator *t, int to, int from)
+void value_assign(Translator *t, int to, int from)
 {
     Value value = t->values[from];
     int home = value.whereabouts == AS_ALIAS ? value.source : from;
@@ -165,7 +165,7 @@ void assign(Translator *t, int to, int from)
     }
     t->values[to].type = value.type;
     if (type_slots(value.type) == 2 && to + 1 != from)
-        set_value(t, to + 1, nothing);
+        value_set(t, to + 1, nothing);
 }
 
 /* One step of a permutation. Only a value that lives below the permuted operands stays lazy. */
@@ -175,7 +175,7 @@ static void shift_operand(Translator *t, int to, int from)
     if (value.whereabouts == AT_HOME && value.type != TYPE_VOID)
         copy_into_slot(t, to, value, from);
     else
-        set_value(t, to, value);
+        value_set(t, to, value);
 }
 
 static void prepare_permutation(Translator *t, int bottom, int extra)
@@ -188,7 +188,7 @@ static void prepare_permutation(Translator *t, int bottom, int extra)
         push_slot(t, nothing);
 }
 
-void duplicate(Translator *t, Duplication duplication)
+void operands_duplicate(Translator *t, Duplication duplication)
 {
     int count = duplication.count, top = t->top, bottom = top - count - duplication.under;
     if (duplication.under == 0) {
@@ -205,8 +205,8 @@ void duplicate(Translator *t, Duplication duplication)
         shift_operand(t, bottom + slot, top + slot);
 }
 
-void swap_operands(Translator *t)
+void operands_swap(Translator *t)
 {
-    duplicate(t, bytecode_duplication(BC_dup_x1));
+    operands_duplicate(t, bytecode_duplication(BC_dup_x1));
     pop_to(t, t->top - 1);
 }

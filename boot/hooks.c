@@ -75,7 +75,7 @@ static void class_unloading(Class *klass)
     natives_class_unloading(klass);
 }
 
-const LoaderHooks loader_hooks = {
+const LoaderHooks loading_hooks = {
     .load_class = load_class,
     .print_string = string_print,
     .wrap_not_found = wrap_not_found,

@@ -5,7 +5,7 @@
 #include "loader/loader.h"
 
 extern HIDDEN const HeapHooks heap_hooks;
-extern HIDDEN const LoaderHooks loader_hooks;
+extern HIDDEN const LoaderHooks loading_hooks;
 
 /* Installs those that are not passed when their part is created. */
 void hooks_install(void);

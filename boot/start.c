@@ -45,7 +45,7 @@ static Thread *create_areas(JavaVM *java_vm)
     jni_thread_begin(self);
 
     intern_table_create();
-    if (!method_area_create(self, &loader_hooks, &problem))
+    if (!method_area_create(self, &loading_hooks, &problem))
         start_fail(text_chars(&problem));
     log_step("Create the heap and the method area");
     return self;

@@ -14,7 +14,7 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-Binding *bindings[BINDING_LIMIT];
+Binding *jni_bindings[BINDING_LIMIT];
 
 static uint32_t last_index;
 static VECTOR(uint32_t) free_indexes;
@@ -84,7 +84,7 @@ static bool bind_function(Thread *self, Method *method, void *function)
     uint32_t index = binding == NULL ? take_index() : 0;
     if (index != 0) {
         binding = binding_new(method);
-        store_release(&bindings[index], binding);
+        store_release(&jni_bindings[index], binding);
         store_release(&method->native_binding, index);
     }
     if (binding != NULL)
@@ -102,7 +102,7 @@ void natives_class_unloading(Class *klass)
         Binding *binding = binding_of(method);
         if (binding == NULL)
             continue;
-        bindings[method->native_binding] = NULL;
+        jni_bindings[method->native_binding] = NULL;
         vector_push(&free_indexes, method->native_binding);
         free(binding->ffi_types);
         free(binding);

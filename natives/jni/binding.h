@@ -21,12 +21,12 @@ typedef struct Binding {
 
 #define BINDING_LIMIT (1 << 18)
 
-extern HIDDEN Binding *bindings[BINDING_LIMIT];
+extern HIDDEN Binding *jni_bindings[BINDING_LIMIT];
 
 /* Returns NULL if the method has no binding in this process. */
 ALWAYS_INLINE Binding *binding_of(const Method *method)
 {
-    Binding *binding = load_acquire(&bindings[load_acquire(&method->native_binding)]);
+    Binding *binding = load_acquire(&jni_bindings[load_acquire(&method->native_binding)]);
     return binding != NULL && binding->method == method ? binding : NULL;
 }
 

@@ -20,7 +20,6 @@ static void *throw_unavailable(const char *name)
     }
 
 /* For libverify, the JDK's verifier of old class files. Heddle has its own. */
-UNAVAILABLE(FindClassFromClass)
 UNAVAILABLE(GetCPClassNameUTF)
 UNAVAILABLE(GetCPFieldClassNameUTF)
 UNAVAILABLE(GetCPFieldModifiers)

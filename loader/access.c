@@ -115,7 +115,7 @@ static void print_pending_error(Thread *self, Text *out)
     class_print_name(out, object_class(error));
     if (message != NULL) {
         text_printf(out, ": ");
-        loader_hooks.print_string(self, out, message);
+        loader_upcalls.print_string(self, out, message);
     }
 }
 

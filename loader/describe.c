@@ -16,7 +16,7 @@ static void print_loader_object(Thread *self, Text *out, const Object *loader)
     }
     const Object *name = object_load_ref(self, loader, KNOWN_OFFSET(ClassLoader, nameAndId));
     if (name != NULL)
-        loader_hooks.print_string(self, out, name);
+        loader_upcalls.print_string(self, out, name);
     else
         class_print_name(out, object_class(loader));
 }

@@ -53,7 +53,7 @@ static Class *call_loader(Thread *self, Loader *loader, Handle object, const Sym
     LoadingTask task = {.kind = TASK_CALL_LOADER, .loader = loader, .name = name};
     if (!loader->parallel_capable && !loading_task_begin(self, &task))
         return NULL;
-    Object *mirror = loader_hooks.load_class(self, object, name);
+    Object *mirror = loader_upcalls.load_class(self, object, name);
     if (!loader->parallel_capable)
         loading_task_end(self, &task);
     if (mirror == NULL || error_pending(self))
@@ -136,7 +136,7 @@ static COLD void throw_no_definition(Thread *self, const char *text, size_t leng
         return;
     }
     SymbolSet holder = {0};
-    loader_hooks.wrap_not_found(self, symbol_intern(&holder, text, length));
+    loader_upcalls.wrap_not_found(self, symbol_intern(&holder, text, length));
     symbol_set_release(&holder);
 }
 

@@ -5,7 +5,7 @@
 #include "loader/derive/derive.h"
 #include "loader/sources/boot_path.h"
 
-LoaderHooks loader_hooks;
+LoaderHooks loader_upcalls;
 
 static void create_records(void)
 {
@@ -61,7 +61,7 @@ static bool create_arrays(Thread *self)
 
 bool method_area_reopen(const LoaderHooks *hooks, Text *problem)
 {
-    loader_hooks = *hooks;
+    loader_upcalls = *hooks;
     classes_by_index = vm->classes_by_index;
     return boot_path_open(problem);
 }

@@ -70,7 +70,7 @@ typedef struct MethodArea {
     ClassCounts counts;
 } MethodArea;
 
-extern HIDDEN LoaderHooks loader_hooks;
+extern HIDDEN LoaderHooks loader_upcalls;
 
 /* ---- spaces.c */
 

@@ -147,7 +147,7 @@ static void announce_unloading(Class *klass)
 {
     if (!(klass->traits & CLASS_DEFINED))
         return;
-    loader_hooks.class_unloading(klass);
+    loader_upcalls.class_unloading(klass);
     if (class_is_array(klass))
         return;
     vm->method_area->counts.unloaded++;

@@ -73,18 +73,23 @@ Object *invoke_link_method_type(Thread *self, Class *holder, unsigned index)
     return method_type_new(self, holder, pool_text(&holder->pool, index));
 }
 
+/* Resolving a handle's member before the library does gives the errors that an instruction would get. */
+static bool resolve_member(Thread *self, Class *holder, ReferenceKind kind, unsigned index)
+{
+    if (kind <= REF_PUT_STATIC)
+        return resolve_field(self, holder, index) != NULL;
+    const Method *method = resolve_method(self, holder, index);
+    return method != NULL &&
+           method_fits_kind(self, method, resolved_class(holder, holder->pool.entries[index].first), kind);
+}
+
 Object *invoke_link_method_handle(Thread *self, Class *holder, unsigned index)
 {
     ROOT_SCOPE(self);
     ReferenceKind kind = holder->pool.entries[index].first;
     unsigned member = holder->pool.entries[index].second;
-
-    /* Resolving the member here first gives the errors that an instruction would get. */
-    if (kind <= REF_PUT_STATIC ? resolve_field(self, holder, member) == NULL
-                               : resolve_method(self, holder, member) == NULL)
-        return NULL;
     Argument arguments[5];
-    if (!pass_member(self, arguments, holder, kind, member))
+    if (!resolve_member(self, holder, kind, member) || !pass_member(self, arguments, holder, kind, member))
         return NULL;
     return slot_object(call_static_named(self, NATIVES, "linkMethodHandleConstant",
                                          "(" CLASS "I" CLASS STRING OBJECT ")Ljava/lang/invoke/MethodHandle;",

@@ -6,6 +6,7 @@
 #include "runtime/intern.h"
 #include "runtime/invoke/method_type.h"
 #include "runtime/invoke/primitives.h"
+#include "runtime/linkage_errors.h"
 #include "runtime/resolve.h"
 #include "runtime/strings.h"
 
@@ -122,49 +123,26 @@ static Method *find_primitive(Thread *self, const Object *member, const Query *q
     return method;
 }
 
-static void throw_about_method(Thread *self, ErrorKind kind, const char *problem, const Method *method)
+bool method_fits_kind(Thread *self, const Method *method, const Class *named, ReferenceKind kind)
 {
-    Text text = {0};
-    method_print(&text, method);
-    throw_new(self, kind, "%s'%s'", problem, text_chars(&text));
-    text_release(&text);
-}
-
-/* The checks that the instruction of the same name would make (JVMS 6.5). No GC. */
-static bool check_kind(Thread *self, const Query *query, const Method *method)
-{
-    bool is_static = (method->access & ACC_STATIC) != 0;
-    bool is_interface = class_is_interface(query->klass);
-    if (query->kind == (is_interface ? REF_INVOKE_VIRTUAL : REF_INVOKE_INTERFACE)) {
-        Text name = {0};
-        class_print_name(&name, query->klass);
-        throw_new(self, ERROR_IncompatibleClassChangeError, "Found %s %s, but %s was expected",
-                  is_interface ? "interface" : "class", text_chars(&name),
-                  is_interface ? "class" : "interface");
-        text_release(&name);
-    } else if (query->kind == REF_INVOKE_STATIC && !is_static) {
-        throw_about_method(self, ERROR_IncompatibleClassChangeError, "Expected static method ", method);
-    } else if (query->kind != REF_INVOKE_STATIC && is_static) {
-        throw_about_method(self, ERROR_IncompatibleClassChangeError,
-                           query->kind == REF_INVOKE_VIRTUAL ? "Expecting non-static method "
-                                                             : "Expected instance not static method ",
-                           method);
-    } else if ((method->traits & METHOD_CONSTRUCTOR) != 0 && method->holder != query->klass) {
-        throw_about_method(self, ERROR_NoSuchMethodError, "Constructors are not inherited: ", method);
-    }
+    if (kind == (class_is_interface(named) ? REF_INVOKE_VIRTUAL : REF_INVOKE_INTERFACE))
+        throw_wrong_class_kind(self, named);
+    else if ((kind == REF_INVOKE_STATIC) != ((method->access & ACC_STATIC) != 0))
+        throw_wrong_method_kind(self, method,
+                                kind == REF_INVOKE_STATIC    ? BC_invokestatic
+                                : kind == REF_INVOKE_VIRTUAL ? BC_invokevirtual
+                                                             : BC_invokespecial);
+    else if ((method->traits & METHOD_CONSTRUCTOR) != 0 && method->holder != named)
+        throw_no_such_method(self, named, method->name, method->descriptor);
     return !error_pending(self);
 }
 
 static void throw_missing_method(Thread *self, const Query *query)
 {
-    if (query->name == NULL || query->descriptor == NULL) {
+    if (query->name == NULL || query->descriptor == NULL)
         throw_new(self, ERROR_NoSuchMethodError, "method resolution failed");
-        return;
-    }
-    Text text = {0};
-    descriptor_print_method(&text, query->klass->name->text, query->name->text, query->descriptor->text);
-    throw_new(self, ERROR_NoSuchMethodError, "'%s'", text_chars(&text));
-    text_release(&text);
+    else
+        throw_no_such_method(self, query->klass, query->name, query->descriptor);
 }
 
 /* Returns NULL on a miss, and also with an exception pending. May GC. */
@@ -188,7 +166,7 @@ static bool resolve_method_query(Thread *self, Handle member, const Query *query
     Method *method = find_primitive(self, handle_get(member), query);
     if (method == NULL)
         method = find_method(self, query, caller, public_lookup);
-    if (method == NULL || !check_kind(self, query, method))
+    if (method == NULL || !method_fits_kind(self, method, query->klass, query->kind))
         return false;
 
     ReferenceKind kind = kind_of_call(method, query->klass);
@@ -197,10 +175,6 @@ static bool resolve_method_query(Thread *self, Handle member, const Query *query
         method = select_special_method(self, caller != NULL ? caller : query->klass, query->klass, method);
         if (method == NULL)
             return false;
-        if ((method->access & ACC_ABSTRACT) != 0) {
-            throw_about_method(self, ERROR_AbstractMethodError, "", method);
-            return false;
-        }
     }
     set_method(self, handle_get(member), method, query->klass, kind);
     return true;

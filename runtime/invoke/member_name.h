@@ -44,6 +44,9 @@ void member_name_set_field(Thread *self, Object *member, const Field *field, boo
 /* As if the method were named through its own class, by the instruction that suits it. */
 void member_name_set_method(Thread *self, Object *member, const Method *method);
 
+/* Makes the checks of the instruction that `kind` stands for, and throws its error. No GC. */
+bool method_fits_kind(Thread *self, const Method *method, const Class *named, ReferenceKind kind);
+
 /* Finds the member that `clazz`, `name` and `type` describe, on behalf of `caller` unless that is NULL.
  * Returns false with an exception pending; but if `speculative`, a miss leaves none. May GC. */
 bool member_name_resolve(Thread *self, Handle member, Class *caller, bool public_lookup, bool speculative);

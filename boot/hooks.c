@@ -49,13 +49,7 @@ const HeapHooks heap_hooks = {
 static Object *load_class(Thread *self, Handle loader, const Symbol *name)
 {
     ROOT_SCOPE(self);
-    Text dotted = {0};
-    text_append(&dotted, name->text, name->length);
-    for (size_t i = 0; i < dotted.length; i++)
-        if (dotted.chars[i] == '/')
-            dotted.chars[i] = '.';
-    Object *string = string_from_utf8(self, text_chars(&dotted), dotted.length);
-    text_release(&dotted);
+    Object *string = string_from_class_name(self, name->text);
     if (string == NULL)
         return NULL;
 

@@ -308,3 +308,13 @@ size_t metaspace_committed(void)
 {
     return load_relaxed(&metaspace->chunk_bytes);
 }
+
+bool metaspace_is_at_home(void)
+{
+    return vm == PREFERRED_ADDRESS && metaspace->reserved == LARGEST_RESERVATION;
+}
+
+size_t metaspace_extent(void)
+{
+    return metaspace->accessible;
+}

@@ -31,3 +31,8 @@ void *metaspace_reserve(size_t size);
 
 size_t metaspace_used(void);
 size_t metaspace_committed(void);
+
+/* For boot images, which hold addresses: whether Metaspace has its usual place and size, and how many bytes
+ * from `vm` on are accessible. */
+bool metaspace_is_at_home(void);
+size_t metaspace_extent(void);

@@ -110,6 +110,7 @@ enum FieldTrait {
     FIELD_INJECTED = 1 << 0, /* Added by the VM, and hidden from resolution and reflection. */
     FIELD_STABLE = 1 << 1,
     FIELD_CONTENDED = 1 << 2,
+    FIELD_PER_RUN = 1 << 3, /* Final, but set anew by each VM that starts from a boot image. */
 };
 
 struct Field {

@@ -186,3 +186,15 @@ void string_print(Thread *self, Text *out, const Object *string)
 {
     string_print_region(self, out, string, 0, string_length(self, string));
 }
+
+Object *string_from_class_name(Thread *self, const char *name)
+{
+    Text dotted = {0};
+    text_append(&dotted, name, strlen(name));
+    for (size_t i = 0; i < dotted.length; i++)
+        if (dotted.chars[i] == '/')
+            dotted.chars[i] = '.';
+    Object *string = string_from_utf8(self, text_chars(&dotted), dotted.length);
+    text_release(&dotted);
+    return string;
+}

@@ -8,6 +8,9 @@
 /* Reads modified UTF-8. Standard UTF-8's four-byte forms are accepted too. */
 Object *string_from_utf8(Thread *self, const char *text, size_t length);
 Object *string_from_c(Thread *self, const char *text);
+
+/* What Class.getName() would give for this class file name. */
+Object *string_from_class_name(Thread *self, const char *name);
 Object *string_from_utf16(Thread *self, const uint16_t *chars, int32_t length);
 
 int32_t string_length(Thread *self, const Object *string);

@@ -16,7 +16,11 @@
 #include "runtime/resolve.h"
 #include "threads/error.h"
 
-static bool link_field(Thread *self, const Method *method, const Bytecode *bytecode)
+/* What is done to a class that the bytecode must initialise: class_initialize, or class_link if that is left
+ * to the prelude. */
+typedef bool Readying(Thread *self, Class *klass);
+
+static bool link_field(Thread *self, const Method *method, const Bytecode *bytecode, Readying *ready)
 {
     Field *field = resolve_field(self, method->holder, (unsigned)bytecode->operand);
     if (field == NULL)
@@ -36,18 +40,17 @@ static bool link_field(Thread *self, const Method *method, const Bytecode *bytec
             return false;
         }
     }
-    return !is_static || class_initialize(self, field->holder);
+    return !is_static || ready(self, field->holder);
 }
 
-static bool link_class(Thread *self, const Method *method, const Bytecode *bytecode)
+static bool link_class(Thread *self, const Method *method, const Bytecode *bytecode, Readying *ready)
 {
     Class *klass = resolve_class(self, method->holder, (unsigned)bytecode->operand);
     if (klass == NULL)
         return false;
     if (bytecode->opcode == BC_anewarray)
         return class_array_of(self, klass) != NULL;
-    return bytecode->opcode != BC_new ||
-           (class_check_instantiable(self, klass) && class_initialize(self, klass));
+    return bytecode->opcode != BC_new || (class_check_instantiable(self, klass) && ready(self, klass));
 }
 
 bool link_may_append(const Method *method, const Bytecode *call)
@@ -87,7 +90,8 @@ static CallKind dispatched_kind(const Method *method)
     return method->vtable_index == NO_VTABLE_INDEX ? CALL_INTERFACE : CALL_VIRTUAL;
 }
 
-static bool link_named_call(Thread *self, Class *holder, const Bytecode *call, CallSite *linked)
+static bool link_named_call(Thread *self, Class *holder, const Bytecode *call, Readying *ready,
+                            CallSite *linked)
 {
     Method *method = resolve_method(self, holder, (unsigned)call->operand);
     if (method == NULL)
@@ -107,7 +111,7 @@ static bool link_named_call(Thread *self, Class *holder, const Bytecode *call, C
     switch (call->opcode) {
     case BC_invokestatic:
         linked->kind = CALL_STATIC;
-        return class_initialize(self, method->holder);
+        return ready(self, method->holder);
     case BC_invokespecial:
         linked->kind = CALL_DIRECT;
         linked->target = select_special_method(self, holder, named, method);
@@ -126,13 +130,13 @@ static void mark_linked(MethodProfile *profile, int32_t bci)
 }
 
 /* Threads may race to link one site. The first outcome is everyone's (JVMS 5.4.3, 6.5 invokedynamic). */
-static bool link_call(Thread *self, const Method *method, const Bytecode *call)
+static bool link_call(Thread *self, const Method *method, const Bytecode *call, Readying *ready)
 {
     CallSite *site = profile_site(method->profile, call->bci), linked = {0};
     Class *holder = method->holder;
     if (load_acquire(&site->failure) == 0) {
         if (call->opcode != BC_invokedynamic) {
-            if (!link_named_call(self, holder, call, &linked))
+            if (!link_named_call(self, holder, call, ready, &linked))
                 return false;
         } else if (!link_through_library(self, holder, call, &linked)) {
             linked.failure = resolution_failure(self, holder);
@@ -164,7 +168,7 @@ static bool link_call(Thread *self, const Method *method, const Bytecode *call)
     return failure == 0;
 }
 
-static bool link_bytecode(Thread *self, const Method *method, const Bytecode *bytecode)
+static bool link_bytecode(Thread *self, const Method *method, const Bytecode *bytecode, Readying *ready)
 {
     switch (bytecode->opcode) {
     case BC_ldc: {
@@ -172,11 +176,11 @@ static bool link_bytecode(Thread *self, const Method *method, const Bytecode *by
         return resolve_constant(self, method->holder, (unsigned)bytecode->operand, &ignored);
     }
     case BC_getstatic ... BC_putfield:
-        return link_field(self, method, bytecode);
+        return link_field(self, method, bytecode, ready);
     case BC_invokevirtual ... BC_invokedynamic:
-        return link_call(self, method, bytecode);
+        return link_call(self, method, bytecode, ready);
     default:
-        return link_class(self, method, bytecode);
+        return link_class(self, method, bytecode, ready);
     }
 }
 
@@ -189,17 +193,15 @@ static void rewrite(Code *code, uint32_t index, const Plan *plan)
         store_release(&code->instructions[index].handler, unfused_handler(&code->info[index]));
 }
 
-void link_instruction(Thread *self)
+static void link_at(Thread *self, Code *code, uint32_t index, Readying *ready)
 {
-    Code *code = frame_code(self->frame);
-    uint32_t index = (uint32_t)(self->pc - code->instructions);
     const InstructionInfo *info = &code->info[index];
     const Method *method = code->scopes[info->scope].method;
     Bytecode bytecode;
     vm_check(bytecode_decode(method, info->bci, &bytecode));
 
     if (!profile_is_linked(method->profile, bytecode.bci)) {
-        if (!link_bytecode(self, method, &bytecode))
+        if (!link_bytecode(self, method, &bytecode, ready))
             return;
         mark_linked(method->profile, bytecode.bci);
     }
@@ -215,4 +217,32 @@ void link_instruction(Thread *self)
             fusion_apply(code, index - MIN_OF(index, LONGEST_FUSION - 1U), last);
     }
     lock_release(LOCK_CODE);
+}
+
+void link_instruction(Thread *self)
+{
+    Code *code = frame_code(self->frame);
+    link_at(self, code, (uint32_t)(self->pc - code->instructions), class_initialize);
+}
+
+/* Whether linking it could run the code of java.lang.invoke. */
+static bool needs_library(const Method *method, int32_t bci)
+{
+    Bytecode bytecode;
+    vm_check(bytecode_decode(method, bci, &bytecode));
+    if (bytecode.opcode == BC_ldc)
+        return method->holder->pool.tags[bytecode.operand] >= CONSTANT_METHOD_HANDLE;
+    return link_may_append(method, &bytecode);
+}
+
+bool link_ahead(Thread *self, Method *method, const bool *wanted)
+{
+    Code *code = method_code(self, method);
+    for (uint32_t index = 0; code != NULL && index < code->count && !error_pending(self); index++) {
+        const InstructionInfo *info = &code->info[index];
+        if (info->operation == OP_link && info->scope == 0 && wanted[info->bci] &&
+            !needs_library(method, info->bci))
+            link_at(self, code, index, class_link);
+    }
+    return !error_pending(self);
 }

@@ -37,3 +37,7 @@ Plan link_plan_allocation(Operation operation, const Class *klass);
 
 /* Runs the `link` instruction at the thread's PC, which stays there. May GC, and may throw. */
 void link_instruction(Thread *self);
+
+/* For boot images: translates a method of a linked class, and links the bytecodes at each bci in `wanted` as
+ * far as that initialises nothing. Returns false with an exception pending. May GC. */
+bool link_ahead(Thread *self, Method *method, const bool *wanted);

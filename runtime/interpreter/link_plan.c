@@ -54,7 +54,7 @@ static Plan plan_constant(const Class *holder, unsigned index)
 static bool is_settled_constant(const Field *field)
 {
     return (field->access & ACC_FINAL) != 0 && field->type != TYPE_REFERENCE &&
-           class_is_initialized(field->holder) &&
+           (field->traits & FIELD_PER_RUN) == 0 && class_is_initialized(field->holder) &&
            (field->holder->major_version >= STRICT_FINALS_VERSION || field->constant_value != 0);
 }
 

@@ -38,6 +38,9 @@ libheddle_a_SOURCES = $(vm_sources)
 EXTRA_libheddle_a_DEPENDENCIES = $(srcdir)/sources.am
 ARFLAGS = cr
 
+## New flags reach every object.
+$(libheddle_a_OBJECTS): $(srcdir)/Makefile.am config.status
+
 ## Linked as a program, because libtool would give it a versioned name and hide it behind a wrapper.
 libjvm = jdk/lib/server/libjvm.so
 noinst_PROGRAMS = jdk/lib/server/libjvm.so

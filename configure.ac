@@ -7,7 +7,7 @@ AC_CONFIG_HEADERS([config.h])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 
 dnl The makefile uses GNU make's pattern rules and target-specific variables.
-AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_INIT_AUTOMAKE([1.16 foreign no-define subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 dnl Autoconf clears core dumps after each probe with `rm -f core ...`, which trips over our folder of that name.

@@ -63,12 +63,13 @@ public class LinkageErrors {
                  "aconst_null, getfield p/Target shared I", "aconst_null, getfield p/Target absent I", "getstatic p/Target secret I",
                  "getstatic p/Target local I", "getstatic p/Target family I", "iconst_0, putstatic p/Target fixed I",
                  "invokestatic p/Target absent ()V", "invokestatic p/Target instance ()V", "invokestatic p/Target hidden ()V",
-                 "invokestatic p/Target unbound ()V", "aconst_null, invokevirtual p/Target plain ()V",
+                 "invokestatic p/Target unbound ()V",
                  "aconst_null, invokevirtual Job work ()V", "aconst_null, invokeinterface Abstract work ()V",
                  "ldc 'x, invokeinterface Job work ()V", "new Orphan", "new ExtendsFinal", "new ExtendsInterface",
                  "new ExtendsHidden", "new ImplementsClass", "new OverridesFinal", "new Hen"}) {
             show(code, code);
         }
+        show("a static method through an instance", create("p/Target") + "invokevirtual p/Target plain ()V");
         show("an absent constructor", "new Final, invokespecial Final <init> ()V");
         show("an abstract method", create("Unfinished") + "invokevirtual Abstract work ()V");
         show("an unimplemented interface method", create("Idle") + "invokeinterface Job work ()V");
@@ -101,7 +102,6 @@ public class LinkageErrors {
 // expect: invokestatic p/Target instance ()V: IncompatibleClassChangeError
 // expect: invokestatic p/Target hidden ()V: IllegalAccessError
 // expect: invokestatic p/Target unbound ()V: UnsatisfiedLinkError
-// expect: aconst_null, invokevirtual p/Target plain ()V: NullPointerException
 // expect: aconst_null, invokevirtual Job work ()V: IncompatibleClassChangeError
 // expect: aconst_null, invokeinterface Abstract work ()V: IncompatibleClassChangeError
 // expect: ldc 'x, invokeinterface Job work ()V: IncompatibleClassChangeError
@@ -112,6 +112,7 @@ public class LinkageErrors {
 // expect: new ImplementsClass: IncompatibleClassChangeError
 // expect: new OverridesFinal: IncompatibleClassChangeError
 // expect: new Hen: ClassCircularityError
+// expect: a static method through an instance: IncompatibleClassChangeError
 // expect: an absent constructor: NoSuchMethodError
 // expect: an abstract method: AbstractMethodError
 // expect: an unimplemented interface method: AbstractMethodError

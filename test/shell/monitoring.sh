@@ -187,9 +187,9 @@ end_subject
 
 mkdir dumps
 run "$heddle" -Xmx32m -XX:+HeapDumpOnOutOfMemoryError -XX:HeapDumpPath=dumps Subject exhaust
-is "only the first OutOfMemoryError dumps the heap" "$status $(sed -E 's/[0-9.]{2,}/N/g' <<<"$out")" \
+is "only the first OutOfMemoryError dumps the heap" "$status $(sed -E 's/[0-9]+( bytes|\.hprof)/N\1/; s/in [0-9.]+ secs/in N secs/' <<<"$out")" \
     "0 java.lang.OutOfMemoryError: Java heap space
-Dumping heap to dumps/java_pidNhprof ...
+Dumping heap to dumps/java_pidN.hprof ...
 Heap dump file created [N bytes in N secs]
 survived
 survived"

@@ -214,7 +214,8 @@ bool sizing_after_full(size_t request, int64_t pause_nanos)
     bool fits = request + (policy.reserve_released ? 0 : policy.reserve) <= room;
     size_t live = space_used(OLD) + (fits ? request : 0);
 
-    want_young(policy.young_wanted);
+    /* A collection that no allocation forced is a sign that the program wants to be small. */
+    want_young(request == 0 ? policy.young_wanted / 2 : policy.young_wanted);
     size_t factor = add_pause(&policy.full_cost, pause_nanos) > FULL_SHARE_TO_GROW ? 3 : 2;
     policy.old_wanted = MAX_OF(policy.old_least, MAX_OF(live * factor, live + policy.young_wanted));
     policy.expected_promotion /= 2;

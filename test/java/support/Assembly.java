@@ -40,7 +40,7 @@ public final class Assembly {
 
         public Loader(Assembly... classes) {
             for (Assembly assembly : classes) {
-                files.put(assembly.name.replace('/', '.'), assembly.writer.toByteArray());
+                files.put(assembly.name.replace('/', '.'), assembly.bytes());
             }
         }
 
@@ -108,6 +108,10 @@ public final class Assembly {
             visitor.visitMaxs(0, 0);
         }
         return this;
+    }
+
+    public byte[] bytes() {
+        return writer.toByteArray();
     }
 
     /** Loads this class in a new loader that also knows the others, and returns its method "run". */

@@ -136,9 +136,7 @@ static Class *validate_nest_host(Thread *self, Class *klass, const Symbol *name,
             return NULL;
         text_printf(refusal, "Nest host resolution of ");
         class_print_name(refusal, klass);
-        text_printf(refusal, " with host ");
-        descriptor_print_name(refusal, name->text, name->length);
-        text_printf(refusal, " failed: ");
+        text_printf(refusal, " with host %s failed: ", name->text);
         print_pending_error(self, refusal);
         error_clear(self);
         return klass;

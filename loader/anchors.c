@@ -81,8 +81,6 @@ bool anchor_class(Thread *self, ClassSpace *space, Class *klass)
 {
     if (klass->space->permanent || klass->space == space || klass->space == space->loader->space)
         return true;
-    RootMark mark = roots_mark(self);
-    bool kept = anchor_add(self, space, roots_push(self, class_mirror(klass))) != 0;
-    roots_release(self, mark);
-    return kept;
+    ROOT_SCOPE(self);
+    return anchor_add(self, space, roots_push(self, class_mirror(klass))) != 0;
 }

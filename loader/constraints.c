@@ -104,6 +104,18 @@ static bool constrain_name(Loader *a, Loader *b, const char *text, size_t length
     return agree;
 }
 
+/* Appends what Class.getName() gives for the type whose class name runs from `name` to `end`. */
+static void print_type_around(Text *out, const Symbol *descriptor, const char *name, const char *end)
+{
+    const char *type = name - 1;
+    while (type > descriptor->text && type[-1] == '[')
+        type--;
+    if (*type == '[')
+        descriptor_print_name(out, type, (size_t)(end + 1 - type));
+    else
+        descriptor_print_name(out, name, (size_t)(end - name));
+}
+
 bool loader_constrain(Loader *a, Loader *b, const Symbol *descriptor, Text *conflict)
 {
     a = a->resolves_in;
@@ -111,7 +123,7 @@ bool loader_constrain(Loader *a, Loader *b, const Symbol *descriptor, Text *conf
     for (const char *at = descriptor->text, *name; a != b && (name = next_name(at)) != NULL;) {
         at = strchr(name, ';');
         if (!constrain_name(a, b, name, (size_t)(at - name))) {
-            descriptor_print_name(conflict, name, (size_t)(at - name));
+            print_type_around(conflict, descriptor, name, at);
             return false;
         }
     }

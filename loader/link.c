@@ -41,7 +41,7 @@ static COLD void throw_violation(Thread *self, const Class *klass, const Method 
         text_release(&role);
     } else {
         print_loader_of(self, &text, selected, "of the selected method's type");
-        text_printf(&text, " and ");
+        text_printf(&text, ", and ");
         print_loader_of(self, &text, inherited, "for its super type");
     }
     text_printf(&text, " have different Class objects for the type %s used in the signature (", conflict);

@@ -16,19 +16,20 @@ static const Module *boot_module_of(const Symbol *name)
 }
 
 /* JVMS 5.3.1 */
-static Class *load_from_boot_path(Thread *self, const Symbol *name)
+static Class *load_from_boot_path(Thread *self, const Module *module, const Symbol *name, Handle domain)
 {
-    const Module *module = boot_module_of(name);
     BootClass found;
     if (!boot_path_find(module->name == NULL ? NULL : module->name->text, name->text, &found))
         return NULL;
 
-    ClassDefinition definition = {.loader = loader_boot(), .name = name->text, .bytes = found.bytes};
     const Symbol *location = load_acquire(&module->location);
-    if (found.origin != NULL)
-        definition.source = found.origin;
-    else
-        definition.source = location != NULL ? location->text : "jrt:/java.base";
+    ClassDefinition definition = {
+        .loader = module->loader,
+        .name = name->text,
+        .bytes = found.bytes,
+        .source = found.origin != NULL ? found.origin : location != NULL ? location->text : "jrt:/java.base",
+        .protection_domain = domain,
+    };
     Class *klass = class_derive(self, &definition, found.origin == NULL ? FROM_JIMAGE : FROM_BOOT_PATH);
     if (klass != NULL && load_acquire(&klass->package->location) == NULL)
         store_release(&klass->package->location, symbol_of(definition.source));
@@ -36,15 +37,31 @@ static Class *load_from_boot_path(Thread *self, const Symbol *name)
     return klass;
 }
 
-/* The built-in loaders hand a class of the boot loader's modules straight to it, so asking them is needless
- * unless a security manager watches. */
-static bool delegates_to_boot(Thread *self, const Loader *loader, const Symbol *name)
+static bool security_manager_is_set(Thread *self)
 {
-    if (loader->kind > LOADER_APPLICATION)
-        return false;
-    const Package *package = package_find(loader_boot(), name);
-    return package != NULL && package->module->name != NULL && LOADED_CLASS(System) != NULL &&
-           object_load_ref(self, class_mirror(LOADED_CLASS(System)), KNOWN_OFFSET(System, security)) == NULL;
+    const Class *system = LOADED_CLASS(System);
+    return object_load_ref(self, class_mirror(system), KNOWN_OFFSET(System, security)) != NULL;
+}
+
+/* The platform and application loaders share a map from the JDK's packages to their modules, and read those
+ * from the jimage. The VM does the same many times faster, and nothing but a security manager can tell. */
+static Class *load_jdk_class(Thread *self, const Symbol *name)
+{
+    for (LoaderKind kind = LOADER_BOOT; kind <= LOADER_APPLICATION; kind++) {
+        Loader *owner = load_acquire(&vm->method_area->built_in_loaders[kind]);
+        const Package *package = owner == NULL ? NULL : package_find(owner, name);
+        if (package == NULL || package->module->name == NULL)
+            continue;
+        if (kind == LOADER_BOOT)
+            return find_or_load(self, owner, name);
+        Class *klass = class_find_loaded(owner, name);
+        const Class *model = load_acquire(&package->first_from_jimage);
+        if (klass != NULL || model == NULL)
+            return klass;
+        Object *domain = object_load_ref(self, class_mirror(model), KNOWN_OFFSET(Class, protectionDomain));
+        return load_from_boot_path(self, package->module, name, roots_push(self, domain));
+    }
+    return NULL;
 }
 
 /* A loader may return null, or a class of another name. */
@@ -68,19 +85,18 @@ static Class *call_loader(Thread *self, Loader *loader, Handle object, const Sym
 /* JVMS 5.3.2 */
 static Class *load_by_user_loader(Thread *self, Loader *loader, const Symbol *name)
 {
-    if (delegates_to_boot(self, loader, name)) {
-        Class *klass = find_or_load(self, loader_boot(), name);
+    ROOT_SCOPE(self);
+    if (loader->kind <= LOADER_APPLICATION && !security_manager_is_set(self)) {
+        Class *klass = load_jdk_class(self, name);
         if (klass != NULL || error_pending(self))
             return klass == NULL ? NULL : class_table_record(self, loader, klass);
     }
-    RootMark mark = roots_mark(self);
     Handle object = roots_push(self, loader_object(loader));
     loader_lock(self, loader, object);
     Class *klass = class_find_loaded(loader, name);
     if (klass == NULL)
         klass = call_loader(self, loader, object, name);
     loader_unlock(self, loader, object);
-    roots_release(self, mark);
     return klass;
 }
 
@@ -125,7 +141,9 @@ static Class *find_or_load(Thread *self, Loader *loader, const Symbol *name)
         return load_type(self, loader, name->text, name->length);
     if (loader->resolves_in != loader)
         return find_or_load(self, loader->resolves_in, name);
-    return loader->kind == LOADER_BOOT ? load_from_boot_path(self, name)
+    if (!loading_task_is_new(self, &(LoadingTask){.kind = TASK_LOAD_SUPERTYPES, .loader = loader, .name = name}))
+        return NULL;
+    return loader->kind == LOADER_BOOT ? load_from_boot_path(self, boot_module_of(name), name, NULL_HANDLE)
                                        : load_by_user_loader(self, loader, name);
 }
 

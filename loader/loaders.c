@@ -43,6 +43,8 @@ static Loader *attach(Thread *self, Object *object, Loader *candidate)
     lock_acquire(LOCK_METHOD_AREA);
     if (loader_of_object_or_null(object) == NULL) {
         space_set_owner(self, candidate->space, object);
+        if (candidate->kind <= LOADER_APPLICATION)
+            store_release(&vm->method_area->built_in_loaders[candidate->kind], candidate);
         store_release((Loader **)access_address(object, KNOWN_OFFSET(ClassLoader, vmLoader)), candidate);
     }
     lock_release(LOCK_METHOD_AREA);
@@ -79,10 +81,8 @@ Loader *loader_of_object(Thread *self, Handle object)
     Loader *loader = loader_of_object_or_null(handle_get(object));
     if (likely(loader != NULL))
         return loader;
-    RootMark mark = roots_mark(self);
-    loader = loader_create(self, object);
-    roots_release(self, mark);
-    return loader;
+    ROOT_SCOPE(self);
+    return loader_create(self, object);
 }
 
 void loader_lock(Thread *self, const Loader *loader, Handle object)
@@ -105,7 +105,7 @@ bool c_stack_has_room(Thread *self)
     return false;
 }
 
-bool loading_task_begin(Thread *self, LoadingTask *task)
+bool loading_task_is_new(Thread *self, const LoadingTask *task)
 {
     for (const LoadingTask *outer = self->loading_task; outer != NULL; outer = outer->outer) {
         if (outer->name == task->name && outer->loader == task->loader && outer->kind == task->kind) {
@@ -113,7 +113,12 @@ bool loading_task_begin(Thread *self, LoadingTask *task)
             return false;
         }
     }
-    if (!c_stack_has_room(self))
+    return true;
+}
+
+bool loading_task_begin(Thread *self, LoadingTask *task)
+{
+    if (!loading_task_is_new(self, task) || !c_stack_has_room(self))
         return false;
     task->outer = self->loading_task;
     self->loading_task = task;

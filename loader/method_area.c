@@ -18,6 +18,7 @@ static void create_records(void)
     *loader = (Loader){
         .space = space, .parallel_capable = true, .resolves_in = loader, .unnamed_module.loader = loader};
     area->spaces = space;
+    area->built_in_loaders[LOADER_BOOT] = loader;
     area->java_base = (Module){.name = symbol_of("java.base"), .loader = loader};
     area->lowest_free_index = 1;
     known_names_create();
@@ -36,12 +37,11 @@ static bool create_primitives(Thread *self)
 static bool create_first_mirrors(Thread *self)
 {
     vm_check(KNOWN_OFFSET(Class, vmClass) == MIRROR_CLASS_OFFSET);
-    RootMark mark = roots_mark(self);
+    ROOT_SCOPE(self);
     Handle mirror = roots_push(self, NULL);
     Class *klass = vm->boot_space->classes;
     while (klass != NULL && mirror_create(self, klass, NULL_HANDLE, mirror))
         klass = klass->next_in_space;
-    roots_release(self, mark);
     return klass == NULL;
 }
 

@@ -197,12 +197,10 @@ bool package_is_exported(const Package *package, const Module *to)
 
 static Loader *loader_of_module(Thread *self, Handle object)
 {
-    RootMark mark = roots_mark(self);
+    ROOT_SCOPE(self);
     Handle loader_handle =
         roots_push(self, object_load_ref(self, handle_get(object), KNOWN_OFFSET(Module, loader)));
-    Loader *loader = loader_of_object(self, loader_handle);
-    roots_release(self, mark);
-    return loader;
+    return loader_of_object(self, loader_handle);
 }
 
 /* `complaint` is thrown for a named module that was never defined. */
@@ -221,17 +219,14 @@ static Module *module_of_object(Thread *self, Handle object, const char *complai
 
 static COLD void throw_package_clash(Thread *self, const Package *package, const char *module)
 {
-    Text name = {0};
-    descriptor_print_name(&name, package->name->text, package->name->length);
     if (package->module->name != NULL)
         throw_new(self, ERROR_IllegalStateException,
                   "Package %s for module %s is already in another module, %s, defined to the class loader",
-                  text_chars(&name), module, package->module->name->text);
+                  package->name->text, module, package->module->name->text);
     else
         throw_new(self, ERROR_IllegalStateException,
                   "Package %s for module %s is already in the unnamed module defined to the class loader",
-                  text_chars(&name), module);
-    text_release(&name);
+                  package->name->text, module);
 }
 
 /* It needs LOCK_MODULES. */

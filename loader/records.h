@@ -27,7 +27,12 @@ struct Module {
 struct Package {
     const Symbol *name;
     Module *module;
-    const Symbol *location; /* Where the boot loader last found a class of it. */
+    const Symbol *location; /* Where the VM first found a class of it. */
+
+    /* The first class that the platform or application loader read from the jimage, unless the module is
+     * patched. The package's other classes need no more of the library, and share its protection domain. */
+    const Class *first_from_jimage;
+
     bool exported_to_all, exported_to_all_unnamed;
     ModuleList exported_to;
 };
@@ -60,6 +65,7 @@ typedef struct MethodArea {
     ClassSpace *spaces;
     ClassSpace *dead_spaces; /* Between method_area_sweep and method_area_release_dead. */
     Loader boot_loader;
+    Loader *built_in_loaders[LOADER_APPLICATION + 1]; /* By kind; NULL until the VM has met it. */
     Module java_base;
     Class *array_interfaces[2]; /* Cloneable and Serializable. */
     NameTable known_classes;    /* A KnownClass plus one for each name. */
@@ -157,7 +163,8 @@ typedef struct LoadingTask {
     struct LoadingTask *outer;
 } LoadingTask;
 
-/* Throws ClassCircularityError if the thread is at this task already (JVMS 5.3.5). No GC. */
+/* The first two throw ClassCircularityError if the thread is at this task already (JVMS 5.3.5). No GC. */
+bool loading_task_is_new(Thread *self, const LoadingTask *task);
 bool loading_task_begin(Thread *self, LoadingTask *task);
 void loading_task_end(Thread *self, LoadingTask *task);
 

@@ -125,8 +125,7 @@ static bool parse_this_class(Parser *parser)
 
     const char *expected = parser->file->expected_name;
     if (expected != NULL && !symbol_is(draft->name, expected)) {
-        throw_new(parser->self, ERROR_NoClassDefFoundError, "%s (wrong name: %s)", draft->name->text,
-                  expected);
+        throw_new(parser->self, ERROR_NoClassDefFoundError, "%s (wrong name: %s)", expected, draft->name->text);
         return false;
     }
     parser->name = draft->name->text;

@@ -172,7 +172,7 @@ static bool classify_method(Parser *parser, Method *method)
 
 static bool parse_method_header(Parser *parser, Method *method)
 {
-    method->access = take_u2(parser) & METHOD_MODIFIERS;
+    method->access = take_u2(parser);
     unsigned name = take_u2(parser), descriptor = take_u2(parser);
     if (tag_at(parser, name) != CONSTANT_UTF8)
         return reject(parser, "Illegal constant pool index %u for method name", name);
@@ -185,6 +185,7 @@ static bool parse_method_header(Parser *parser, Method *method)
     if (!classify_method(parser, method) || !check_method_descriptor(parser, name, descriptor))
         return false;
 
+    method->access &= METHOD_MODIFIERS;
     unsigned slots = descriptor_parameter_slots(method->descriptor->text) + !(method->access & ACC_STATIC);
     if (slots > UINT8_MAX)
         return reject(parser, "Too many arguments in method signature");

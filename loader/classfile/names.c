@@ -153,7 +153,7 @@ bool check_method_name(Parser *parser, unsigned name)
 bool reject_descriptor(Parser *parser, const char *what, unsigned name, unsigned descriptor)
 {
     return reject_as(parser, "%s \"%s\" in class %s has illegal signature \"%s\"", what,
-                     name == 0 ? "" : utf8_at(parser, name)->text, parser->name,
+                     name == 0 ? "type" : utf8_at(parser, name)->text, parser->name,
                      utf8_at(parser, descriptor)->text);
 }
 

@@ -113,9 +113,7 @@ Class *class_array_of(Thread *self, Class *component)
     Class *klass = load_acquire(&component->array_class);
     if (likely(klass != NULL))
         return klass;
-    RootMark mark = roots_mark(self);
+    ROOT_SCOPE(self);
     roots_push(self, class_mirror(component));
-    klass = array_class_create(self, component);
-    roots_release(self, mark);
-    return klass;
+    return array_class_create(self, component);
 }

@@ -7,6 +7,7 @@
 #include "core/opcodes.h"
 #include "core/options.h"
 #include "loader/derive/derive.h"
+#include "loader/sources/boot_path.h"
 
 #include <inttypes.h>
 
@@ -91,10 +92,12 @@ static bool check_package(Derivation *derivation, const Class *draft)
                                                              strncmp(draft->name->text, "java/", 5) != 0;
     if (allowed)
         return true;
-    Text package = {0};
-    descriptor_print_name(&package, draft->package->name->text, draft->package->name->length);
-    throw_new(derivation->self, ERROR_SecurityException, "Prohibited package name: %s", text_chars(&package));
-    text_release(&package);
+    Text message = {0};
+    loader_print(derivation->self, &message, derivation->loader);
+    text_printf(&message, " tried to load prohibited package name: ");
+    descriptor_print_name(&message, draft->package->name->text, draft->package->name->length);
+    throw_new(derivation->self, ERROR_SecurityException, "Class loader (instance of): %s", text_chars(&message));
+    text_release(&message);
     return false;
 }
 
@@ -269,7 +272,8 @@ static COLD void log_loaded(const Derivation *derivation, const Class *klass)
 /* The loader has `existing` by this name, so the new class is dropped. */
 static COLD Class *yield_to(const Derivation *derivation, Class *existing)
 {
-    if (derivation->provenance != FROM_PROGRAM)
+    /* The library may be defining a class of the JDK while the VM loads the same one by itself. */
+    if (derivation->provenance != FROM_PROGRAM || comes_from_jimage(derivation))
         return existing;
     Text message = {0};
     loader_print(derivation->self, &message, derivation->loader);
@@ -280,6 +284,14 @@ static COLD Class *yield_to(const Derivation *derivation, Class *existing)
     throw_new(derivation->self, ERROR_LinkageError, "loader %s)", text_chars(&message));
     text_release(&message);
     return NULL;
+}
+
+static void note_first_from_jimage(const Class *klass)
+{
+    Package *package = klass->package;
+    const Symbol *module = package->module->name;
+    if (load_relaxed(&package->first_from_jimage) == NULL && module != NULL && !boot_path_is_patched(module->text))
+        store_release(&package->first_from_jimage, klass);
 }
 
 static Class *derive(Derivation *derivation)
@@ -306,6 +318,8 @@ static Class *derive(Derivation *derivation)
         winner = class_table_record(self, derivation->loader, klass);
     if (winner != klass)
         return winner == NULL ? NULL : yield_to(derivation, winner);
+    if (derivation->provenance == FROM_PROGRAM && comes_from_jimage(derivation))
+        note_first_from_jimage(klass);
     if (log_enabled(LOG_CLASS_LOAD, LEVEL_INFO))
         log_loaded(derivation, klass);
     return klass;
@@ -315,9 +329,8 @@ Class *class_derive(Thread *self, const ClassDefinition *definition, Provenance 
 {
     Derivation derivation = {
         .self = self, .definition = definition, .provenance = provenance, .loader = definition->loader};
-    RootMark mark = roots_mark(self);
+    ROOT_SCOPE(self);
     Class *klass = derive(&derivation);
-    roots_release(self, mark);
     scratch_release(&derivation.file.scratch);
     return klass;
 }
@@ -326,11 +339,10 @@ Class *class_define(Thread *self, const ClassDefinition *definition)
 {
     if (definition->hidden)
         return class_derive(self, definition, FROM_PROGRAM);
-    RootMark mark = roots_mark(self);
+    ROOT_SCOPE(self);
     Handle object = roots_push(self, loader_object(definition->loader));
     loader_lock(self, definition->loader, object);
     Class *klass = class_derive(self, definition, FROM_PROGRAM);
     loader_unlock(self, definition->loader, object);
-    roots_release(self, mark);
     return klass;
 }

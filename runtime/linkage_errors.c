@@ -100,17 +100,36 @@ void throw_final_update(Thread *self, const Field *field, const Method *updater)
                     is_static ? "<clinit>" : "<init>");
 }
 
+/* Appends why the two classes are not in the nests that they claim, which may be why access is denied. */
+static void print_nest_errors(Text *out, const Class *accessor, const Class *holder, unsigned access)
+{
+    const char *first = accessor->nest_error, *second = holder->nest_error;
+    if ((access & ACC_PRIVATE) == 0 || (first == NULL && second == NULL))
+        return;
+    if (first != NULL && second != NULL)
+        text_printf(out, ", (%s, %s)", first, second);
+    else
+        text_printf(out, ", (%s)", first != NULL ? first : second);
+}
+
 void throw_inaccessible_field(Thread *self, const Class *accessor, const Field *field)
 {
-    throw_about(self, ERROR_IllegalAccessError, "class %C tried to access %sfield %C.%s (%O)", accessor,
-                restriction(field->access), field->holder, field->name->text, accessor, field->holder);
+    Text nests = {0};
+    print_nest_errors(&nests, accessor, field->holder, field->access);
+    throw_about(self, ERROR_IllegalAccessError, "class %C tried to access %sfield %C.%s (%O)%s", accessor,
+                restriction(field->access), field->holder, field->name->text, accessor, field->holder,
+                text_chars(&nests));
+    text_release(&nests);
 }
 
 void throw_inaccessible_method(Thread *self, const Class *accessor, const Method *method)
 {
-    throw_about(self, ERROR_IllegalAccessError, "class %C tried to access %s%smethod '%M' (%O)", accessor,
+    Text nests = {0};
+    print_nest_errors(&nests, accessor, method->holder, method->access);
+    throw_about(self, ERROR_IllegalAccessError, "class %C tried to access %s%smethod '%M' (%O)%s", accessor,
                 word_for(method->access, ACC_ABSTRACT, "abstract "), restriction(method->access), method,
-                accessor, method->holder);
+                accessor, method->holder, text_chars(&nests));
+    text_release(&nests);
 }
 
 void throw_field_constraint(Thread *self, const Class *accessor, const Field *field, const char *type)

@@ -86,8 +86,6 @@ Field *resolve_named_field(Thread *self, Class *accessor, Class *klass, const Sy
     Text conflict = {0};
     if (loaders_agree(accessor, field->holder, descriptor, &conflict))
         return field;
-    for (size_t index = 0; index < conflict.length; index++)
-        conflict.chars[index] = conflict.chars[index] == '/' ? '.' : conflict.chars[index];
     throw_field_constraint(self, accessor, field, text_chars(&conflict));
     text_release(&conflict);
     return NULL;

@@ -16,5 +16,5 @@ bool natives_start(JavaVM *java_vm, Text *problem)
 {
     attach_remove_socket();
     jni_functions_install(java_vm);
-    return binding_open_libjava(problem);
+    return jni_open_libjava(problem);
 }

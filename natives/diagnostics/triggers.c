@@ -46,6 +46,7 @@ static void dump_heap_for_error(Thread *self, const char *message)
 static bool is_about_vm_areas(const char *message)
 {
     return strcmp(message, "Java heap space") == 0 || strcmp(message, "Metaspace") == 0 ||
+           strcmp(message, "Compressed class space") == 0 ||
            strcmp(message, "Requested array size exceeds VM limit") == 0;
 }
 

@@ -14,13 +14,13 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-Binding *jni_bindings[BINDING_LIMIT];
+JniBinding *jni_bindings[BINDING_LIMIT];
 
 static uint32_t last_index;
 static VECTOR(uint32_t) free_indexes;
 static void *libjava;
 
-bool binding_open_libjava(Text *problem)
+bool jni_open_libjava(Text *problem)
 {
     Text path = {0};
     text_printf(&path, "%s/lib/libjava.so", options.java_home);
@@ -48,9 +48,9 @@ static bool is_floating(JavaType type)
     return type == TYPE_FLOAT || type == TYPE_DOUBLE;
 }
 
-static Binding *binding_new(const Method *method)
+static JniBinding *binding_new(const Method *method)
 {
-    Binding *binding = native_allocate(sizeof(Binding) + method->argument_slots);
+    JniBinding *binding = native_allocate(sizeof(JniBinding) + method->argument_slots);
     ffi_type **types = native_allocate((method->argument_slots + 2U) * sizeof(ffi_type *));
     binding->method = method;
     binding->ffi_types = types;
@@ -80,7 +80,7 @@ static uint32_t take_index(void)
 static bool bind_function(Thread *self, Method *method, void *function)
 {
     lock_acquire(LOCK_NATIVE_BINDINGS);
-    Binding *binding = binding_of(method);
+    JniBinding *binding = jni_binding_of(method);
     uint32_t index = binding == NULL ? take_index() : 0;
     if (index != 0) {
         binding = binding_new(method);
@@ -99,7 +99,7 @@ static bool bind_function(Thread *self, Method *method, void *function)
 void natives_class_unloading(Class *klass)
 {
     for (const Method *method = klass->methods; method < klass->methods + klass->method_count; method++) {
-        Binding *binding = binding_of(method);
+        JniBinding *binding = jni_binding_of(method);
         if (binding == NULL)
             continue;
         jni_bindings[method->native_binding] = NULL;
@@ -165,7 +165,7 @@ static void *find_function(Thread *self, const Method *method)
     return function;
 }
 
-void *binding_link(Thread *self, Method *method)
+void *jni_binding_link(Thread *self, Method *method)
 {
     void *function = find_function(self, method);
     if (function == NULL) {
@@ -225,7 +225,7 @@ static jint unregister_natives(JNIEnv *env, jclass reference)
     ENTER_VM(env);
     const Class *klass = class_of_jclass(reference);
     for (unsigned i = 0; i < klass->method_count; i++) {
-        Binding *binding = binding_of(&klass->methods[i]);
+        JniBinding *binding = jni_binding_of(&klass->methods[i]);
         if (binding != NULL)
             store_release(&binding->function, NULL);
     }

@@ -9,7 +9,7 @@
 
 #include <ffi.h>
 
-typedef struct Binding {
+typedef struct JniBinding {
     void *function; /* NULL after UnregisterNatives. */
     const Method *method;
     bool in_words; /* Whether the arguments and the result are all integers or pointers. */
@@ -17,25 +17,25 @@ typedef struct Binding {
     ffi_cif interface;
     ffi_type **ffi_types;      /* Of the JNIEnv, the receiver or class, and the parameters. */
     uint8_t parameter_types[]; /* JavaType */
-} Binding;
+} JniBinding;
 
 #define BINDING_LIMIT (1 << 18)
 
-extern HIDDEN Binding *jni_bindings[BINDING_LIMIT];
+extern HIDDEN JniBinding *jni_bindings[BINDING_LIMIT];
 
 /* Returns NULL if the method has no binding in this process. */
-ALWAYS_INLINE Binding *binding_of(const Method *method)
+ALWAYS_INLINE JniBinding *jni_binding_of(const Method *method)
 {
-    Binding *binding = load_acquire(&jni_bindings[load_acquire(&method->native_binding)]);
+    JniBinding *binding = load_acquire(&jni_bindings[load_acquire(&method->native_binding)]);
     return binding != NULL && binding->method == method ? binding : NULL;
 }
 
 /* Binds `method` to the function of its name, and returns that. Returns NULL with an exception pending. May
  * GC. */
-void *binding_link(Thread *self, Method *method);
+void *jni_binding_link(Thread *self, Method *method);
 
 /* Opens libjava, which has the natives of the boot classes. Returns false with the reason in `problem`. */
-bool binding_open_libjava(Text *problem);
+bool jni_open_libjava(Text *problem);
 
 /* NativeHooks.call_jni */
 Slot jni_call_native(Thread *self, Method *method, Slot *arguments);

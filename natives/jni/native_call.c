@@ -20,7 +20,7 @@ typedef jlong FewWords(jlong, jlong, jlong, jlong, jlong, jlong);
 typedef jlong ManyWords(jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong);
 
 /* Each value is at the start of its word, where libffi looks: Heddle runs on little-endian machines. */
-static NOINLINE jvalue call_through_libffi(Binding *binding, void *function, jlong *words)
+static NOINLINE jvalue call_through_libffi(JniBinding *binding, void *function, jlong *words)
 {
     void *addresses[WORD_LIMIT];
     for (unsigned i = 0; i < binding->interface.nargs; i++)
@@ -30,7 +30,7 @@ static NOINLINE jvalue call_through_libffi(Binding *binding, void *function, jlo
     return result;
 }
 
-ALWAYS_INLINE jvalue call_function(Binding *binding, void *function, jlong *w)
+ALWAYS_INLINE jvalue call_function(JniBinding *binding, void *function, jlong *w)
 {
     unsigned count = 2U + binding->parameter_count;
     if (!binding->in_words || count > MANY_WORDS)
@@ -47,7 +47,7 @@ ALWAYS_INLINE jlong local_word(Cells *cells, Ref ref)
     return ref == 0 ? 0 : (intptr_t)cells_add(cells, ref);
 }
 
-ALWAYS_INLINE void convert_arguments(Thread *self, const Binding *binding, const Slot *arguments,
+ALWAYS_INLINE void convert_arguments(Thread *self, const JniBinding *binding, const Slot *arguments,
                                      jlong *words)
 {
     Cells *cells = &self->jni.locals->cells;
@@ -73,13 +73,13 @@ Slot jni_call_native(Thread *self, Method *method, Slot *arguments)
         throw_plain(self, ERROR_StackOverflowError);
         return NO_VALUE;
     }
-    Binding *binding = binding_of(method);
+    JniBinding *binding = jni_binding_of(method);
     void *function = binding == NULL ? NULL : load_acquire(&binding->function);
     if (unlikely(function == NULL)) {
-        function = binding_link(self, method);
+        function = jni_binding_link(self, method);
         if (function == NULL)
             return NO_VALUE;
-        binding = binding_of(method);
+        binding = jni_binding_of(method);
     }
 
     JniLocals *locals = self->jni.locals;

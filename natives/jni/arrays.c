@@ -1,4 +1,5 @@
 /* natives/jni/arrays.c: arrays for native code. */
+#include "core/output.h"
 #include "gc/access.h"
 #include "gc/heap.h"
 #include "loader/loader.h"
@@ -163,6 +164,9 @@ static void *get_primitive_array_critical(JNIEnv *env, jarray reference, jboolea
 static void release_primitive_array_critical(JNIEnv *env, jarray reference, void *elements, jint mode)
 {
     ENTER_VM_WITH_EXCEPTION(env);
+    if (elements != array_data(jobject_get(reference)))
+        vm_warning("An array moved during GetPrimitiveArrayCritical: native code broke JNI's rules, by "
+                   "allocating or calling Java before it released the array");
     if (self->jni.critical_depth > 0)
         self->jni.critical_depth--;
 }

@@ -8,13 +8,28 @@
 
 #include "core/base.h"
 
+#if defined(__SANITIZE_THREAD__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wtsan" /* It objects to every fence; see below. */
+#endif
+
 #include <atomic_ops.h>
 
+/* ThreadSanitizer knows neither fences nor loads ordered by their address. It is told the same order in terms
+ * that it does know: storing a reference releases, and a relaxed load acquires what was released there. */
+#if defined(__SANITIZE_THREAD__) || defined(AO_THREAD_SANITIZER)
+#define RELAXED_LOAD_ORDER __ATOMIC_ACQUIRE
+#define REFERENCE_STORE_ORDER __ATOMIC_RELEASE
+#else
+#define RELAXED_LOAD_ORDER __ATOMIC_RELAXED
+#define REFERENCE_STORE_ORDER __ATOMIC_RELAXED
+#endif
+
 /* libatomic_ops has no type-generic forms, so these are the compiler's, on which it is built too. */
-#define load_relaxed(address) __atomic_load_n(address, __ATOMIC_RELAXED)
+#define load_relaxed(address) __atomic_load_n(address, RELAXED_LOAD_ORDER)
 #define load_acquire(address) __atomic_load_n(address, __ATOMIC_ACQUIRE)
 #define load_volatile(address) __atomic_load_n(address, __ATOMIC_SEQ_CST)
 #define store_relaxed(address, value) __atomic_store_n(address, value, __ATOMIC_RELAXED)
+#define store_plain_reference(address, ref) __atomic_store_n(address, ref, REFERENCE_STORE_ORDER)
 #define store_release(address, value) __atomic_store_n(address, value, __ATOMIC_RELEASE)
 #define store_volatile(address, value) __atomic_store_n(address, value, __ATOMIC_SEQ_CST)
 #define fetch_add(address, amount) __atomic_fetch_add(address, amount, __ATOMIC_SEQ_CST)

@@ -99,7 +99,10 @@ ALWAYS_INLINE void access_store(Thread *self, Object *object, size_t offset, Jav
         STORE_IN_MODE(int64_t, address, mode, value.j);
         break;
     default:
-        STORE_IN_MODE(int32_t, address, mode, value.i);
+        if (type == TYPE_REFERENCE && mode <= ACCESS_OPAQUE)
+            store_plain_reference((Ref *)address, value.ref);
+        else
+            STORE_IN_MODE(int32_t, address, mode, value.i);
     }
     access_barrier(object, offset, type);
 }
@@ -173,7 +176,8 @@ ALWAYS_INLINE Object *object_load_ref(Thread *self, const Object *object, size_t
 
 ALWAYS_INLINE void object_store_ref(Thread *self, Object *object, size_t offset, const Object *value)
 {
-    object_store_int(self, object, offset, (int32_t)ref_encode(value));
+    access_probe(self, object, offset, sizeof(Ref), ACCESS_PLAIN, false, true);
+    store_plain_reference((Ref *)((char *)object + offset), ref_encode(value));
     card_mark((size_t)((char *)object - heap_base) + offset);
 }
 

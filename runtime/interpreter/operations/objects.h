@@ -39,7 +39,7 @@ ALWAYS_INLINE Outcome set_wide(Registers *r, int64_t value)
 
 ALWAYS_INLINE void store_reference(const Registers *r, size_t distance, Ref value)
 {
-    store_relaxed(HEAP_CELL(Ref, distance), value);
+    store_plain_reference(HEAP_CELL(Ref, distance), value);
     card_mark(distance);
 }
 

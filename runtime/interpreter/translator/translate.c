@@ -1,6 +1,7 @@
 /* runtime/interpreter/translator/translate.c: the steps of a translation. */
 #include "runtime/interpreter/translator/translate.h"
 
+#include "core/lock.h"
 #include "core/options.h"
 #include "core/output.h"
 #include "core/probes.h"
@@ -44,8 +45,10 @@ static void create_profile(Method *method, uint16_t binding, const Flow *flow)
             profile->sites[profile->site_count++] =
                 (CallSite){.bci = (uint16_t)bci, .space = metadata_offset(space)};
     }
-    MethodProfile *none = NULL;
-    compare_and_swap(&method->profile, &none, profile);
+    lock_acquire(LOCK_CODE);
+    if (method->profile == NULL)
+        store_release(&method->profile, profile);
+    lock_release(LOCK_CODE);
 }
 
 static void begin_frame(Translator *t, bool runs_bytecode)

@@ -55,7 +55,7 @@ static bool check_local(Verifier *verifier, int32_t index, Type expected)
     if (likely(types_assignable(&verifier->types, found, expected)))
         return true;
     if (index >= verifier->method->max_locals)
-        return refuse_local_index(verifier, index, "Illegal local variable number");
+        return refuse_local_index(verifier, index, "Local variable table overflow");
     return verifier_refuse_type(verifier, (Located){found, IN_LOCAL, index}, (Located){.type = expected},
                                 "Bad local variable type");
 }
@@ -249,7 +249,8 @@ static Type constant_type(Types *types, int32_t index)
 
 static bool return_value(Verifier *verifier, Type expected)
 {
-    if (!pop_value(verifier, expected))
+    if ((is_category_2(expected) && !pop_slot(verifier, second_half_of(expected))) ||
+        !pop_slot(verifier, expected))
         return false;
     Located result = {.type = verifier->result, .place = IN_SIGNATURE};
     if (result.type == KIND_NOTHING)
@@ -313,7 +314,8 @@ bool verifier_execute(Verifier *verifier, const Bytecode *instruction)
     case BC_jsr:
     case BC_ret:
         /* Type inference deals with these itself, and type checking has no rule for them. */
-        return verifier_refuse(verifier, BAD_BYTECODE, "Bad instruction: %x", opcode);
+        return verifier_refuse(verifier, BAD_BYTECODE, "Bad instruction: %x",
+                               verifier->method->bytecode[instruction->bci]);
     case BC_ireturn ... BC_areturn:
         return return_value(verifier, type_of_effect(opcode_info[opcode].pops[0]));
     case BC_return:

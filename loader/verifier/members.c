@@ -5,16 +5,15 @@
 
 typedef struct Member {
     Type holder;
-    int32_t holder_index;
+    int32_t index; /* In the pool. */
     const Symbol *name, *descriptor;
 } Member;
 
 static Member member_at(Verifier *verifier, int32_t index)
 {
     const ConstantPool *pool = &verifier->types.klass->pool;
-    int32_t holder = pool->entries[index].first;
-    return (Member){types_pool_class(&verifier->types, holder), holder, pool_member_name(pool, index),
-                    pool_member_descriptor(pool, index)};
+    return (Member){types_pool_class(&verifier->types, pool->entries[index].first), index,
+                    pool_member_name(pool, index), pool_member_descriptor(pool, index)};
 }
 
 const Class *verifier_superclass_named(const Verifier *verifier, Type type)
@@ -67,19 +66,32 @@ static bool check_protected(Verifier *verifier, const Member *member, Located ob
            verifier_refuse_type(verifier, object, (Located){.type = verifier->types.this_type}, headline);
 }
 
+/* Whether the top of the stack is uninitializedThis, and `field` one that its class declares. */
+static bool is_early_assignment(const Verifier *verifier, const Member *field)
+{
+    const TypeFrame *frame = &verifier->frame;
+    return frame->depth > 0 && frame->stack[frame->depth - 1] == KIND_UNINITIALIZED_THIS &&
+           field->holder == verifier->types.this_type &&
+           class_declared_field(verifier->types.klass, field->name, field->descriptor) != NULL;
+}
+
 static bool put_field(Verifier *verifier, const Member *field, Type type)
 {
-    if (!pop_value(verifier, type) || !pop_slot(verifier, KIND_TOP))
+    /* A constructor may set its own class's fields before it calls super(). HotSpot's type inference lets
+     * it store `this` in them, too. */
+    Types *types = &verifier->types;
+    if (types->inferring && is_early_assignment(verifier, field))
+        verifier->frame.stack[verifier->frame.depth - 1] = types->this_type;
+    if (!pop_value(verifier, type))
+        return false;
+    if (is_early_assignment(verifier, field))
+        return pop_slot(verifier, KIND_UNINITIALIZED_THIS);
+    if (!pop_slot(verifier, KIND_TOP))
         return false;
 
-    /* A constructor may set its own class's fields before it calls super(). */
-    Types *types = &verifier->types;
     Located object = popped(verifier);
-    if (object.type == KIND_UNINITIALIZED_THIS && field->holder == types->this_type &&
-        class_declared_field(types->klass, field->name, field->descriptor) != NULL)
-        return true;
     if (!types_assignable(types, object.type, field->holder))
-        return verifier_refuse_type(verifier, object, (Located){field->holder, IN_POOL, field->holder_index},
+        return verifier_refuse_type(verifier, object, (Located){field->holder, IN_POOL, field->index},
                                     "Bad type on operand stack in putfield");
     return check_protected(verifier, field, object, "Bad access to protected data in putfield");
 }
@@ -122,9 +134,9 @@ static bool initialize_new_object(Verifier *verifier, const Member *constructor,
         return false;
     Located created = {types_pool_class(&verifier->types, creation->operand), IN_POOL, creation->operand};
     if (created.type != constructor->holder)
-        return verifier_refuse_type(verifier,
-                                    (Located){constructor->holder, IN_POOL, constructor->holder_index},
-                                    created, "Call to wrong <init> method");
+        return verifier_refuse_type(verifier, created,
+                                    (Located){constructor->holder, IN_POOL, constructor->index},
+                                    "Call to wrong <init> method");
     if (!check_protected(verifier, constructor, created, "Bad access to protected <init> method"))
         return false;
     verifier_replace_type(verifier, object.type, created.type);

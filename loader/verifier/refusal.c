@@ -132,7 +132,9 @@ bool verifier_refuse(Verifier *verifier, const Fault *fault, const char *format,
     if (begin_message(verifier, ERROR_VerifyError, format, arguments)) {
         Text *out = &verifier->message;
         text_printf(out, "\nException Details:\n");
-        print_location(out, verifier->method, verifier->frame.bci);
+        bool at_target =
+            fault->target != NULL && fault->cause != CAUSE_STACK_SIZE && !verifier->types.inferring;
+        print_location(out, verifier->method, at_target ? fault->target->bci : verifier->frame.bci);
         print_reason(verifier, out, fault);
         print_frames(verifier, out, fault);
         print_code(out, verifier->method);

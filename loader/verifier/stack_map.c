@@ -34,6 +34,7 @@ static const struct {
 typedef struct ItemList {
     const uint8_t *first;
     int32_t count;
+    bool complete; /* If not, the reader has a problem to report. */
 } ItemList;
 
 /* One stack_map_frame as it is written. */
@@ -74,14 +75,16 @@ static const uint8_t *skip_item(const uint8_t *item)
 
 static ItemList next_items(Reader *reader, unsigned count)
 {
-    ItemList list = {reader->at, (int32_t)count};
+    ItemList list = {.first = reader->at};
     for (; count > 0 && reader->problem == NULL; count--) {
         unsigned tag = next_u1(reader);
         if (tag >= ITEM_COUNT)
             complain(reader, "bad verification type");
         else if (tag >= ITEM_OBJECT)
             next_u2(reader);
+        list.count += reader->problem == NULL;
     }
+    list.complete = reader->problem == NULL;
     return list;
 }
 
@@ -123,6 +126,14 @@ static bool refuse_table(Verifier *verifier, const char *problem)
     return verifier_refuse_format(verifier, "StackMapTable format error: %s", problem);
 }
 
+/* Unlike a refusal, this is final: not even a class of version 50 gets a second try by inference. */
+static bool throw_unreadable(Verifier *verifier, const char *problem)
+{
+    verifier->refusal = ERROR_NONE;
+    throw_new(verifier->types.self, ERROR_ClassFormatError, "StackMapTable format error: %s", problem);
+    return false;
+}
+
 static bool resolve_item(Verifier *verifier, const uint8_t *item, Type *type)
 {
     *type = items[*item].kind;
@@ -130,7 +141,7 @@ static bool resolve_item(Verifier *verifier, const uint8_t *item, Type *type)
         const ConstantPool *pool = &verifier->types.klass->pool;
         unsigned index = read_u2(item + 1);
         if (index >= pool->count || pool->tags[index] != CONSTANT_CLASS)
-            return refuse_table(verifier, "bad class index");
+            return throw_unreadable(verifier, "bad class index");
         *type = types_pool_class(&verifier->types, index);
     } else if (*item == ITEM_UNINITIALIZED) {
         int32_t bci = read_u2(item + 1);
@@ -141,8 +152,8 @@ static bool resolve_item(Verifier *verifier, const uint8_t *item, Type *type)
     return true;
 }
 
-/* Replaces `*slots` by a longer copy, and notes in `frame` any uninitializedThis. */
-static bool append_items(Verifier *verifier, TypeFrame *frame, ItemList list, Type **slots, int32_t *count)
+/* Replaces `*slots` by a longer copy. It goes on after a refused item, as something worse may follow. */
+static bool append_items(Verifier *verifier, ItemList list, Type **slots, int32_t *count, int32_t limit)
 {
     if (list.count == 0)
         return true;
@@ -150,14 +161,16 @@ static bool append_items(Verifier *verifier, TypeFrame *frame, ItemList list, Ty
     *slots = memcpy(longer, *slots, sizeof(Type) * (size_t)*count);
     for (const uint8_t *item = list.first; list.count > 0; list.count--, item = skip_item(item)) {
         Type type;
-        if (!resolve_item(verifier, item, &type))
+        if (!resolve_item(verifier, item, &type) && error_pending(verifier->types.self))
             return false;
-        frame->this_uninitialized |= type == KIND_UNINITIALIZED_THIS;
+
         longer[(*count)++] = type;
         if (is_category_2(type))
             longer[(*count)++] = second_half_of(type);
     }
-    return true;
+    if (*count > limit && list.complete)
+        return refuse_table(verifier, "bad type array size");
+    return verifier->refusal == ERROR_NONE || !list.complete;
 }
 
 static bool chop_locals(Verifier *verifier, TypeFrame *frame, unsigned count)
@@ -167,9 +180,7 @@ static bool chop_locals(Verifier *verifier, TypeFrame *frame, unsigned count)
             return refuse_table(verifier, "bad chop");
         frame->local_count -= is_second_half(frame->locals[frame->local_count - 1]) ? 2 : 1;
     }
-    frame->this_uninitialized = false;
-    for (int32_t index = 0; index < frame->local_count; index++)
-        frame->this_uninitialized |= frame->locals[index] == KIND_UNINITIALIZED_THIS;
+
     return true;
 }
 
@@ -178,23 +189,20 @@ static bool apply_entry(Verifier *verifier, TypeFrame *frame, const Entry *entry
 {
     frame->bci = entry->bci;
     frame->depth = 0;
-    if (entry->form == FULL) {
+    if (entry->form == FULL)
         frame->local_count = 0;
-        frame->this_uninitialized = false;
-    }
     if (entry->form >= CHOP && entry->form < SAME_EXTENDED &&
         !chop_locals(verifier, frame, SAME_EXTENDED - entry->form))
         return false;
-    if (!append_items(verifier, frame, entry->locals, &frame->locals, &frame->local_count) ||
-        !append_items(verifier, frame, entry->stack, &frame->stack, &frame->depth))
+    const Method *method = verifier->method;
+    if (!append_items(verifier, entry->locals, &frame->locals, &frame->local_count, method->max_locals))
         return false;
-
-    if (frame->local_count > verifier->method->max_locals || frame->depth > verifier->method->max_stack)
-        return refuse_table(verifier, "bad type array size");
-    if (is_instruction_start(verifier, frame->bci))
-        return true;
-    return verifier_refuse(verifier, &(Fault){.cause = CAUSE_BAD_FRAME, .current = frame},
-                           "StackMapTable error: bad offset");
+    if (entry->form >= CHOP) {
+        frame->this_uninitialized = false;
+        for (int32_t index = 0; index < frame->local_count; index++)
+            frame->this_uninitialized |= frame->locals[index] == KIND_UNINITIALIZED_THIS;
+    }
+    return append_items(verifier, entry->stack, &frame->stack, &frame->depth, method->max_stack);
 }
 
 bool stack_map_read(Verifier *verifier, const TypeFrame **frames)
@@ -211,17 +219,20 @@ bool stack_map_read(Verifier *verifier, const TypeFrame **frames)
                               sizeof(Type) * (size_t)frame.local_count);
         for (; count > 0; count--, next++) {
             Entry entry = next_entry(&reader, frame.bci);
-            if (reader.problem != NULL)
-                break;
             if (!apply_entry(verifier, &frame, &entry))
                 return false;
+            if (reader.problem != NULL)
+                break;
+            if (!is_instruction_start(verifier, frame.bci))
+                return verifier_refuse(verifier, &(Fault){.cause = CAUSE_BAD_FRAME, .current = &frame},
+                                       "StackMapTable error: bad offset");
             *next = frame;
             frames[verifier->positions[frame.bci] - 1] = next;
         }
     }
     if (reader.at != reader.end)
         complain(&reader, "wrong attribute size");
-    return reader.problem == NULL || refuse_table(verifier, reader.problem);
+    return reader.problem == NULL || throw_unreadable(verifier, reader.problem);
 }
 
 /* ---- Listing */
@@ -271,7 +282,7 @@ void stack_map_print(const Method *method, Text *out)
     unsigned count = open_table(&reader, method);
     if (reader.end != NULL)
         text_printf(out, "  Stackmap Table:\n");
-    for (int32_t bci = -1; count > 0 && bci < method->bytecode_length; count--) {
+    for (int32_t bci = -1; count > 0 && bci < INT32_MAX - UINT16_MAX - 1; count--) {
         Entry entry = next_entry(&reader, bci);
         if (reader.problem != NULL)
             return;

@@ -94,6 +94,9 @@ static inline const Bytecode *instruction_at(const Verifier *verifier, int32_t b
     return &verifier->instructions.items[verifier->positions[bci] - 1];
 }
 
+/* Checks the exception table, and fills in `caught` and `opens_range`. */
+bool verifier_check_handlers(Verifier *verifier);
+
 typedef bool TargetVisitor(Verifier *verifier, int32_t target, void *context);
 
 /* Visits where a branch or a switch may jump, until `visit` returns false. */
@@ -166,8 +169,9 @@ ALWAYS_INLINE bool push_slot(Verifier *verifier, Type type)
 
 static inline bool pop_value(Verifier *verifier, Type expected)
 {
-    return (!is_category_2(expected) || pop_slot(verifier, second_half_of(expected))) &&
-           pop_slot(verifier, expected);
+    /* If both halves are wrong, the message is about the first. */
+    bool second_fits = !is_category_2(expected) || pop_slot(verifier, second_half_of(expected));
+    return pop_slot(verifier, expected) && second_fits;
 }
 
 static inline bool push_value(Verifier *verifier, Type type)

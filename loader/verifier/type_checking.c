@@ -79,15 +79,16 @@ static bool match_handler(Verifier *verifier, const TypeFrame *thrown, int32_t t
 static bool check_instruction(Verifier *verifier, const Bytecode *instruction, const TypeFrame **frames)
 {
     bool this_uninitialized = verifier->frame.this_uninitialized;
+    bool stores = instruction->opcode >= BC_istore && instruction->opcode <= BC_astore;
     verifier->depth_before = verifier->frame.depth;
-    if (!verifier_visit_handlers(verifier, this_uninitialized, match_handler, frames) ||
-        !verifier_check_operands(verifier, instruction) || !verifier_execute(verifier, instruction))
-        return false;
 
-    /* A constructor may throw before or after it has initialised its object. */
-    if (instruction->opcode == BC_invokespecial)
-        return verifier_visit_handlers(verifier, this_uninitialized, match_handler, frames);
-    return verifier_visit_targets(verifier, instruction, match_target, frames);
+    /* A store throws only before it changes the locals, but a constructor before or after. */
+    if ((stores || instruction->opcode == BC_invokespecial) &&
+        !verifier_visit_handlers(verifier, this_uninitialized, match_handler, frames))
+        return false;
+    return verifier_check_operands(verifier, instruction) && verifier_execute(verifier, instruction) &&
+           verifier_visit_targets(verifier, instruction, match_target, frames) &&
+           (stores || verifier_visit_handlers(verifier, this_uninitialized, match_handler, frames));
 }
 
 static bool check_variable_table(Verifier *verifier, const uint8_t *table)
@@ -105,13 +106,22 @@ static bool check_variable_table(Verifier *verifier, const uint8_t *table)
     return true;
 }
 
+static bool refuse_missing_frame(Verifier *verifier, const TypeFrame *const *frames, size_t position)
+{
+    while (position < verifier->instructions.count && frames[position] == NULL)
+        position++;
+    Fault fault = {.cause = position < verifier->instructions.count ? CAUSE_MISSING_FRAME : CAUSE_BYTECODE};
+    return verifier_refuse(verifier, &fault, "Expecting a stack map frame");
+}
+
 bool verifier_check_types(Verifier *verifier)
 {
     const Method *method = verifier->method;
     Bytes variables = class_attribute(method->holder, method->code_attributes, "LocalVariableTable");
     const TypeFrame **frames =
         scratch_array(&verifier->memory, const TypeFrame *, verifier->instructions.count);
-    if ((variables.data != NULL && !check_variable_table(verifier, variables.data)) ||
+    if (!verifier_check_handlers(verifier) ||
+        (variables.data != NULL && !check_variable_table(verifier, variables.data)) ||
         !stack_map_read(verifier, frames))
         return false;
 
@@ -126,8 +136,7 @@ bool verifier_check_types(Verifier *verifier)
                 return false;
             verifier_enter_frame(verifier, frames[position]);
         } else if (!reached_in_line) {
-            return verifier_refuse(verifier, &(Fault){.cause = CAUSE_MISSING_FRAME},
-                                   "Expecting a stack map frame");
+            return refuse_missing_frame(verifier, frames, position);
         }
         if (!check_instruction(verifier, instruction, frames))
             return false;

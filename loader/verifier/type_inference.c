@@ -352,8 +352,6 @@ static bool survey_method(Verifier *verifier, Inference *inference)
     inference->joins = scratch_array(&verifier->memory, Join *, method->bytecode_length);
     inference->record_size = 1 + align_up(method->max_locals, WORD_BITS) / WORD_BITS;
     add_join(verifier, 0, inference);
-    for (unsigned index = 0; index < method->handler_count; index++)
-        add_join(verifier, method->handlers[index].handler, inference);
 
     size_t subroutine_count = 0;
     for (size_t position = 0; position < verifier->instructions.count; position++) {
@@ -361,6 +359,10 @@ static bool survey_method(Verifier *verifier, Inference *inference)
                                 &subroutine_count))
             return false;
     }
+    if (!verifier_check_handlers(verifier))
+        return false;
+    for (unsigned index = 0; index < method->handler_count; index++)
+        add_join(verifier, method->handlers[index].handler, inference);
     if (subroutine_count > 0)
         inference->inside.records =
             scratch_array(&verifier->memory, uint64_t, subroutine_count * inference->record_size);

@@ -19,7 +19,7 @@ static bool find_instructions(Verifier *verifier)
         Bytecode *instruction = &verifier->instructions.items[verifier->instructions.count - 1];
         if (!bytecode_decode(method, bci, instruction)) {
             verifier->frame.bci = bci;
-            return verifier_refuse(verifier, BAD_BYTECODE, "Bad instruction: %x", method->bytecode[bci]);
+            return verifier_refuse(verifier, BAD_BYTECODE, "Bad instruction");
         }
         verifier->positions[bci] = (uint16_t)verifier->instructions.count;
         bci = instruction->next;
@@ -50,7 +50,7 @@ static bool check_handler(Verifier *verifier, const ExceptionHandler *handler, T
                            handler->handler);
 }
 
-static bool check_handlers(Verifier *verifier)
+bool verifier_check_handlers(Verifier *verifier)
 {
     const Method *method = verifier->method;
     if (method->handler_count == 0)
@@ -166,7 +166,7 @@ static bool verify_method(Verifier *verifier, const Method *method)
     verifier->method = method;
     make_first_frame(verifier);
     bool verified =
-        find_instructions(verifier) && check_handlers(verifier) &&
+        find_instructions(verifier) &&
         (verifier->types.inferring ? verifier_infer_types(verifier) : verifier_check_types(verifier));
     scratch_release(&verifier->memory);
     return verified;
@@ -194,7 +194,11 @@ bool verify_class(Thread *self, Class *klass)
     bool verified = verify_methods(&verifier, klass->major_version < STACK_MAP_VERSION);
     if (verifier.refusal != ERROR_NONE && klass->major_version == STACK_MAP_VERSION) {
         log_class("Fail over class verification to old verifier for: ", klass, "");
+        Text first_message = verifier.message; /* It is the one that HotSpot shows. */
+        verifier.message = (Text){0};
         verified = verify_methods(&verifier, true);
+        text_release(&verifier.message);
+        verifier.message = first_message;
     }
     if (verifier.refusal != ERROR_NONE) {
         log_class("Verification for ", klass, " failed");

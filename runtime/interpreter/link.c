@@ -184,6 +184,19 @@ static bool link_bytecode(Thread *self, const Method *method, const Bytecode *by
     }
 }
 
+/* checkcast and instanceof resolve their class only for an object (JVMS 6.5). Null stays null, or gives
+ * false. */
+static bool passes_null_unresolved(Thread *self, const Bytecode *bytecode)
+{
+    Slot *slots = (Slot *)self->frame;
+    if ((bytecode->opcode != BC_checkcast && bytecode->opcode != BC_instanceof) ||
+        slots[self->pc->b].ref != 0)
+        return false;
+    slots[self->pc->a] = NO_VALUE;
+    self->pc++;
+    return true;
+}
+
 /* `link` reads no operand, so a thread that races with this sees either it or the whole new instruction. */
 static void rewrite(Code *code, uint32_t index, const Plan *plan)
 {
@@ -201,6 +214,8 @@ static void link_at(Thread *self, Code *code, uint32_t index, Readying *ready)
     vm_check(bytecode_decode(method, info->bci, &bytecode));
 
     if (!profile_is_linked(method->profile, bytecode.bci)) {
+        if (passes_null_unresolved(self, &bytecode))
+            return;
         if (!link_bytecode(self, method, &bytecode, ready))
             return;
         mark_linked(method->profile, bytecode.bci);

@@ -35,7 +35,7 @@ Plan link_plan_primitive(const Method *primitive, const Symbol *descriptor);
 /* For `new` and new_array. */
 Plan link_plan_allocation(Operation operation, const Class *klass);
 
-/* Runs the `link` instruction at the thread's PC, which stays there. May GC, and may throw. */
+/* Runs the `link` instruction at the thread's PC. May GC, and may throw. */
 void link_instruction(Thread *self);
 
 /* For boot images: translates a method of a linked class, and links the bytecodes at each bci in `wanted` as

@@ -61,19 +61,34 @@ jdk_bin_heddle_LDFLAGS = $(AM_LDFLAGS) -Wl,-rpath,'$$ORIGIN/../lib'
 heddle: | $(launcher)
 	$(AM_V_GEN)ln -sf $(launcher) $@
 
+## ---- Boot images (docs/start-up.md). They are only a cache, so failing to make them does not fail the build.
+
+if !SANITIZED
+images = images.stamp
+endif
+
+class-lists.stamp: $(srcdir)/scripts/train-images $(srcdir)/boot/image/training/Training.java \
+		| $(libjvm) $(launcher) jdk/bin/java
+	-$(AM_V_GEN)$(srcdir)/scripts/train-images jdk && touch $@
+
+images.stamp: $(libjvm) class-lists.stamp
+	-$(AM_V_GEN)env -u JAVA_TOOL_OPTIONS -u JDK_JAVA_OPTIONS -u _JAVA_OPTIONS $(launcher) -Xshare:dump && touch $@
+
 ## ---- The shadow JDK
 
 shadowdir = $(exec_prefix)/lib/heddle/jdk
 
-all-local: jdk/bin/java heddle
+all-local: jdk/bin/java heddle $(images)
 
 jdk/bin/java: $(srcdir)/scripts/make-shadow-jdk config.status
 	$(AM_V_GEN)$(srcdir)/scripts/make-shadow-jdk '$(JDK_HOME)' jdk
 
-install-exec-local: $(libjvm) $(launcher)
+install-exec-local: $(libjvm) $(launcher) $(images)
 	$(srcdir)/scripts/make-shadow-jdk '$(JDK_HOME)' '$(DESTDIR)$(shadowdir)'
 	$(INSTALL_PROGRAM) $(libjvm) '$(DESTDIR)$(shadowdir)/lib/server/libjvm.so'
 	$(INSTALL_PROGRAM) $(launcher) '$(DESTDIR)$(shadowdir)/bin/heddle'
+	find jdk/lib/server \( -name '*.image' -o -name '*.classlist' \) \
+		-exec $(INSTALL_DATA) -p {} '$(DESTDIR)$(shadowdir)/lib/server' \;
 	$(MKDIR_P) '$(DESTDIR)$(bindir)'
 	ln -sfr '$(DESTDIR)$(shadowdir)/bin/heddle' '$(DESTDIR)$(bindir)/heddle'
 
@@ -119,8 +134,8 @@ tidy: $(tidy_sources:.c=.tidy)
 
 ## ---- Housekeeping
 
-EXTRA_DIST = libjvm.map $(shell_tests) $(java_tests) $(test_files) README.md docs examples scripts
-CLEANFILES = test/classes.stamp
+EXTRA_DIST = libjvm.map boot/image/training $(shell_tests) $(java_tests) $(test_files) README.md docs examples scripts
+CLEANFILES = class-lists.stamp images.stamp test/classes.stamp
 
 clean-local:
 	rm -rf heddle jdk test/classes test/lib

@@ -1,6 +1,8 @@
 /* boot/hooks.c: the one place where lower folders are wired to higher ones. */
 #include "boot/hooks.h"
 
+#include "boot/image/image.h"
+#include "core/options.h"
 #include "lab/statistics.h"
 #include "natives/diagnostics/attach.h"
 #include "natives/jni_entry.h"
@@ -48,6 +50,9 @@ const HeapHooks heap_hooks = {
 
 static Object *load_class(Thread *self, Handle loader, const Symbol *name)
 {
+    if (options.DumpSharedSpaces)
+        return image_load_class(self, name);
+
     ROOT_SCOPE(self);
     Object *string = string_from_class_name(self, name->text);
     if (string == NULL)
@@ -81,6 +86,8 @@ const LoaderHooks loading_hooks = {
 static void before_exit(Thread *self)
 {
     attach_remove_socket();
+    if (options.DumpLoadedClassList != NULL)
+        image_append_class_list(self, options.DumpLoadedClassList);
     heap_log_exit();
     statistics_report(self);
     instruction_profile_write();
@@ -89,7 +96,10 @@ static void before_exit(Thread *self)
 void hooks_install(void)
 {
     statistics_start();
-    native_methods_install(&native_hooks);
+    NativeHooks natives = native_hooks;
+    if (options.DumpSharedSpaces)
+        natives.call_jni = image_call_native;
+    native_methods_install(&natives);
     java_threads_install(&(JavaThreadHooks){.begin = jni_thread_begin, .end = jni_thread_end});
     out_of_memory_hook = diagnostics_out_of_memory;
     exit_hooks.before_exit = before_exit;

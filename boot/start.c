@@ -4,6 +4,7 @@
 #include "boot/crash.h"
 #include "boot/failure.h"
 #include "boot/hooks.h"
+#include "boot/image/image.h"
 #include "core/log.h"
 #include "core/options.h"
 #include "core/output.h"
@@ -30,25 +31,43 @@ static void log_step(const char *step)
     previous = now;
 }
 
-static Thread *create_areas(JavaVM *java_vm)
+static void reserve_areas(JavaVM *java_vm)
 {
     Text problem = {0};
     if (!metaspace_create())
         start_fail("Could not reserve enough space for Metaspace");
     if (!heap_create(&heap_hooks, &problem) || !natives_start(java_vm, &problem))
         start_fail(text_chars(&problem));
+    log_step("Reserve the heap and open libjava");
+}
 
+static Thread *attach_main_thread(void)
+{
     Thread *self = thread_create(0);
     if (self == NULL)
         start_fail("Could not allocate the stack of the main thread");
     thread_attach(self);
     jni_thread_begin(self);
+    return self;
+}
 
+static void create_method_area(Thread *self)
+{
+    Text problem = {0};
     intern_table_create();
     if (!method_area_create(self, &loading_hooks, &problem))
         start_fail(text_chars(&problem));
-    log_step("Create the heap and the method area");
-    return self;
+    log_step("Create the method area");
+}
+
+static void resume_image(Thread *self)
+{
+    Text problem = {0};
+    log_step("Map the boot image");
+    if (!method_area_reopen(&loading_hooks, &problem))
+        start_fail(text_chars(&problem));
+    image_resume(self);
+    log_step("Resume the boot image");
 }
 
 static Class *initialize(Thread *self, const char *name)
@@ -148,21 +167,44 @@ static void print_flags(void)
     text_release(&text);
 }
 
-Thread *vm_start(JavaVM *java_vm)
+static void boot_system(Thread *self)
 {
-    log_step("Read the options");
-    crash_handlers_install();
-    signals_prepare();
-    hooks_install();
-
-    Thread *self = create_areas(java_vm);
-    print_flags();
+    create_method_area(self);
+    image_stage_reached(self, STAGE_NOTHING);
     initialize_first_classes(self);
     create_main_thread(self);
     initialize_system(self);
     initialize_method_handles(self);
+    image_stage_reached(self, STAGE_SYSTEM);
+}
+
+static void boot_modules(Thread *self)
+{
     initialize_modules(self);
     initialize_loaders(self);
+    image_stage_reached(self, STAGE_BOOTED);
+}
+
+Thread *vm_start(JavaVM *java_vm)
+{
+    if (options.DumpSharedSpaces)
+        image_fork_makers();
+    log_step("Read the options");
+    crash_handlers_install();
+    signals_prepare();
+    hooks_install();
+    reserve_areas(java_vm);
+    print_flags();
+
+    Stage stage = image_map();
+    Thread *self = attach_main_thread();
+    if (stage == STAGE_NOTHING)
+        boot_system(self);
+    else
+        resume_image(self);
+    if (stage != STAGE_BOOTED)
+        boot_modules(self);
     start_services(self);
+    log_step("Start the services");
     return self;
 }

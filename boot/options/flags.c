@@ -28,14 +28,6 @@ static const struct Range {
     {"NewRatio", 0, INT32_MAX},       {"ThreadStackSize", 0, MIB},     {"ActiveProcessorCount", 0, INT32_MAX},
 };
 
-static bool has_word(const char *words, const char *word)
-{
-    char spaced[LONGEST_NAME + 4];
-    snprintf(spaced, sizeof spaced, " %s ", word);
-    return *word != '\0' && strchr(word, ' ') == NULL && strlen(word) <= LONGEST_NAME &&
-           strstr(words, spaced) != NULL;
-}
-
 /* The fewest insertions, deletions and replacements that turn one name into the other, ignoring case. */
 static size_t edit_distance(const char *a, const char *b, size_t b_length)
 {

@@ -4,6 +4,7 @@
 #include "core/output.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 bool option_refuse(const char *format, ...)
 {
@@ -23,6 +24,17 @@ const char *option_format(const char *format, ...)
     text_vprintf(&text, format, arguments);
     va_end(arguments);
     return text_chars(&text);
+}
+
+bool has_word(const char *words, const char *word)
+{
+    size_t length = strlen(word);
+    if (length == 0 || strchr(word, ' ') != NULL)
+        return false;
+    for (const char *at = words; (at = strstr(at, word)) != NULL; at++)
+        if (at[-1] == ' ' && at[length] == ' ')
+            return true;
+    return false;
 }
 
 /* Some flags are other spellings of a setting that the rest of the VM reads. */

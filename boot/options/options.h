@@ -45,3 +45,6 @@ static inline const char *after_prefix(const char *text, const char *prefix)
 
 /* Returns a new string that lasts for good. */
 const char *option_format(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* Whether `word` is in a list that has a space before and after each word. */
+bool has_word(const char *words, const char *word);

@@ -1,4 +1,6 @@
 /* natives/vm/assertions.c: what -ea, -da, -esa and -dsa mean for a class (JLS 14.10). */
+#include "natives/vm/assertions.h"
+
 #include "core/options.h"
 #include "gc/access.h"
 #include "gc/heap.h"
@@ -21,27 +23,29 @@ static size_t closeness(const AssertionRule *rule, const char *class_name)
     return strncmp(rule->name, class_name, length) == 0 && class_name[length] == '.' ? length : 0;
 }
 
+bool assertions_are_wanted(const char *class_name, bool is_system)
+{
+    bool enabled = is_system ? options.system_assertions : options.user_assertions;
+    size_t best = 1;
+    for (size_t i = 0; i < options.assertion_rules.count; i++) {
+        size_t fit = closeness(&options.assertion_rules.items[i], class_name);
+        if (fit >= best) {
+            best = fit;
+            enabled = options.assertion_rules.items[i].enabled;
+        }
+    }
+    return enabled;
+}
+
 JNIEXPORT jboolean JVM_DesiredAssertionStatus(JNIEnv *env, jclass unused, jclass mirror)
 {
     ENTER_VM(env);
     const Class *klass = mirror_class(jobject_get(mirror));
     if (klass->shape == SHAPE_PRIMITIVE || class_is_array(klass))
         return JNI_FALSE;
-
-    bool enabled = class_loader_object(klass) == NULL ? options.system_assertions : options.user_assertions;
-    if (options.assertion_rules.count == 0)
-        return enabled;
-
     Text name = {0};
     class_print_name(&name, klass);
-    size_t best = 1;
-    for (size_t i = 0; i < options.assertion_rules.count; i++) {
-        size_t fit = closeness(&options.assertion_rules.items[i], text_chars(&name));
-        if (fit >= best) {
-            best = fit;
-            enabled = options.assertion_rules.items[i].enabled;
-        }
-    }
+    bool enabled = assertions_are_wanted(text_chars(&name), class_loader_object(klass) == NULL);
     text_release(&name);
     return enabled;
 }

@@ -214,7 +214,8 @@ static void link_at(Thread *self, Code *code, uint32_t index, Readying *ready)
     vm_check(bytecode_decode(method, info->bci, &bytecode));
 
     if (!profile_is_linked(method->profile, bytecode.bci)) {
-        if (passes_null_unresolved(self, &bytecode))
+        bool is_executing = ready == class_initialize;
+        if (is_executing && passes_null_unresolved(self, &bytecode))
             return;
         if (!link_bytecode(self, method, &bytecode, ready))
             return;

@@ -1,0 +1,24 @@
+/* boot/image/library.h: what the class library keeps of one particular run, and how an image is rid of it.
+ * All that images know of the JDK's private fields is in library.c. Failure here ends the process. May GC. */
+#pragma once
+
+#include "boot/image/image.h"
+
+/* A maker boots with this in each property that differs between runs, to see where the library keeps it. */
+#define PLACEHOLDER "/<this run's>"
+
+/* Sets `options.properties` for a maker. */
+void library_use_placeholders(void);
+
+/* Before a maker runs any Java code: keeps the translator from treating per-run constants as settled. */
+void library_protect_constants(Thread *self);
+
+/* Last in a maker. */
+void library_forget_run(Thread *self, Stage stage);
+
+/* The library's half of resuming: properties, streams, signals, the class path and seeds. */
+void library_adopt_run(Thread *self, Stage stage);
+
+/* Loads a class of the JDK's modules, whichever built-in loader it belongs to, without opening a file from
+ * Java. Returns NULL with nothing pending if there is no such class. */
+Class *library_load_class(Thread *self, const char *name);

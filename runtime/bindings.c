@@ -3,7 +3,6 @@
 #include "runtime/bindings.h"
 
 #include "core/vm.h"
-#include "runtime/interpreter/fusion.h"
 #include "runtime/interpreter/interpreter.h"
 #include "runtime/intrinsics/intrinsics.h"
 #include "runtime/invoke/linkage.h"
@@ -38,7 +37,6 @@ static void add_binding(Binding binding)
 void native_methods_install(const NativeHooks *hooks)
 {
     interpreter_prepare();
-    fusion_prepare();
     call_jni_hook = hooks->call_jni;
     for (unsigned body = 0; body < INJECTED_BODY_COUNT; body++)
         bindings[FIRST_INJECTED + body] =

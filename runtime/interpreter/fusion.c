@@ -3,6 +3,8 @@
 
 #include "runtime/interpreter/interpreter.h"
 
+#include <pthread.h>
+
 #define END_OF_SEQUENCE UINT16_MAX
 
 static const uint16_t sequences[] = {
@@ -37,7 +39,7 @@ static uint32_t node_after(const Edge *edge)
     return FORM_COUNT + (uint32_t)(edge - edges);
 }
 
-void fusion_prepare(void)
+static void build_trie(void)
 {
     const uint16_t *next = sequences;
     for (unsigned id = 0; id < SUPERINSTRUCTION_COUNT; id++, next++) {
@@ -59,6 +61,8 @@ static uint32_t form_at(const Code *code, const Instruction *pc)
 
 static uint32_t longest_form(const Code *code, const Instruction *pc)
 {
+    static pthread_once_t trie_built = PTHREAD_ONCE_INIT;
+    pthread_once(&trie_built, build_trie);
     uint32_t node = form_at(code, pc), longest = node, key;
     for (;;) {
         Operation operation = code_info(code, pc)->operation;

@@ -8,9 +8,6 @@
 
 #define LONGEST_FUSION 6
 
-/* Call it before anything is translated. */
-void fusion_prepare(void);
-
 /* Gives the instructions from `first` to `last` the longest handlers that match. */
 void fusion_apply(Code *code, uint32_t first, uint32_t last);
 void fusion_undo(Code *code);

@@ -57,7 +57,7 @@ ALWAYS_INLINE void vm_entry_end(VmEntry *entry)
 
 #define VM_ENTRY(env, set_aside)       \
     Thread *self = thread_of_env(env); \
-    __attribute__((cleanup(vm_entry_end))) VmEntry vm_entry = vm_entry_begin(self, set_aside)
+    __attribute__((cleanup(vm_entry_end), unused)) VmEntry vm_entry = vm_entry_begin(self, set_aside)
 
 /* Declares `self`, which is in the Java state until the function returns. Its handles are released then.
  * Libraries call in with an exception pending although JNI forbids it: that one is pending again on return,

@@ -141,11 +141,11 @@ static void vm_classloader_stats(Thread *self, const char *const *values, Text *
     size_t bytes = 0;
     for (size_t i = 0; i < classes.count; i++) {
         const ClassSpace *space = classes.items[i]->space;
-        const ClassSpace *next = i + 1 < classes.count ? classes.items[i + 1]->space : NULL;
+        bool is_last = i + 1 == classes.count;
         count++;
-        if (next != space)
+        if (is_last || classes.items[i + 1]->space != space)
             bytes += space->definitions.committed + space->state.committed;
-        if (next == NULL || next->loader != space->loader) {
+        if (is_last || classes.items[i + 1]->space->loader != space->loader) {
             text_printf(out, "%8zu %12zu  ", count, bytes);
             loader_print(self, out, space->loader);
             text_printf(out, "\n");

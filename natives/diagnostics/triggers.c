@@ -30,7 +30,7 @@ static void dump_heap_for_error(Thread *self, const char *message)
     Text path = {0};
     struct stat status;
     const char *wanted = options.HeapDumpPath == NULL ? "" : options.HeapDumpPath;
-    bool is_folder = stat(wanted, &status) == 0 && S_ISDIR(status.st_mode);
+    bool is_folder = *wanted != '\0' && stat(wanted, &status) == 0 && S_ISDIR(status.st_mode);
     text_printf(&path, "%s%s", wanted, is_folder && wanted[strlen(wanted) - 1] != '/' ? "/" : "");
     if (is_folder || *wanted == '\0')
         text_printf(&path, "java_pid%d.hprof", (int)getpid());

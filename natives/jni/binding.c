@@ -190,8 +190,8 @@ static bool register_native(Thread *self, const Class *klass, const JNINativeMet
         return false;
     }
 
-    Method *method = NULL;
-    for (const Class *holder = klass; holder != NULL && method == NULL; holder = holder->super)
+    Method *method = class_declared_method(klass, name, descriptor);
+    for (const Class *holder = klass->super; holder != NULL && method == NULL; holder = holder->super)
         method = class_declared_method(holder, name, descriptor);
     if (method == NULL) {
         Text signature = {0};

@@ -41,6 +41,14 @@ ALWAYS_INLINE jvalue call_function(JniBinding *binding, void *function, jlong *w
                                                  w[10], w[11])};
 }
 
+/* A direct call reads more words than there are arguments. Two small clearings are faster than one large. */
+ALWAYS_INLINE void clear_spare_words(const JniBinding *binding, jlong *words)
+{
+    memset(words, 0, FEW_WORDS * sizeof(jlong));
+    if (2U + binding->parameter_count > FEW_WORDS)
+        memset(words + FEW_WORDS, 0, (MANY_WORDS - FEW_WORDS) * sizeof(jlong));
+}
+
 /* A copy, because native code may delete the references that it is given. */
 ALWAYS_INLINE jlong local_word(Cells *cells, Ref ref)
 {
@@ -88,7 +96,7 @@ Slot jni_call_native(Thread *self, Method *method, Slot *arguments)
     uint32_t outer_critical_depth = self->jni.critical_depth;
     locals->pushed_floor = locals->pushed.count;
     jlong words[WORD_LIMIT];
-    memset(words, 0, MANY_WORDS * sizeof(words[0]));
+    clear_spare_words(binding, words);
     convert_arguments(self, binding, arguments, words);
 
     native_state_enter(self);

@@ -36,7 +36,16 @@ static jsize get_string_length(JNIEnv *env, jstring string)
  * without the NUL. No GC. */
 static size_t encode_region(Thread *self, const Object *string, int32_t start, int32_t count, char *out)
 {
-    size_t size = 0;
+    StringValue value = string_value(self, string);
+    const char *latin1 = (const char *)value.bytes + start;
+    size_t size = (size_t)count;
+    if (value.coder == CODER_LATIN1 && text_is_ascii(latin1, size) && memchr(latin1, '\0', size) == NULL) {
+        if (out != NULL)
+            *(char *)mempcpy(out, latin1, size) = '\0';
+        return size;
+    }
+
+    size = 0;
     jchar piece[PIECE_LENGTH];
     while (count > 0) {
         int32_t length = MIN_OF(count, PIECE_LENGTH);

@@ -3,7 +3,7 @@
  */
 #include "natives/jni_entry.h"
 
-static void *throw_unavailable(const char *name)
+static jobject throw_unavailable(const char *name)
 {
     Thread *caller = thread_of_this_os_thread();
     if (caller == NULL)
@@ -14,7 +14,7 @@ static void *throw_unavailable(const char *name)
 }
 
 #define UNAVAILABLE(name)                       \
-    JNIEXPORT void *JVM_##name(void)            \
+    JNIEXPORT jobject JVM_##name(void)          \
     {                                           \
         return throw_unavailable("JVM_" #name); \
     }

@@ -146,6 +146,9 @@ JNIEXPORT jstring Java_jni_Values_strings(JNIEnv *env, jclass klass, jstring str
     CHECK(string_is(env, string, utf) && string_is(env, JNI(NewStringUTF, utf), utf));
     CHECK(JNI(NewStringUTF, NULL) == NULL && string_is(env, JNI(NewString, NULL, 0), ""));
 
+    jstring latin1 = JNI(NewString, units, 2);
+    CHECK(string_is(env, latin1, "a\xc0\x80") && string_is(env, JNI(NewString, units + 2, 1), "\xc3\xa9"));
+
     const jchar *chars = JNI(GetStringChars, string, NULL);
     CHECK(memcmp(chars, units, sizeof units) == 0);
     JNI(ReleaseStringChars, string, chars);

@@ -222,11 +222,11 @@ static bool become_current(Thread *self, Handle group, const char *name, bool da
     if (object == NULL)
         return false;
     object_store_int(self, object, KNOWN_OFFSET(Thread, priority), NORMAL_PRIORITY);
-    object_store_boolean(self, object, KNOWN_OFFSET(Thread, daemon), daemon);
     self->object = ref_encode(object);
     set_runner(self, object, self);
     if (!construct(self, handle_of_thread(self), group, name))
         return false;
+    object_store_boolean(self, ref_decode(self->object), KNOWN_OFFSET(Thread, daemon), daemon);
     java_thread_bind(self, self, ref_decode(self->object));
     return true;
 }

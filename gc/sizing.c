@@ -10,6 +10,7 @@
 
 #include "core/options.h"
 #include "core/output.h"
+#include "gc/prefault.h"
 #include "gc/spaces.h"
 #include "gc/statistics.h"
 
@@ -204,6 +205,10 @@ void sizing_after_young(size_t promoted, int64_t pause_nanos)
         want_young(before / 2);
     if (policy.young_wanted != before)
         resize_spaces(0);
+
+    /* The next collection may also promote all that is now in From. */
+    size_t survivors = space_used(heap.from);
+    prefault_request(2 * survivors, survivors + 2 * MAX_OF(promoted, policy.expected_promotion));
 }
 
 bool sizing_after_full(size_t request, int64_t pause_nanos)
@@ -220,6 +225,8 @@ bool sizing_after_full(size_t request, int64_t pause_nanos)
     policy.old_wanted = MAX_OF(policy.old_least, MAX_OF(live * factor, live + policy.young_wanted));
     policy.expected_promotion /= 2;
     resize_spaces(fits ? request : 0);
+    if (request != 0)
+        prefault_request(0, 4 * policy.expected_promotion);
     return fits;
 }
 

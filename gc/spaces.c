@@ -21,7 +21,7 @@ static char *page_above(const char *address)
     return (char *)align_up((uintptr_t)address, (size_t)getpagesize());
 }
 
-static char *page_below(const char *address)
+char *page_below(const char *address)
 {
     return (char *)((uintptr_t)address & ~((uintptr_t)getpagesize() - 1));
 }
@@ -33,10 +33,23 @@ static char *reserve(size_t size)
     return start == MAP_FAILED ? NULL : start;
 }
 
+/* Leaves out the first huge page, which a small program would not fill, and a last one that is not whole. */
+static void advise_huge_pages(char *base, const char *end)
+{
+    size_t size = (size_t)(end - base) & ~(HUGE_PAGE - 1);
+    if (size > HUGE_PAGE)
+        madvise(base + HUGE_PAGE, size - HUGE_PAGE, MADV_HUGEPAGE);
+}
+
 static void space_place(Space *space, char *base, char *limit)
 {
-    *space =
-        (Space){.top = base, .end = base, .start = base, .untouched = base, .base = base, .limit = limit};
+    *space = (Space){.top = base,
+                     .end = base,
+                     .start = base,
+                     .untouched = base,
+                     .prefaulted = base,
+                     .base = base,
+                     .limit = limit};
 }
 
 bool spaces_reserve(size_t old_limit, size_t eden_limit, size_t survivor_limit)
@@ -62,9 +75,7 @@ bool spaces_reserve(size_t old_limit, size_t eden_limit, size_t survivor_limit)
     /* No object may be at distance zero, which is null. */
     space_place(OLD, page_above(heap_base + 1), OLD->limit);
     mprotect(heap_base, heap_distance(OLD->base), PROT_NONE);
-
-    /* A small program keeps little more than its mirrors here, which would not fill a huge page. */
-    madvise(heap_base + HUGE_PAGE, heap_distance(OLD->limit) - HUGE_PAGE, MADV_HUGEPAGE);
+    advise_huge_pages(heap_base, OLD->limit);
     return true;
 }
 
@@ -73,15 +84,15 @@ void space_resize(Space *space, size_t capacity)
     char *end = MAX_OF(space->base + capacity, space->top);
     vm_assert(end <= space->limit);
 
-    /* A young space is filled again and again, so each huge page that it covers will be used in full. */
-    size_t in_huge_pages = (size_t)(end - space->base) & ~(HUGE_PAGE - 1);
-    if (space != OLD && in_huge_pages > (space_capacity(space) & ~(HUGE_PAGE - 1)))
-        madvise(space->base, in_huge_pages, MADV_HUGEPAGE);
+    if (space != OLD && end > space->end)
+        advise_huge_pages(space->base, end);
 
     char *surplus = page_above(end);
-    if (surplus < space->untouched &&
-        madvise(surplus, (size_t)(page_above(space->untouched) - surplus), MADV_DONTNEED) == 0)
-        space->untouched = surplus;
+    char *mapped = page_above(MAX_OF(space->untouched, space->prefaulted));
+    if (surplus < mapped && madvise(surplus, (size_t)(mapped - surplus), MADV_DONTNEED) == 0) {
+        space->untouched = MIN_OF(space->untouched, surplus);
+        space->prefaulted = MIN_OF(space->prefaulted, surplus);
+    }
     store_relaxed(&space->end, end);
 }
 

@@ -19,10 +19,11 @@
 
 /* Objects lie in [start, top), with gaps that nothing describes: no code walks a space by object sizes. */
 typedef struct Space {
-    char *top;       /* Raised by any thread; lowered only with the world stopped. */
-    char *end;       /* The capacity, which only the old generation may exceed, during a collection. */
-    char *start;     /* Equal to `base`, but for Eden under -Xstress:gc. */
-    char *untouched; /* The bytes above both this and `top` are zero. */
+    char *top;        /* Raised by any thread; lowered only with the world stopped. */
+    char *end;        /* The capacity, which only the old generation may exceed, during a collection. */
+    char *start;      /* Equal to `base`, but for Eden under -Xstress:gc. */
+    char *untouched;  /* The bytes above both this and `top` are zero. */
+    char *prefaulted; /* The pages below it have been asked of gc/prefault.c, which guards this field. */
     char *base, *limit;
 } __attribute__((aligned(CACHE_LINE))) Space;
 
@@ -61,6 +62,8 @@ void space_zero(const Space *space, char *start, size_t size);
 
 /* Under -Xstress:gc, fills a vacated range so that a stale reference fails at once. */
 void poison_if_stressed(char *start, const char *end);
+
+char *page_below(const char *address);
 
 /* A zeroed table that describes the heap, and takes memory only where it is used. */
 void *side_table_create(size_t size);

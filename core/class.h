@@ -263,6 +263,8 @@ struct Class {
     MemberIndex field_index, method_index;
     uint32_t gaps[3]; /* The offsets of 1, 2 and 4 unused bytes in an instance, or 0. Subclasses fill them. */
     Class *next_in_space;
+    const uint8_t *
+        *bootstrap_methods; /* The entries of that attribute; listed at the first use, with release. */
 
     /* Changed by runtime/initialize.c under LOCK_CLASS_STATE. */
     uint64_t initializing_thread;  /* A Thread's id. */

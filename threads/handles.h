@@ -63,4 +63,4 @@ ALWAYS_INLINE void root_scope_end(RootScope *scope)
 
 /* Releases the handles pushed after it when the enclosing block ends. */
 #define ROOT_SCOPE(self) \
-    __attribute__((cleanup(root_scope_end))) RootScope root_scope = {self, roots_mark(self)}
+    __attribute__((cleanup(root_scope_end), unused)) RootScope root_scope = {self, roots_mark(self)}

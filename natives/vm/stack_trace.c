@@ -44,13 +44,13 @@ static bool fill_trace_element(Thread *self, Handle element, TraceFrame frame)
                       intern_or_null(self, class_module_version(klass)));
 }
 
-/* Pushes a handle to the mirror of `klass`, unless one was pushed since `mark`. No GC. */
-static void keep_loaded(Thread *self, RootMark mark, const Class *klass)
+/* Pushes a handle to the mirror of `klass` unless there is one, since many threads may share it. No GC. */
+static void keep_loaded(Thread *self, const Class *klass)
 {
     if ((klass->traits & CLASS_UNLOADABLE) == 0)
         return;
-    for (const Ref *root = mark.top; root < self->roots_top; root++) {
-        if (*root == klass->mirror)
+    for (const Ref *root = self->roots_top; root > self->roots; root--) {
+        if (root[-1] == klass->mirror)
             return;
     }
     roots_push(self, class_mirror(klass));
@@ -58,11 +58,10 @@ static void keep_loaded(Thread *self, RootMark mark, const Class *klass)
 
 void stack_trace_capture(Thread *self, const Thread *thread, int32_t max_depth, TraceFrames *out)
 {
-    RootMark mark = roots_mark(self);
     StackWalk walk = stack_walk_begin(thread);
     for (int32_t depth = 0; depth != max_depth && stack_walk_next(&walk); depth++) {
         vector_push(out, (TraceFrame){walk.method, walk.bci});
-        keep_loaded(self, mark, walk.method->holder);
+        keep_loaded(self, walk.method->holder);
     }
 }
 

@@ -24,12 +24,26 @@
 /* More handles than one level of nested dynamic constants needs. */
 #define ROOTS_HEADROOM 256
 
+/* The entries vary in size, so they are found once. Racing threads make equal lists. */
+static const uint8_t **bootstrap_methods(Class *holder)
+{
+    const uint8_t **entries = load_acquire(&holder->bootstrap_methods);
+    if (entries != NULL)
+        return entries;
+    const uint8_t *at = class_attribute(holder, holder->attributes, "BootstrapMethods").data;
+    unsigned count = read_u2(at);
+    entries = arena_allocate(&holder->space->definitions, sizeof(*entries) * count);
+    at += 2;
+    for (unsigned i = 0; i < count; i++, at += 4 + 2 * (size_t)read_u2(at + 2))
+        entries[i] = at;
+    store_release(&holder->bootstrap_methods, entries);
+    return entries;
+}
+
 Bootstrap bootstrap_of(Class *holder, unsigned index)
 {
     const ConstantPool *pool = &holder->pool;
-    const uint8_t *entry = class_attribute(holder, holder->attributes, "BootstrapMethods").data + 2;
-    for (unsigned skipped = 0; skipped < pool->entries[index].first; skipped++)
-        entry += 4 + 2 * (size_t)read_u2(entry + 2);
+    const uint8_t *entry = bootstrap_methods(holder)[pool->entries[index].first];
     return (Bootstrap){
         .holder = holder,
         .index = index,

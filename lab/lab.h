@@ -1,0 +1,28 @@
+/* lab/lab.h: the tools, as start-up sees them, and what they share. */
+#pragma once
+
+#include "lab/sites.h"
+
+/* Sets the probes that the chosen tools need. Call it before anything is translated. */
+void lab_install(void);
+
+/* For the collector's hook, before the method area is swept. */
+void lab_sweep(bool full, WeakResolver *resolve, void *context);
+
+/* Whether the user's code has begun. Before that the tools see nothing. */
+bool lab_has_started(void);
+
+/* Whether a class is the JDK's and not the user's. */
+bool lab_is_jdk_class(const Class *klass);
+
+/* What the tools keep for one thread. Only that thread changes it, or others while it is stopped. */
+typedef struct LabThread {
+    LockSet locks; /* Kept by lab/locks/. */
+    Site started;  /* Where it was started, or 0. */
+    struct SiteCache *site_cache;
+    struct RaceThread *race;
+    struct LockThread *lock_state;
+} LabThread;
+
+/* Made at the first call. */
+LabThread *lab_thread(Thread *thread);

@@ -19,8 +19,8 @@
 
 /* -Xstress:gc spaces its full collections out as the old generation grows, to keep their share of the time.
  */
-#define STRESS_YOUNG_PER_FULL 32
-#define STRESS_OLD_BYTES_PER_YOUNG (16 * KIB)
+#define STRESS_YOUNG_PER_FULL 8
+#define STRESS_OLD_BYTES_PER_ALLOCATION 512
 
 static void pause_begin(Thread *self, const char *reason)
 {
@@ -136,7 +136,8 @@ void collect_for_stress(Thread *self)
 {
     static size_t young_since_full;
     pause_begin(self, "GenCollectForAllocation");
-    size_t young_per_full = MAX_OF(STRESS_YOUNG_PER_FULL, space_used(OLD) / STRESS_OLD_BYTES_PER_YOUNG);
+    size_t allocations_per_full = space_used(OLD) / STRESS_OLD_BYTES_PER_ALLOCATION;
+    size_t young_per_full = MAX_OF(STRESS_YOUNG_PER_FULL, allocations_per_full / options.stress_gc_interval);
     if (++young_since_full > young_per_full || !try_young(self, "Stress")) {
         run_full(self, "Stress", false, 0);
         young_since_full = 0;

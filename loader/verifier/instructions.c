@@ -31,11 +31,18 @@ static COLD bool refuse_operand(Verifier *verifier, Opcode opcode, Type expected
     return verifier_refuse(verifier, &fault, "Bad type on operand stack in %s", opcode_info[opcode].name);
 }
 
+/* Like pop_value, but if both halves are wrong the message is about the first, as HotSpot's is. */
+static bool pop_operand(Verifier *verifier, Type expected)
+{
+    bool second_fits = !is_category_2(expected) || pop_slot(verifier, second_half_of(expected));
+    return pop_slot(verifier, expected) && second_fits;
+}
+
 static bool apply_listed_effect(Verifier *verifier, Opcode opcode)
 {
     const OpcodeInfo *info = &opcode_info[opcode];
     for (int at = (int)sizeof info->pops - 2; at >= 0; at--) {
-        if (info->pops[at] != '\0' && !pop_value(verifier, type_of_effect(info->pops[at])))
+        if (info->pops[at] != '\0' && !pop_operand(verifier, type_of_effect(info->pops[at])))
             return false;
     }
     return info->pushes[0] == '\0' || push_value(verifier, type_of_effect(info->pushes[0]));
@@ -91,7 +98,7 @@ static bool store_local(Verifier *verifier, int32_t index, Type expected)
     if (expected == KIND_ANY_REFERENCE && frame->depth > 0 &&
         kind_of(frame->stack[frame->depth - 1]) == KIND_RETURN_ADDRESS)
         frame->depth--;
-    else if (!pop_value(verifier, expected))
+    else if (!pop_operand(verifier, expected))
         return false;
 
     if (index + is_category_2(expected) >= verifier->method->max_locals)
@@ -199,7 +206,7 @@ static bool load_element(Verifier *verifier, Opcode opcode)
 static bool store_element(Verifier *verifier, Opcode opcode)
 {
     Type value = opcode == BC_aastore ? verifier->types.object : type_of_effect(opcode_info[opcode].pops[2]);
-    return pop_value(verifier, value) && pop_element_address(verifier, opcode, BC_iastore);
+    return pop_operand(verifier, value) && pop_element_address(verifier, opcode, BC_iastore);
 }
 
 static bool measure_array(Verifier *verifier)
@@ -249,8 +256,7 @@ static Type constant_type(Types *types, int32_t index)
 
 static bool return_value(Verifier *verifier, Type expected)
 {
-    if ((is_category_2(expected) && !pop_slot(verifier, second_half_of(expected))) ||
-        !pop_slot(verifier, expected))
+    if (!pop_value(verifier, expected))
         return false;
     Located result = {.type = verifier->result, .place = IN_SIGNATURE};
     if (result.type == KIND_NOTHING)

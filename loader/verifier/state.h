@@ -169,9 +169,8 @@ ALWAYS_INLINE bool push_slot(Verifier *verifier, Type type)
 
 static inline bool pop_value(Verifier *verifier, Type expected)
 {
-    /* If both halves are wrong, the message is about the first. */
-    bool second_fits = !is_category_2(expected) || pop_slot(verifier, second_half_of(expected));
-    return pop_slot(verifier, expected) && second_fits;
+    return (!is_category_2(expected) || pop_slot(verifier, second_half_of(expected))) &&
+           pop_slot(verifier, expected);
 }
 
 static inline bool push_value(Verifier *verifier, Type type)

@@ -45,15 +45,17 @@ static void resize_buckets(Types *types, uint32_t count)
 {
     types->bucket_count = count;
     types->buckets = scratch_array(&types->memory, uint32_t, count);
-    for (uint32_t index = 0; index < types->names.count; index++)
-        *find_bucket(types, &types->names.items[index]) = index + 1;
+    for (uint32_t index = 0; index < types->names.count; index++) {
+        if (!types->names.items[index].inferred)
+            *find_bucket(types, &types->names.items[index]) = index + 1;
+    }
 }
 
 static Type class_type(Types *types, const char *text, size_t length)
 {
     if (types->names.count * 2 >= types->bucket_count)
         resize_buckets(types, types->bucket_count * 4);
-    TypeName name = {text, (uint32_t)length, hash_name(text, length), NULL};
+    TypeName name = {.text = text, .length = (uint32_t)length, .hash = hash_name(text, length)};
     uint32_t *bucket = find_bucket(types, &name);
     if (*bucket == 0) {
         vector_push(&types->names, name);
@@ -257,11 +259,14 @@ static Type common_superclass(Types *types, Type a, Type b)
     while (!class_is_subtype(other, common))
         common = common->super;
 
-    /* This class's loader may never have been asked for the name, and might not find it. */
-    Type type = type_of_class(types, common);
-    if (name_of(types, type)->loaded == NULL)
-        name_of(types, type)->loaded = common;
-    return name_of(types, type)->loaded == common ? type : types->object;
+    Type named = type_of_class(types, common);
+    if (named == types->object || name_of(types, named)->loaded == common)
+        return named;
+    vector_push(&types->names, (TypeName){.text = common->name->text,
+                                          .length = common->name->length,
+                                          .loaded = common,
+                                          .inferred = true});
+    return make_type(KIND_CLASS, 0, (uint32_t)types->names.count - 1);
 }
 
 Type types_merge(Types *types, Type known, Type arriving)

@@ -91,6 +91,7 @@ typedef struct TypeName {
     const char *text;
     uint32_t length, hash;
     Class *loaded; /* NULL until it is needed. */
+    bool inferred; /* Found as a superclass, so the name may mean another class to this loader. */
 } TypeName;
 
 /* A descriptor as types. A field's has no parameters. */

@@ -6,8 +6,15 @@ source "$(dirname "$0")/../tap.sh"
 asm=--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 jdk_tool javac -g "$asm" -sourcepath "$root/test/java" -d classes "$root"/test/java/verifier/tools/*.java
 
-like_hotspot "verdicts, messages and loaded classes of mutants" \
-    "$asm" -cp classes verifier.tools.Mutants 0 "${MUTANTS:-3000}"
+mutants=("$asm" -cp classes verifier.tools.Mutants 0 "${MUTANTS:-3000}")
+run "$hotspot" "${mutants[@]}"
+mv "$scratch/out" expected
+run "$heddle" "${mutants[@]}"
+is "every mutant gets a verdict" "$status $(wc -l <"$scratch/out")" "0 ${MUTANTS:-3000}"
+
+# HotSpot has private opcodes above 201, so it reads further before it refuses them, and may find another fault.
+is "verdicts, messages and loaded classes are HotSpot's" "$(paste expected "$scratch/out" |
+    awk -F '\t' '$1 != $2 && !($2 ~ /<illegal>/ && $1 !~ /accepted/) { print $1; print $2 }')" ""
 for verdict in "49 accepted" "49 VerifyError" "61 accepted" "61 VerifyError" "61 ClassFormatError"; do
     ok "some mutants end as: $verdict" grep -q "$verdict" "$scratch/out"
 done

@@ -35,7 +35,7 @@ public final class Assembly {
     private String superName;
 
     /** A class loader that defines assemblies on demand. */
-    public static final class Loader extends ClassLoader {
+    public static class Loader extends ClassLoader {
         private final Map<String, byte[]> files = new HashMap<>();
 
         public Loader(Assembly... classes) {

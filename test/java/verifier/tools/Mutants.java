@@ -71,6 +71,13 @@ public final class Mutants {
         return names;
     }
 
+    /** Leaves out what HotSpot garbles: a stack that dup has half rewritten, and a table that is cut short. */
+    private static String comparable(String message) {
+        String end = message.startsWith("Operand stack overflow") ? "Current Frame:"
+                   : message.startsWith("StackMapTable") ? "Stackmap Table:" : "$";
+        return message.split(end)[0].replace('\n', '|');
+    }
+
     /** HotSpot's type inference words its messages differently, and loads classes in an order of its own. */
     private static String verdict(byte[] file) {
         boolean detailed = Damage.version(file) >= FIRST_VERSION_WITHOUT_INFERENCE;
@@ -83,7 +90,7 @@ public final class Mutants {
         } catch (LinkageError refusal) {
             if (defined == null) return "malformed";
             String name = refusal.getClass().getSimpleName();
-            return detailed && refusal instanceof VerifyError ? name + ": " + refusal.getMessage().replace('\n', '|') : name;
+            return detailed && refusal instanceof VerifyError ? name + ": " + comparable(refusal.getMessage()) : name;
         }
     }
 

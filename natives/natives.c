@@ -7,7 +7,7 @@
 
 static const VmMethod *const vm_methods[] = {
     object_methods, unsafe_methods,  unsafe_access_methods, perf_methods,  thread_methods, memory_methods,
-    class_methods,  reflect_methods, invoke_methods,        stack_methods, NULL,
+    class_methods,  reflect_methods, invoke_methods,        stack_methods, jimage_methods, NULL,
 };
 
 const NativeHooks native_hooks = {vm_methods, jni_call_native};

@@ -118,3 +118,8 @@ bool boot_path_is_patched(const char *module)
     }
     return false;
 }
+
+const MappedFile *boot_path_jimage(void)
+{
+    return &image.file;
+}

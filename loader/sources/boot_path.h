@@ -23,3 +23,6 @@ bool boot_path_find(const char *module, const char *name, BootClass *found);
 void boot_path_release(BootClass *found);
 
 bool boot_path_is_patched(const char *module);
+
+/* The whole of the JDK's lib/modules. */
+const MappedFile *boot_path_jimage(void);

@@ -6,6 +6,7 @@
 
 #include "boot/failure.h"
 #include "core/fatal.h"
+#include "natives/diagnostics/thread_dump.h"
 #include "natives/natives.h"
 #include "natives/vm/exit.h"
 #include "natives/vm/signals.h"

@@ -4,6 +4,7 @@
 #include "core/output.h"
 #include "gc/access.h"
 #include "loader/modules.h"
+#include "natives/diagnostics/thread_dump.h"
 #include "natives/vm/exit.h"
 #include "runtime/backtrace.h"
 #include "runtime/strings.h"
@@ -12,26 +13,6 @@
 #include <unistd.h>
 
 #define MOST_CAUSES 16
-
-void print_frame_line(Text *out, const Method *method, int bci)
-{
-    const Class *holder = method->holder;
-    text_printf(out, "\tat ");
-    class_print_name(out, holder);
-    text_printf(out, ".%s(", method->name->text);
-    if (class_module_name(holder) != NULL && class_module_version(holder) != NULL)
-        text_printf(out, "%s@%s/", class_module_name(holder)->text, class_module_version(holder)->text);
-
-    int line = method->bytecode == NULL || bci < 0 ? -1 : method_line_number(method, bci);
-    if ((method->access & ACC_NATIVE) != 0)
-        text_printf(out, "Native Method)\n");
-    else if (holder->source_file == NULL)
-        text_printf(out, "Unknown Source)\n");
-    else if (line < 0)
-        text_printf(out, "%s)\n", holder->source_file->text);
-    else
-        text_printf(out, "%s:%d)\n", holder->source_file->text, line);
-}
 
 static void print_throwable(Thread *self, Text *out, const Object *throwable)
 {

@@ -8,6 +8,3 @@ __attribute__((noreturn)) void start_fail(const char *reason);
 
 /* The same if an exception is pending, with its stack trace as the reason. No GC. */
 void start_check(Thread *self);
-
-/* Appends "\tat a.B.name(B.java:12)" and a newline. No GC. */
-void print_frame_line(Text *out, const Method *method, int bci);

@@ -5,6 +5,7 @@
 #include "runtime/strings.h"
 
 #include "core/scratch.h"
+#include "core/utf8.h"
 #include "core/vm.h"
 #include "gc/access.h"
 #include "gc/heap.h"
@@ -149,31 +150,13 @@ void string_copy_utf16(Thread *self, const Object *string, int32_t start, int32_
         out[i] = char_at(value, (size_t)start + (size_t)i);
 }
 
-/* JVMS 4.4.7. Returns the number of bytes. */
-static size_t encode_modified_utf8(uint16_t c, char *out)
-{
-    if (c != 0 && c < 0x80) {
-        out[0] = (char)c;
-        return 1;
-    }
-    if (c < 0x800) {
-        out[0] = (char)(0xc0 | c >> 6);
-        out[1] = (char)(0x80 | (c & 0x3f));
-        return 2;
-    }
-    out[0] = (char)(0xe0 | c >> 12);
-    out[1] = (char)(0x80 | (c >> 6 & 0x3f));
-    out[2] = (char)(0x80 | (c & 0x3f));
-    return 3;
-}
-
 void string_print_region(Thread *self, Text *out, const Object *string, int32_t start, int32_t count)
 {
     StringValue value = string_value(self, string);
     char pending[256];
     size_t size = 0;
     for (int32_t i = 0; i < count; i++) {
-        size += encode_modified_utf8(char_at(value, (size_t)start + (size_t)i), pending + size);
+        size += utf8_encode(char_at(value, (size_t)start + (size_t)i), pending + size);
         if (size + 3 > sizeof pending) {
             text_append(out, pending, size);
             size = 0;

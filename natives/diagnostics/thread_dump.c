@@ -27,7 +27,7 @@ void print_module_of(Text *out, const Class *klass, const char *before, const ch
                     version == NULL ? "" : version->text, after);
 }
 
-static void print_frame(Text *out, const Method *method, int32_t bci)
+void print_frame_line(Text *out, const Method *method, int32_t bci)
 {
     const Class *holder = method->holder;
     text_printf(out, "\tat ");
@@ -35,7 +35,7 @@ static void print_frame(Text *out, const Method *method, int32_t bci)
     text_printf(out, ".%s(", method->name->text);
     print_module_of(out, holder, "", "/");
 
-    int line = bci < 0 ? -1 : method_line_number(method, bci);
+    int line = method->bytecode == NULL || bci < 0 ? -1 : method_line_number(method, bci);
     if ((method->access & ACC_NATIVE) != 0)
         text_printf(out, "Native Method)\n");
     else if (holder->source_file == NULL)
@@ -91,7 +91,7 @@ static void print_stack(Census *census, Text *out, const Thread *thread)
     ThreadSnapshot snapshot = snapshot_take(census, thread, (SnapshotRequest){limit, .monitors = true});
     size_t next = 0;
     for (int32_t depth = 0; depth < (int32_t)snapshot.frames.count; depth++) {
-        print_frame(out, snapshot.frames.items[depth].method, snapshot.frames.items[depth].bci);
+        print_frame_line(out, snapshot.frames.items[depth].method, snapshot.frames.items[depth].bci);
         if (depth == 0)
             print_wait(out, &snapshot);
         for (; next < snapshot.monitors.count && snapshot.monitors.items[next].depth <= depth; next++) {
@@ -105,7 +105,7 @@ static void print_stack(Census *census, Text *out, const Thread *thread)
 void thread_dump_frames(Thread *self, Text *out)
 {
     for (StackWalk walk = stack_walk_begin(self); stack_walk_next(&walk);)
-        print_frame(out, walk.method, walk.bci);
+        print_frame_line(out, walk.method, walk.bci);
 }
 
 static void print_name(Thread *self, Text *out, const Object *thread_object)

@@ -3,6 +3,9 @@
 
 #include "core/text.h"
 
+/* Appends one frame, as "\tat a.B.name(B.java:12)" and a newline. */
+void print_frame_line(Text *out, const Method *method, int32_t bci);
+
 /* Appends the current thread's frames. No GC. */
 void thread_dump_frames(Thread *self, Text *out);
 

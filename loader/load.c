@@ -5,6 +5,8 @@
 #include "loader/derive/derive.h"
 #include "loader/sources/boot_path.h"
 
+#define SYMBOL_OVERHEAD 48 /* Its header, and its share of the table. */
+
 static Class *find_or_load(Thread *self, Loader *loader, const Symbol *name);
 
 static const Module *boot_module_of(const Symbol *name)
@@ -27,7 +29,9 @@ static Class *load_from_boot_path(Thread *self, const Module *module, const Symb
         .loader = module->loader,
         .name = name->text,
         .bytes = found.bytes,
-        .source = found.origin != NULL ? found.origin : location != NULL ? location->text : "jrt:/java.base",
+        .source = found.origin != NULL ? found.origin
+                  : location != NULL   ? location->text
+                                       : "jrt:/java.base",
         .protection_domain = domain,
     };
     Class *klass = class_derive(self, &definition, found.origin == NULL ? FROM_JIMAGE : FROM_BOOT_PATH);
@@ -100,10 +104,15 @@ static Class *load_by_user_loader(Thread *self, Loader *loader, const Symbol *na
     return klass;
 }
 
-/* The name is held only for the call, so that asking for missing classes leaves nothing behind. */
+/* The name is held only for the call, so a collection can drop those of missing classes. */
 static Class *find_or_load_text(Thread *self, Loader *loader, const char *text, size_t length)
 {
     if (length > UINT16_MAX)
+        return NULL;
+    const Symbol *name = symbol_find(text, length);
+    if (name != NULL && load_relaxed(&name->holders) == SYMBOL_PERMANENT)
+        return find_or_load(self, loader, name);
+    if (name == NULL && !metaspace_make_room(self, SYMBOL_OVERHEAD + length, true))
         return NULL;
     SymbolSet holder = {0};
     Class *klass = find_or_load(self, loader, symbol_intern(&holder, text, length));
@@ -141,7 +150,8 @@ static Class *find_or_load(Thread *self, Loader *loader, const Symbol *name)
         return load_type(self, loader, name->text, name->length);
     if (loader->resolves_in != loader)
         return find_or_load(self, loader->resolves_in, name);
-    if (!loading_task_is_new(self, &(LoadingTask){.kind = TASK_LOAD_SUPERTYPES, .loader = loader, .name = name}))
+    if (!loading_task_is_new(self,
+                             &(LoadingTask){.kind = TASK_LOAD_SUPERTYPES, .loader = loader, .name = name}))
         return NULL;
     return loader->kind == LOADER_BOOT ? load_from_boot_path(self, boot_module_of(name), name, NULL_HANDLE)
                                        : load_by_user_loader(self, loader, name);

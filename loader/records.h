@@ -72,7 +72,8 @@ typedef struct MethodArea {
     int32_t finalize_slot;
     uint32_t lowest_free_index; /* No class index below it is free. */
     uint64_t hidden_classes;    /* How many names were given out. */
-    size_t collection_threshold;
+    size_t used_after_collection;
+    size_t unloadable_growth; /* Since then, roughly. Changed atomically. */
     ClassCounts counts;
 } MethodArea;
 

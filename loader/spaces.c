@@ -11,17 +11,25 @@
 #include "core/options.h"
 #include "loader/records.h"
 
-#define FIRST_THRESHOLD (24 * MIB)
+#define LEAST_GROWTH (16 * MIB)
+#define EMPTY_SPACE_SIZE KIB /* With the first chunks of its arenas. */
 
 /* Chunks are rounded up and translated code needs room too, so classes get only a part of the 2 GiB. */
 #define MOST_FOR_CLASSES (3 * GIB / 2)
 
-/* Dead loaders fill Metaspace long before they fill the heap, so its growth must cause collections too. */
+/* Dead loaders fill Metaspace long before they fill the heap, so its growth must cause collections too.
+ * Letting it double in between keeps their cost in proportion to the classes loaded. */
+static bool collection_is_due(size_t unloadable_size)
+{
+    MethodArea *area = vm->method_area;
+    size_t growth = fetch_add(&area->unloadable_growth, unloadable_size) + unloadable_size;
+    return growth > MAX_OF(load_relaxed(&area->used_after_collection), LEAST_GROWTH);
+}
+
 bool metaspace_make_room(Thread *self, size_t size, bool unloadable)
 {
     size_t limit = MIN_OF(options.MaxMetaspaceSize, MOST_FOR_CLASSES);
-    size_t threshold = MAX_OF(load_relaxed(&vm->method_area->collection_threshold), FIRST_THRESHOLD);
-    if (metaspace_used() + size <= (unloadable ? MIN_OF(threshold, limit) : limit))
+    if (!(unloadable && collection_is_due(size)) && metaspace_used() + size <= limit)
         return true;
     heap_collect(self, "Metadata GC Threshold", false);
     if (metaspace_used() + size > limit)
@@ -34,7 +42,7 @@ bool metaspace_make_room(Thread *self, size_t size, bool unloadable)
 
 ClassSpace *space_create(Thread *self, bool permanent, Handle anchors)
 {
-    if (!metaspace_make_room(self, sizeof(ClassSpace), !permanent))
+    if (!metaspace_make_room(self, EMPTY_SPACE_SIZE, !permanent))
         return NULL;
     ClassSpace *space = metaspace_allocate(sizeof(ClassSpace));
     space->permanent = permanent;
@@ -206,7 +214,6 @@ void method_area_release_dead(void)
         space_release(space);
     }
     symbol_table_sweep();
-
-    /* Doubling keeps the cost of these collections in proportion to the classes loaded. */
-    store_relaxed(&area->collection_threshold, 2 * metaspace_used());
+    store_relaxed(&area->unloadable_growth, 0);
+    store_relaxed(&area->used_after_collection, metaspace_used());
 }

@@ -96,7 +96,8 @@ static bool check_package(Derivation *derivation, const Class *draft)
     loader_print(derivation->self, &message, derivation->loader);
     text_printf(&message, " tried to load prohibited package name: ");
     descriptor_print_name(&message, draft->package->name->text, draft->package->name->length);
-    throw_new(derivation->self, ERROR_SecurityException, "Class loader (instance of): %s", text_chars(&message));
+    throw_new(derivation->self, ERROR_SecurityException, "Class loader (instance of): %s",
+              text_chars(&message));
     text_release(&message);
     return false;
 }
@@ -215,7 +216,8 @@ static Class *build(Derivation *derivation)
 {
     Thread *self = derivation->self;
     const Class *draft = derivation->file.draft;
-    if (!metaspace_make_room(self, class_footprint(draft), !derivation->space->permanent))
+    size_t size = class_footprint(draft) + derivation->file.bytes.length;
+    if (!metaspace_make_room(self, size, !derivation->space->permanent))
         return NULL;
     Class *klass = space_add_class(self, derivation->space, draft);
     if (klass == NULL)
@@ -290,7 +292,8 @@ static void note_first_from_jimage(const Class *klass)
 {
     Package *package = klass->package;
     const Symbol *module = package->module->name;
-    if (load_relaxed(&package->first_from_jimage) == NULL && module != NULL && !boot_path_is_patched(module->text))
+    if (load_relaxed(&package->first_from_jimage) == NULL && module != NULL &&
+        !boot_path_is_patched(module->text))
         store_release(&package->first_from_jimage, klass);
 }
 

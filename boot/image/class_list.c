@@ -12,6 +12,7 @@
 #include "core/output.h"
 #include "core/scratch.h"
 #include "loader/modules.h"
+#include "runtime/initialize.h"
 #include "runtime/interpreter/link.h"
 #include "runtime/interpreter/profile.h"
 #include "threads/safepoint.h"
@@ -123,6 +124,23 @@ static void link_class(Thread *self, const char *verb, Class *klass, char **rest
         class_link(self, klass);
 }
 
+static bool initializes_without_code(const Class *klass)
+{
+    if (klass == NULL || class_is_initialized(klass))
+        return true;
+    for (unsigned i = 0; i < klass->interface_count; i++)
+        if (!initializes_without_code(klass->interfaces[i]))
+            return false;
+    return class_declared_method(klass, symbol_of("<clinit>"), symbol_of("()V")) == NULL &&
+           initializes_without_code(klass->super);
+}
+
+static void initialize_class(Thread *self, const char *verb, Class *klass, char **rest)
+{
+    if (strcmp(verb, "linked") == 0 && initializes_without_code(klass))
+        class_initialize(self, klass);
+}
+
 static void translate_method(Thread *self, const char *verb, Class *klass, char **rest)
 {
     const char *name = strtok_r(NULL, " \r\n", rest), *descriptor = strtok_r(NULL, " \r\n", rest);
@@ -140,6 +158,11 @@ static void translate_method(Thread *self, const char *verb, Class *klass, char 
 void class_list_load(Thread *self, const char *path)
 {
     read_lines(self, path, link_class);
+}
+
+void class_list_initialize(Thread *self, const char *path)
+{
+    read_lines(self, path, initialize_class);
 }
 
 void class_list_translate(Thread *self, const char *path)

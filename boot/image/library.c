@@ -10,6 +10,7 @@
 #include "loader/sources/boot_path.h"
 #include "runtime/calls.h"
 #include "runtime/fill.h"
+#include "runtime/initialize.h"
 #include "runtime/strings.h"
 #include "threads/blocking.h"
 
@@ -124,13 +125,8 @@ static void clear_static_strings(Thread *self, const char *holder)
             object_store_ref(self, class_mirror(klass), field->offset, NULL);
 }
 
-static void undo_first_phase(Thread *self)
+static void clear_first_phase(Thread *self)
 {
-    Handle thread = roots_push(self, ref_decode(self->object));
-    Handle group = roots_push(self, get_field(self, handle_get(thread), "group"));
-    call_on(self, "remove", "(Ljava/lang/Thread;)V", group, thread);
-    call_on(self, "addUnstarted", "()V", group, NULL_HANDLE);
-
     static const char *const statics[][2] = {
         {SYSTEM, "props"},
         {SYSTEM, "in"},
@@ -138,7 +134,6 @@ static void undo_first_phase(Thread *self)
         {SYSTEM, "err"},
         {SYSTEM, "initialErrStream"},
         {VM, "savedProps"},
-        {VM, "initLevel"},
         {VM, "directMemory"},
         {"java/lang/Terminator", "handler"},
         {"java/nio/charset/Charset", "defaultCharset"},
@@ -148,7 +143,6 @@ static void undo_first_phase(Thread *self)
         {"java/io/FileDescriptor", "in"},
         {"java/io/FileDescriptor", "out"},
         {"java/io/FileDescriptor", "err"},
-        {"java/lang/ref/SoftReference", "clock"},
     };
     for (size_t i = 0; i < COUNT_OF(statics); i++)
         set_static(self, statics[i][0], statics[i][1], NO_VALUE);
@@ -175,18 +169,46 @@ void library_forget_run(Thread *self, Stage stage)
 {
     ROOT_SCOPE(self);
     if (stage == STAGE_BOOTED) {
+        call_static_named(self, LOCALE, "getDefault", "()L" LOCALE ";",
+                          NULL); /* Pure classes name locales. */
+        start_check(self);
         set_folders(self, NULL_HANDLE, NULL_HANDLE);
         set_field(self, get_static(self, CLASS_LOADERS, "APP_LOADER"), "ucp", NULL);
     }
     empty_locale_cache(self, LOCALE "$Cache", "LOCALECACHE");
     empty_locale_cache(self, "sun/util/locale/BaseLocale$Cache", "CACHE");
-    undo_first_phase(self);
+    clear_first_phase(self);
+}
+
+void library_initialize_pure_classes(Thread *self)
+{
+    static const char *const names[] = {
+#define PURE_CLASS(name) name,
+#include "boot/image/pure_classes.def"
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        Class *klass = library_load_class(self, names[i]);
+        if (klass != NULL)
+            class_initialize(self, klass);
+        start_check(self);
+    }
+}
+
+void library_rewind(Thread *self)
+{
+    ROOT_SCOPE(self);
+    Handle thread = roots_push(self, ref_decode(self->object));
+    Handle group = roots_push(self, get_field(self, handle_get(thread), "group"));
+    call_on(self, "remove", "(Ljava/lang/Thread;)V", group, thread);
+    call_on(self, "addUnstarted", "()V", group, NULL_HANDLE);
+    set_static(self, VM, "initLevel", NO_VALUE);
 }
 
 /* ---- Resuming */
 
 static void set_constants(Thread *self)
 {
+    set_static(self, "java/lang/ref/SoftReference", "clock", NO_VALUE); /* It is the age of the heap. */
     set_static(self, CONCURRENT_MAP, "NCPU", slot_of_int((int32_t)options.ActiveProcessorCount));
 
     /* It varies the order of Set.of and Map.of from run to run, and has no say in their layout. */

@@ -13,8 +13,14 @@ void library_use_placeholders(void);
 /* Before a maker runs any Java code: keeps the translator from treating per-run constants as settled. */
 void library_protect_constants(Thread *self);
 
-/* Last in a maker. */
+/* Takes away the properties, and all that came from them. */
 void library_forget_run(Thread *self, Stage stage);
+
+/* After that, initialises the classes of boot/image/pure_classes.def. */
+void library_initialize_pure_classes(Thread *self);
+
+/* Last in a maker: lets System.initPhase1 run again. */
+void library_rewind(Thread *self);
 
 /* The library's half of resuming: properties, streams, signals, the class path and seeds. */
 void library_adopt_run(Thread *self, Stage stage);

@@ -76,6 +76,7 @@ void image_fork_makers(void)
 /* They leave nothing outside the heap, and return nothing of this run that resuming does not replace. A
  * class's name stands for all of its methods. */
 static const char harmless_natives[] =
+    " java/lang/StackTraceElement java/lang/NullPointerException"
     " java/lang/Class java/lang/ClassLoader java/lang/Module java/lang/String java/lang/StringUTF16"
     " java/lang/reflect/Array java/lang/ref/Reference java/security/AccessController"
     " jdk/internal/loader/BootLoader.setBootLoaderUnnamedModule0 jdk/internal/misc/CDS "
@@ -181,29 +182,43 @@ static void check_for_placeholders(void)
             "This JDK cannot use a boot image: it keeps a copy of a property that Heddle does not know of");
 }
 
-static void leave_main_thread(Thread *self)
+/* A resumed main thread carries on the identity hashes from the end of the boot. Preloading draws others. */
+static void set_hashes_aside(Thread *self)
 {
-    object_store_long(self, ref_decode(self->object), KNOWN_OFFSET(Thread, eetop), 0);
-    memcpy(maker.state.hash_state, self->hash_state, sizeof self->hash_state);
+    for (size_t i = 0; i < COUNT_OF(self->hash_state); i++) {
+        maker.state.hash_state[i] = self->hash_state[i];
+        self->hash_state[i] = ~self->hash_state[i];
+    }
+}
+
+/* Only what has run can have read a property, so the inputs are noted before constants are resolved ahead. */
+static void preload(Thread *self, BootInputs *inputs)
+{
+    read_class_lists(self, class_list_load);
+    library_forget_run(self, maker.kind->stage);
+    if (maker.kind->stage == STAGE_BOOTED)
+        library_initialize_pure_classes(self);
+
+    world_stop(self, "Boot Image");
+    classes_each(note_inputs, inputs);
+    world_resume(self);
+    read_class_lists(self, class_list_initialize);
+    read_class_lists(self, class_list_translate);
 }
 
 static void write_image(Thread *self)
 {
     BootInputs inputs = {0};
-    read_class_lists(self, class_list_load);
-    world_stop(self, "Boot Image");
-    classes_each(note_inputs, &inputs);
-    world_resume(self);
-    read_class_lists(self, class_list_translate);
-
+    set_hashes_aside(self);
+    preload(self, &inputs);
     maker.state.threads[0] = anchor_add(self, vm->boot_space, (Handle){&self->object});
     start_check(self);
-    library_forget_run(self, maker.kind->stage);
+    library_rewind(self);
     collect_garbage(self);
+
     world_stop(self, "Boot Image");
     check_for_placeholders();
-    leave_main_thread(self);
-
+    object_store_long(self, ref_decode(self->object), KNOWN_OFFSET(Thread, eetop), 0);
     const char *path = option_format("%s/%s.image", maker.folder, maker.kind->name);
     if (!image_file_write(path, &maker.state, &inputs))
         start_fail(option_format("Could not write %s: %s", path, strerror(errno)));

@@ -56,12 +56,12 @@ void image_resume(Thread *self)
 {
     ROOT_SCOPE(self);
     java_thread_bind(self, self, take_thread(self, state.threads[0]));
-    memcpy(self->hash_state, state.hash_state, sizeof self->hash_state);
     for (Method *const *native = state.replayed_natives; *native != NULL; native++) {
         call_method(self, *native, NULL);
         start_check(self);
     }
     library_adopt_run(self, mapped_stage);
+    memcpy(self->hash_state, state.hash_state, sizeof self->hash_state);
     for (const uint32_t *anchor = &state.threads[1]; *anchor != 0; anchor++) {
         java_thread_start(self, roots_push(self, take_thread(self, *anchor)));
         start_check(self);

@@ -23,7 +23,11 @@ const char *option_format(const char *format, ...)
     va_start(arguments, format);
     text_vprintf(&text, format, arguments);
     va_end(arguments);
-    return text_chars(&text);
+
+    static Scratch strings;
+    char *lasting = memcpy(scratch_allocate(&strings, text.length + 1), text_chars(&text), text.length);
+    text_release(&text);
+    return lasting;
 }
 
 bool has_word(const char *words, const char *word)

@@ -43,7 +43,7 @@ static inline const char *after_prefix(const char *text, const char *prefix)
     return __builtin_strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
 
-/* Returns a new string that lasts for good. */
+/* Returns a new string that lasts for good. Only the thread that starts the VM may call it. */
 const char *option_format(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Whether `word` is in a list that has a space before and after each word. */

@@ -32,11 +32,10 @@ static bool split_words(const char *at, const char *source, FlagOrigin origin, O
             else
                 text_append(&word, at, 1);
         }
-        if (quote != '\0') {
-            text_release(&word);
+        vector_push(list, (Option){option_format("%s", text_chars(&word)), NULL, origin});
+        text_release(&word);
+        if (quote != '\0')
             return option_refuse("Unmatched quote in %s", source);
-        }
-        vector_push(list, (Option){text_chars(&word), NULL, origin});
     }
     return true;
 }

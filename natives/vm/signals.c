@@ -13,7 +13,6 @@
 #include "threads/error.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <string.h>
@@ -77,8 +76,6 @@ static void *set_handler(int number, void *handler)
 
 bool signals_start(Thread *self)
 {
-    if (!options.ReduceSignalUsage)
-        set_handler(SIGQUIT, note_signal);
     return java_thread_start_daemon(self, "Signal Dispatcher", run_dispatcher);
 }
 
@@ -95,6 +92,7 @@ void signals_prepare(void)
     set_handler(SIGXFSZ, do_nothing);
 
     if (!options.ReduceSignalUsage) {
+        set_handler(SIGQUIT, note_signal);
         sigset_t wanted;
         sigemptyset(&wanted);
         sigaddset(&wanted, SIGHUP);

@@ -30,7 +30,9 @@ public class Probe {
             System.out.println(Set.of(1, 2, 3, 4, 5, 6, 7, 8, 9) + " " + new Random().nextLong());
             return;
         }
-        Thread thread = new Thread(() -> {});
+        Runnable nothing = () -> {};
+        System.out.println(nothing.getClass().getName().split("/")[0]);
+        Thread thread = new Thread(nothing);
         for (Object seen : new Object[] {
                  System.getProperties(), System.getenv("GREETING"), Locale.getDefault(), Charset.defaultCharset(),
                  TimeZone.getDefault().getID(), "\u00e9\u65e5", String.format("%,.2f", 1234.5), new File("a").getAbsolutePath(),
@@ -51,7 +53,6 @@ JAVA
 jdk_tool javac -XDignore.symbol.file -d classes Probe.java
 jdk_tool jar --create --file probe.jar --main-class Probe -C classes .
 work=$PWD
-export TMPDIR=$work
 mkdir temporary
 common=(-Djava.io.tmpdir="$work/temporary" -cp "$work/classes")
 
@@ -73,7 +74,7 @@ unnoticed() {
 
 unnoticed "the defaults" plain Probe
 unnoticed "-jar" plain -jar probe.jar
-unnoticed "source-file mode" compiler -XX:-PrintWarnings --add-modules=ALL-DEFAULT Probe
+unnoticed "the modules of source-file mode" compiler --add-modules=ALL-DEFAULT Probe
 unnoticed "properties" plain -Dmine=1 -Da.b=é -Duser.home=/h -Duser.name=n -Duser.dir=/d -Djava.library.path=/l Probe
 unnoticed "a locale" plain -Duser.language=de -Duser.country=DE Probe
 unnoticed "encodings" plain -Dfile.encoding=ISO-8859-1 -Dsun.stderr.encoding=UTF-16BE Probe 2>/dev/null
@@ -91,6 +92,9 @@ unnoticed "a property that the first phase reads" none -Djava.lang.Integer.Integ
 unnoticed "a flag that changes translation" none -XX:+ExactTranslation Probe
 unnoticed "the smallest heap" "$(image_of -Xmx4m -version)" -Xmx4m Probe
 unnoticed "moving collections" plain -Xstress:gc=5000 Probe
+unnoticed "-m" early -m jdk.jartool/sun.tools.jar.Main --list --file probe.jar
+echo 'class One { public static void main(String[] args) { System.out.println(One.class.getModule().getName()); } }' >One.java
+unnoticed "source-file mode" compiler One.java
 mkdir 'else where é' && cd 'else where é' || exit
 unnoticed "another working folder" plain Probe
 cd "$work" || exit

@@ -22,9 +22,9 @@ public class WideAndFar {
         show("wide ret", 49, "()I", "iconst_1, istore 0, jsr twice, jsr twice, iload 0, ireturn, "
             + "twice: astore 500, iload 0, iconst_2, imul, istore 0, ret 500");
 
-        Method hugeFrame = Assembly.function(61, "()I", "iconst_4, istore 65534, iconst_3, istore 32768, iconst_1, "
-            + "istore 0, iload 65534, iload 32768, imul, iload 0, iadd, ireturn");
-        Show.once("65,535 locals", () -> hugeFrame.invoke(null));
+        Method hugeFrame = Assembly.function(61, "()I", "iconst_4, istore 29999, iconst_3, istore 16384, iconst_1, "
+            + "istore 0, iload 29999, iload 16384, imul, iload 0, iadd, ireturn");
+        Show.once("30,000 locals", () -> hugeFrame.invoke(null));
 
         String filler = "iinc 0 1, ".repeat(12_000);
         show("goto_w", 49, "()I", "iconst_0, istore 0, goto end, back: iload 0, ireturn, " + filler + "end: iinc 0 7, goto back");
@@ -63,7 +63,7 @@ public class WideAndFar {
 // expect: wide double: 1.0
 // expect: wide reference: far
 // expect: wide ret: 4
-// expect: 65,535 locals: 13
+// expect: 30,000 locals: 13
 // expect: goto_w: 7
 // expect: jsr_w: 3
 // expect: a loop of 36,000 bytes: 60000

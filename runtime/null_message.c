@@ -123,8 +123,9 @@ static void apply(Analysis *analysis, const Bytecode *instruction)
     for (int32_t slot = slots_pushed(analysis, instruction); slot > 0; slot--)
         state->producers[state->depth++] = (uint16_t)instruction->bci;
     for (int32_t slot = 0; opcode >= BC_istore && opcode <= BC_astore && slot < popped; slot++) {
-        if (instruction->operand + slot < TRACKED_LOCALS)
-            state->written |= UINT64_C(1) << (instruction->operand + slot);
+        uint32_t local = (uint32_t)(instruction->operand + slot);
+        if (local < TRACKED_LOCALS)
+            state->written |= UINT64_C(1) << local;
     }
 }
 
@@ -307,7 +308,8 @@ static bool print_operand(Text *out, const Analysis *analysis, int32_t bci, int3
         return true;
     case BC_iaload:
     case BC_aaload:
-        text_printf(out, print_operand(out, analysis, producer.bci, 1, steps - 1, nesting) ? "[" : "<array>[");
+        text_printf(out,
+                    print_operand(out, analysis, producer.bci, 1, steps - 1, nesting) ? "[" : "<array>[");
         text_printf(out, print_operand(out, analysis, producer.bci, 0, steps, nesting - 1) ? "]" : "...]");
         return true;
     case BC_getstatic:

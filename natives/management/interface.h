@@ -76,11 +76,11 @@ jobject management_pool_peak(JNIEnv *env, jobject pool);
 jobject management_pool_usage_after_collection(JNIEnv *env, jobject pool);
 jint management_collector_attributes(JNIEnv *env, jobject collector, CollectorAttribute *attributes,
                                      jint count);
-void management_last_collection(JNIEnv *env, jobject collector, CollectionReport *report);
+void management_last_collection(JNIEnv *env, jobject bean, CollectionReport *report);
 
 void management_set_sensor(JNIEnv *env, jobject pool, ThresholdKind kind, jobject sensor);
 jlong management_set_threshold(JNIEnv *env, jobject pool, ThresholdKind kind, jlong bytes);
-void management_notify_collections(JNIEnv *env, jobject collector, jboolean enabled);
+void management_notify_collections(JNIEnv *env, jobject bean, jboolean enabled);
 
 jint management_flag_count(void);
 jobjectArray management_flag_names(JNIEnv *env);

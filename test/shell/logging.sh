@@ -19,7 +19,7 @@ is "a wildcard selects supersets" "$(tags_logged '-Xlog:gc+heap*')" "gc,heap gc,
 is "a later selection wins" "$(tags_logged '-Xlog:gc+heap*,exit*=off')" "gc,heap"
 is "a coarse level leaves lines out" "$(tags_logged -Xlog:gc=warning)" ""
 is "disable undoes earlier options" "$(tags_logged -Xlog -Xlog:disable -Xlog:gc)" "gc"
-is "HotSpot's other tags select nothing" "$(tags_logged -Xlog:cds,jit+compilation=debug)" ""
+is "HotSpot's other tags select nothing" "$(tags_logged -Xlog:jfr,jit+compilation=debug)" ""
 is "-verbose:gc" "$(tags_logged -verbose:gc)" "gc"
 
 run "$heddle" -Xlog:verification:stderr:none Main

@@ -132,6 +132,11 @@ tidy: $(tidy_sources:.c=.tidy)
 %.tidy: %.c
 	$(AM_V_GEN)clang-tidy --quiet $< -- $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) -DHEDDLE_DEBUG=1
 
+.PHONY: hazards
+hazards:
+	$(AM_V_at)python3 $(srcdir)/scripts/gc_hazards.py $(addprefix $(srcdir)/,$(filter %.c,$(vm_sources))) -- \
+		$(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS) -std=gnu11
+
 ## ---- Housekeeping
 
 EXTRA_DIST = libjvm.map boot/image/training $(shell_tests) $(java_tests) $(test_files) README.md docs examples scripts

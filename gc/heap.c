@@ -74,12 +74,17 @@ static char *try_allocate(Thread *self, size_t size, bool for_old)
 static char *allocate_bytes(Thread *self, size_t size, bool for_old)
 {
     vm_assert(self->no_gc_depth == 0);
-    if (options.stress_gc_interval != 0 &&
+    bool in_critical_section = self->jni.critical_depth != 0;
+    if (options.stress_gc_interval != 0 && !in_critical_section &&
         counter_add(&stress_allocations, 1) % options.stress_gc_interval == 0)
         collect_for_stress(self);
 
+    /* JNI forbids allocating in a critical section, but some libraries do, and their array must not move. */
+    char *place = in_critical_section ? try_allocate(self, size, true) : NULL;
+    if (place != NULL)
+        return place;
+
     /* When Eden fills, every thread finds out at once. One collects, and the others just let it. */
-    char *place;
     while ((place = try_allocate(self, size, for_old)) == NULL && !world_is_stopped() &&
            exchange(&collection_claimed, true)) {
         if (!safepoint_requested(self))

@@ -233,7 +233,8 @@ static void set_class_path(Thread *self)
     Argument arguments[] = {{0}, {.l = path}, {.i = false}};
     Class *klass = boot_class(self, "jdk/internal/loader/URLClassPath");
     Handle class_path = checked(self, instance_construct(self, klass, "(" STRING "Z)V", arguments));
-    set_field(self, get_static(self, CLASS_LOADERS, "APP_LOADER"), "ucp", handle_get(class_path));
+    Object *loader = get_static(self, CLASS_LOADERS, "APP_LOADER");
+    set_field(self, loader, "ucp", handle_get(class_path));
 }
 
 static void set_locale(Thread *self)
@@ -321,7 +322,8 @@ Class *library_load_class(Thread *self, const char *name)
     if (handle_get(module) == NULL)
         return NULL;
     Handle loader = roots_push(self, get_field(self, handle_get(module), "loader"));
-    if (handle_get(loader) == get_static(self, CLASS_LOADERS, "BOOT_LOADER"))
+    Object *boot_loader = get_static(self, CLASS_LOADERS, "BOOT_LOADER");
+    if (handle_get(loader) == boot_loader)
         return NULL;
     Loader *record = loader_of_object(self, loader);
     start_check(self);

@@ -158,6 +158,7 @@ static void *get_primitive_array_critical(JNIEnv *env, jarray reference, jboolea
     self->jni.critical_depth++;
     if (is_copy != NULL)
         *is_copy = JNI_FALSE;
+    /* Not stale: the thread stays in the Java state. */
     return array_data(jobject_get(reference));
 }
 

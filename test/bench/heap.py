@@ -52,8 +52,9 @@ def measure_scaling(classes: str, options: argparse.Namespace) -> None:
     print(f"| Objects | {' | '.join(f'{count:,}' for count in SCALING_COUNTS)} |")
     print("|---|" + "--:|" * len(SCALING_COUNTS))
     for kind in SCALING_KINDS:
-        seconds = [median(float(output_of([options.vm, "-Xmx4g", "-cp", classes, "Scaling", kind, str(count)]))
-                          for _ in range(options.runs)) for count in SCALING_COUNTS]
+        command = [options.vm, "-Xmx4g", "-cp", classes, "Scaling", kind]
+        seconds = [median(float(output_of([*command, str(count)])) for _ in range(options.runs))
+                   for count in SCALING_COUNTS]
         later = " | ".join(f"{time:.3f} ({time / before:.1f}x)" for before, time in zip(seconds, seconds[1:]))
         print(f"| {kind} | {seconds[0]:.3f} | {later} |", flush=True)
 

@@ -112,14 +112,6 @@ ALWAYS_INLINE void count_hold_ends(Thread *self)
 
 /* ---- Taking and freeing an inflated monitor */
 
-/* `heir` is MONITOR_HEIR if this thread is the heir, and else 0. */
-ALWAYS_INLINE bool try_acquire(Monitor *monitor, uint32_t heir)
-{
-    uint32_t word = load_relaxed(&monitor->word);
-    return (word & MONITOR_LOCKED) == 0 &&
-           compare_and_swap(&monitor->word, &word, (word | MONITOR_LOCKED) & ~heir);
-}
-
 /* One step of a busy wait. Returns false when it is time to sleep instead. */
 static bool back_off(const Thread *self, unsigned *pauses)
 {
@@ -135,7 +127,7 @@ static bool spin_to_acquire(Thread *self, Monitor *monitor, uint32_t heir)
 {
     unsigned pauses = FIRST_BACKOFF;
     do {
-        if (try_acquire(monitor, heir))
+        if (monitor_try_acquire(monitor, heir))
             return true;
     } while (back_off(self, &pauses));
     return false;
@@ -216,7 +208,7 @@ ALWAYS_INLINE bool try_lock(Thread *self, Object *object, Ref ref)
 {
     uint64_t header = load_relaxed(&object->header);
     if ((header & HEADER_INFLATED) || options.Monitors == MONITORS_INFLATED)
-        return try_acquire(monitor_of(self, object, ref), 0);
+        return monitor_try_acquire(monitor_of(self, object, ref), 0);
     return (header & HEADER_THIN) == 0 &&
            run_state_compare_and_swap(self, &object->header, &header, header | HEADER_THIN);
 }

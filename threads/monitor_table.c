@@ -111,7 +111,7 @@ Monitor *monitor_table_find_or_inflate(Thread *self, Object *object, Ref ref)
     Monitor *monitor =
         load_relaxed(&object->header) & HEADER_INFLATED ? find(ref) : inflate(self, object, ref);
     lock_release_stripe(LOCK_MONITOR_TABLE, part_index(ref));
-    self->monitor_cache[ref / 2 % MONITOR_CACHE_SIZE] = monitor;
+    *monitor_cache_cell(self, ref) = monitor;
     return monitor;
 }
 

@@ -24,14 +24,42 @@ typedef struct Monitor {
     bool awaited;         /* Used while deflating. */
 } Monitor;
 
+/* Where `self` remembers the monitor that it last looked up among those like `ref`. */
+ALWAYS_INLINE Monitor **monitor_cache_cell(Thread *self, Ref ref)
+{
+    return &self->monitor_cache[ref / 2 % MONITOR_CACHE_SIZE];
+}
+
+/* Returns the object's monitor if it is inflated and `self` remembers it, and else NULL. No GC. */
+ALWAYS_INLINE Monitor *monitor_if_cached(Thread *self, Ref ref)
+{
+    Monitor *monitor = *monitor_cache_cell(self, ref);
+    return monitor != NULL && monitor->object == ref ? monitor : NULL;
+}
+
 Monitor *monitor_table_find_or_inflate(Thread *self, Object *object, Ref ref);
 
 /* Returns the object's monitor, which is inflated if need be. No GC. */
 ALWAYS_INLINE Monitor *monitor_of(Thread *self, Object *object, Ref ref)
 {
-    Monitor *cached = self->monitor_cache[ref / 2 % MONITOR_CACHE_SIZE];
-    return cached != NULL && cached->object == ref ? cached
-                                                   : monitor_table_find_or_inflate(self, object, ref);
+    Monitor *cached = monitor_if_cached(self, ref);
+    return cached != NULL ? cached : monitor_table_find_or_inflate(self, object, ref);
+}
+
+/* `heir` is MONITOR_HEIR if this thread is the heir, and else 0. */
+ALWAYS_INLINE bool monitor_try_acquire(Monitor *monitor, uint32_t heir)
+{
+    uint32_t word = load_relaxed(&monitor->word);
+    return (word & MONITOR_LOCKED) == 0 &&
+           compare_and_swap(&monitor->word, &word, (word | MONITOR_LOCKED) & ~heir);
+}
+
+/* Declines if an entrant has to be woken. */
+ALWAYS_INLINE bool monitor_try_release(Monitor *monitor)
+{
+    uint32_t word = load_relaxed(&monitor->word);
+    return word != (MONITOR_LOCKED | MONITOR_QUEUED) &&
+           compare_and_swap(&monitor->word, &word, word - MONITOR_LOCKED);
 }
 
 void monitor_lock_queues(const Monitor *monitor);

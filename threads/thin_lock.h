@@ -11,7 +11,7 @@
  * no stack. */
 #pragma once
 
-#include "threads/thread.h"
+#include "threads/monitor_table.h"
 
 enum { HEADER_UNLOCKED = 0, HEADER_THIN = 1, HEADER_INFLATED = 2 };
 
@@ -33,7 +33,10 @@ ALWAYS_INLINE bool monitor_try_enter(Thread *self, Object *object, Ref ref, uint
     } else if (top[-1].object == ref) { /* A null entry lies below the first. */
         *top = (HeldLock){ref, frame, true};
     } else {
-        return false;
+        Monitor *monitor = monitor_if_cached(self, ref);
+        if (monitor == NULL || !monitor_try_acquire(monitor, 0))
+            return false;
+        *top = (HeldLock){ref, frame, false};
     }
     self->locks_top = top + 1;
     return true;
@@ -46,9 +49,14 @@ ALWAYS_INLINE bool monitor_try_exit(Thread *self, Object *object, Ref ref)
         return false;
     if (!top->recursive) {
         uint64_t header = load_relaxed(&object->header);
-        if (unlikely((header & HEADER_THIN) == 0 ||
-                     !compare_and_swap(&object->header, &header, header - HEADER_THIN)))
-            return false;
+        if (likely(header & HEADER_THIN)) {
+            if (unlikely(!compare_and_swap(&object->header, &header, header - HEADER_THIN)))
+                return false;
+        } else {
+            Monitor *monitor = monitor_if_cached(self, ref);
+            if (monitor == NULL || !monitor_try_release(monitor))
+                return false;
+        }
     }
     self->locks_top = top;
     return true;

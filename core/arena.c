@@ -318,3 +318,18 @@ size_t metaspace_extent(void)
 {
     return metaspace->accessible;
 }
+
+static size_t free_of_charge = SIZE_MAX;
+
+void metaspace_start_charging(void)
+{
+    size_t unset = SIZE_MAX;
+    if (unlikely(load_relaxed(&free_of_charge) == unset))
+        compare_and_swap(&free_of_charge, &unset, metaspace_used());
+}
+
+size_t metaspace_charged(void)
+{
+    size_t used = metaspace_used(), start_up = load_relaxed(&free_of_charge);
+    return used - MIN_OF(used, start_up);
+}

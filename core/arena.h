@@ -32,6 +32,11 @@ void *metaspace_reserve(size_t size);
 size_t metaspace_used(void);
 size_t metaspace_committed(void);
 
+/* What counts against -XX:MaxMetaspaceSize: the use beyond that at the first metaspace_start_charging. The
+ * JDK's start-up is free, as its shared archive is on HotSpot. */
+void metaspace_start_charging(void);
+size_t metaspace_charged(void);
+
 /* For boot images, which hold addresses: whether Metaspace has its usual place and size, and how many bytes
  * from `vm` on are accessible. */
 bool metaspace_is_at_home(void);

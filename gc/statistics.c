@@ -37,8 +37,8 @@ const char *heap_collector_name(Collector collector)
 PoolUsage heap_pool_usage(HeapPool pool)
 {
     if (pool == POOL_METASPACE) {
-        size_t used = metaspace_used(), committed = metaspace_committed();
-        committed = MAX_OF(committed, used);
+        size_t in_all = metaspace_used(), held = metaspace_committed();
+        size_t used = metaspace_charged(), committed = used + held - MIN_OF(held, in_all);
         return (PoolUsage){0, used, committed, MAX_OF(options.MaxMetaspaceSize, committed)};
     }
     const Space *space = pool == POOL_EDEN ? EDEN : pool == POOL_OLD ? OLD : heap.from;

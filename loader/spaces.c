@@ -26,15 +26,20 @@ static bool collection_is_due(size_t unloadable_size)
     return growth > MAX_OF(load_relaxed(&area->used_after_collection), LEAST_GROWTH);
 }
 
+static bool fits(size_t size)
+{
+    size_t charged = metaspace_charged();
+    return charged == 0 || charged + size <= MIN_OF(options.MaxMetaspaceSize, MOST_FOR_CLASSES);
+}
+
 bool metaspace_make_room(Thread *self, size_t size, bool unloadable)
 {
-    size_t limit = MIN_OF(options.MaxMetaspaceSize, MOST_FOR_CLASSES);
-    if (!(unloadable && collection_is_due(size)) && metaspace_used() + size <= limit)
+    if (!(unloadable && collection_is_due(size)) && fits(size))
         return true;
     heap_collect(self, "Metadata GC Threshold", false);
-    if (metaspace_used() + size > limit)
+    if (!fits(size))
         heap_collect(self, "Metadata GC Clear Soft References", true);
-    if (metaspace_used() + size <= limit)
+    if (fits(size))
         return true;
     throw_new(self, ERROR_OutOfMemoryError, "Metaspace");
     return false;

@@ -142,7 +142,7 @@ Method *select_special_method(Thread *self, const Class *caller, const Class *na
     if ((resolved->traits & METHOD_CONSTRUCTOR) != 0) {
         if (resolved->holder == named)
             return resolved;
-        throw_no_such_method(self, named, resolved->name, resolved->descriptor);
+        throw_inherited_constructor(self, named, resolved);
         return NULL;
     }
     /* A call of a superclass's method starts at the direct superclass, whichever one was named. */

@@ -192,6 +192,14 @@ static void print_declaration(Text *out, const Method *method)
     text_printf(out, ")");
 }
 
+void throw_inherited_constructor(Thread *self, const Class *named, const Method *constructor)
+{
+    Text declaration = {0};
+    print_declaration(&declaration, constructor);
+    throw_about(self, ERROR_NoSuchMethodError, "%C: method '%s' not found", named, text_chars(&declaration));
+    text_release(&declaration);
+}
+
 void throw_abstract_method(Thread *self, const Class *receiver, const Method *resolved,
                            const Method *selected)
 {

@@ -6,6 +6,7 @@
 
 COLD void throw_no_such_method(Thread *self, const Class *klass, const Symbol *name,
                                const Symbol *descriptor);
+COLD void throw_inherited_constructor(Thread *self, const Class *named, const Method *constructor);
 COLD void throw_wrong_class_kind(Thread *self, const Class *klass);
 COLD void throw_wrong_field_kind(Thread *self, const Field *field, bool expected_static);
 COLD void throw_wrong_method_kind(Thread *self, const Method *method, Opcode call);

@@ -42,7 +42,7 @@ typedef struct Header {
     Identity identity;
     uint64_t file_size;
     Extent literals, asserting_classes, cell_map, heap;
-    uint64_t metaspace_extent, metaspace_used;
+    uint64_t metaspace_extent;
     struct {
         Extent extent;
         uint64_t offset;
@@ -141,7 +141,6 @@ static void append_metaspace(Writer *writer, Header *header)
         start = next;
     }
     header->metaspace_extent = extent;
-    header->metaspace_used = metaspace_committed();
 }
 
 static bool write_contents(int file, const ProcessState *state, const BootInputs *inputs)
@@ -243,8 +242,6 @@ static const char *find_mismatch(int file, const Header *header)
 {
     if (!heap_has_room_for_snapshot(header->heap.size))
         return "the heap is small";
-    if (header->metaspace_used > options.MaxMetaspaceSize / 4)
-        return "Metaspace is small";
     if (enables_assertions_of_boot(file, header))
         return "assertions are enabled in classes that it has initialised";
     return find_property_read_at_boot(file, header);

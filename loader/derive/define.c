@@ -216,6 +216,8 @@ static Class *build(Derivation *derivation)
 {
     Thread *self = derivation->self;
     const Class *draft = derivation->file.draft;
+    if (derivation->loader->kind != LOADER_BOOT || derivation->provenance == FROM_BOOT_PATH)
+        metaspace_start_charging();
     size_t size = class_footprint(draft) + derivation->file.bytes.length;
     if (!metaspace_make_room(self, size, !derivation->space->permanent))
         return NULL;

@@ -3,6 +3,7 @@
 
 #include "boot/image/image.h"
 #include "core/options.h"
+#include "lab/lab.h"
 #include "lab/statistics.h"
 #include "natives/diagnostics/attach.h"
 #include "natives/jni_entry.h"
@@ -35,6 +36,7 @@ static void sweep_weak_roots(bool full, WeakResolver *resolve, void *context)
 {
     intern_table_sweep(full, resolve, context);
     jni_sweep_weak_globals(resolve, context);
+    lab_sweep(full, resolve, context);
     if (full)
         method_area_sweep(resolve, context);
 }
@@ -96,6 +98,7 @@ static void before_exit(Thread *self)
 void hooks_install(void)
 {
     statistics_start();
+    lab_install();
     NativeHooks natives = native_hooks;
     if (options.DumpSharedSpaces)
         natives.call_jni = image_call_native;

@@ -38,6 +38,7 @@ typedef struct Options {
     const char *boot_class_path_append; /* Or NULL. */
     const char **patch_modules;         /* "module=path", ending with NULL; or NULL. */
     bool enable_preview;
+    bool race, lock_order; /* -Xrace, -Xlockorder */
     Verification verification;
     uint64_t stress_gc_interval; /* 0 unless -Xstress:gc. */
     ExecutionMode execution_mode;

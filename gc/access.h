@@ -21,7 +21,7 @@ ALWAYS_INLINE void card_mark(size_t distance)
 ALWAYS_INLINE void access_probe(Thread *self, const Object *object, size_t offset, size_t size,
                                 AccessMode mode, bool reads, bool writes)
 {
-    PROBE(access, self, &(HeapAccess){(Object *)object, offset, size, mode, reads, writes});
+    PROBE(access, self, &(HeapAccess){(Object *)object, offset, size, mode, reads, writes, false});
 }
 
 ALWAYS_INLINE void *access_address(const Object *object, size_t offset)
@@ -45,11 +45,9 @@ ALWAYS_INLINE void access_probe_typed(Thread *self, const Object *object, size_t
 #define LOAD_IN_MODE(Type, address, mode) \
     ((mode) <= ACCESS_OPAQUE ? load_relaxed((const Type *)(address)) : load_volatile((const Type *)(address)))
 
-/* Any type in any mode. With a NULL `object`, `offset` is an address outside the heap. */
-ALWAYS_INLINE Slot access_load(Thread *self, const Object *object, size_t offset, JavaType type,
-                               AccessMode mode)
+/* A load that is no action of the program, and that no tool sees. */
+ALWAYS_INLINE Slot access_peek(const Object *object, size_t offset, JavaType type, AccessMode mode)
 {
-    access_probe_typed(self, object, offset, type, mode, true, false);
     const void *address = access_address(object, offset);
     switch (type) {
     case TYPE_BOOLEAN:
@@ -68,11 +66,20 @@ ALWAYS_INLINE Slot access_load(Thread *self, const Object *object, size_t offset
     }
 }
 
+/* Any type in any mode. With a NULL `object`, `offset` is an address outside the heap. */
+ALWAYS_INLINE Slot access_load(Thread *self, const Object *object, size_t offset, JavaType type,
+                               AccessMode mode)
+{
+    Slot value = access_peek(object, offset, type, mode);
+    access_probe_typed(self, object, offset, type, mode, true, false);
+    return value;
+}
+
 #define STORE_IN_MODE(Type, address, mode, value)             \
     do {                                                      \
         if ((mode) == ACCESS_VOLATILE)                        \
             store_volatile((Type *)(address), (Type)(value)); \
-        else if ((mode) == ACCESS_ACQUIRE_RELEASE)            \
+        else if ((mode) == ACCESS_RELEASE)                    \
             store_release((Type *)(address), (Type)(value));  \
         else                                                  \
             store_relaxed((Type *)(address), (Type)(value));  \
@@ -107,40 +114,53 @@ ALWAYS_INLINE void access_store(Thread *self, Object *object, size_t offset, Jav
     access_barrier(object, offset, type);
 }
 
+ALWAYS_INLINE Slot access_end_update(Thread *self, Object *object, size_t offset, JavaType type,
+                                     AccessMode mode, Slot found)
+{
+    access_barrier(object, offset, type);
+    access_probe_typed(self, object, offset, type, mode, true, false);
+    return found;
+}
+
 /* These three are for int, long and reference, and return the value that was there. They are always volatile:
  * `mode` is for the probe. */
 ALWAYS_INLINE Slot access_compare_and_exchange(Thread *self, Object *object, size_t offset, JavaType type,
                                                AccessMode mode, Slot expected, Slot desired)
 {
-    access_probe_typed(self, object, offset, type, mode, true, true);
+    if (unlikely(probes.access != NULL)) {
+        Slot seen = access_peek(object, offset, type, ACCESS_VOLATILE);
+        bool may_succeed = type == TYPE_LONG ? seen.j == expected.j : seen.i == expected.i;
+        access_probe_typed(self, object, offset, type, mode, true, may_succeed);
+        if (!may_succeed)
+            return seen;
+    }
     if (type == TYPE_LONG) {
         compare_and_swap((int64_t *)access_address(object, offset), &expected.j, desired.j);
-        return expected;
+        return access_end_update(self, object, offset, type, mode, expected);
     }
     int32_t found = expected.i;
-    if (compare_and_swap((int32_t *)access_address(object, offset), &found, desired.i))
-        access_barrier(object, offset, type);
-    return slot_of_int(found);
+    compare_and_swap((int32_t *)access_address(object, offset), &found, desired.i);
+    return access_end_update(self, object, offset, type, mode, slot_of_int(found));
 }
 
 ALWAYS_INLINE Slot access_exchange(Thread *self, Object *object, size_t offset, JavaType type,
                                    AccessMode mode, Slot value)
 {
     access_probe_typed(self, object, offset, type, mode, true, true);
-    if (type == TYPE_LONG)
-        return slot_of_long(exchange((int64_t *)access_address(object, offset), value.j));
-    int32_t found = exchange((int32_t *)access_address(object, offset), value.i);
-    access_barrier(object, offset, type);
-    return slot_of_int(found);
+    void *address = access_address(object, offset);
+    Slot found = type == TYPE_LONG ? slot_of_long(exchange((int64_t *)address, value.j))
+                                   : slot_of_int(exchange((int32_t *)address, value.i));
+    return access_end_update(self, object, offset, type, mode, found);
 }
 
 ALWAYS_INLINE Slot access_fetch_add(Thread *self, Object *object, size_t offset, JavaType type,
                                     AccessMode mode, Slot amount)
 {
     access_probe_typed(self, object, offset, type, mode, true, true);
-    if (type == TYPE_LONG)
-        return slot_of_long(fetch_add((int64_t *)access_address(object, offset), amount.j));
-    return slot_of_int(fetch_add((int32_t *)access_address(object, offset), amount.i));
+    void *address = access_address(object, offset);
+    Slot found = type == TYPE_LONG ? slot_of_long(fetch_add((int64_t *)address, amount.j))
+                                   : slot_of_int(fetch_add((int32_t *)address, amount.i));
+    return access_end_update(self, object, offset, type, mode, found);
 }
 
 /* Copies between arrays of one element size that the caller has checked; they may overlap. No element tears.
@@ -151,16 +171,22 @@ void access_copy_elements(Thread *self, const Object *from, int32_t from_index, 
 /* Copies every field of an instance to another of its class. */
 void access_copy_fields(Thread *self, const Object *from, Object *to);
 
-/* Plain accesses by C code: object_load_int, object_store_int and so on. */
+ALWAYS_INLINE void access_probe_by_vm(Thread *self, const Object *object, size_t offset, size_t size,
+                                      bool writes)
+{
+    PROBE(access, self, &(HeapAccess){(Object *)object, offset, size, ACCESS_PLAIN, !writes, writes, true});
+}
+
+/* Plain accesses for the VM's own purposes: object_load_int, object_store_int and so on. */
 #define PLAIN_ACCESSORS(name, Type)                                                                 \
     ALWAYS_INLINE Type object_load_##name(Thread *self, const Object *object, size_t offset)        \
     {                                                                                               \
-        access_probe(self, object, offset, sizeof(Type), ACCESS_PLAIN, true, false);                \
+        access_probe_by_vm(self, object, offset, sizeof(Type), false);                              \
         return load_relaxed((const Type *)((const char *)object + offset));                         \
     }                                                                                               \
     ALWAYS_INLINE void object_store_##name(Thread *self, Object *object, size_t offset, Type value) \
     {                                                                                               \
-        access_probe(self, object, offset, sizeof(Type), ACCESS_PLAIN, false, true);                \
+        access_probe_by_vm(self, object, offset, sizeof(Type), true);                               \
         store_relaxed((Type *)((char *)object + offset), value);                                    \
     }
 
@@ -176,7 +202,7 @@ ALWAYS_INLINE Object *object_load_ref(Thread *self, const Object *object, size_t
 
 ALWAYS_INLINE void object_store_ref(Thread *self, Object *object, size_t offset, const Object *value)
 {
-    access_probe(self, object, offset, sizeof(Ref), ACCESS_PLAIN, false, true);
+    access_probe_by_vm(self, object, offset, sizeof(Ref), true);
     store_plain_reference((Ref *)((char *)object + offset), ref_encode(value));
     card_mark((size_t)((char *)object - heap_base) + offset);
 }
@@ -195,10 +221,13 @@ ALWAYS_INLINE void object_store_pointer(Thread *self, Object *object, size_t off
 /* The caller has checked the index, and the type of `value`. */
 ALWAYS_INLINE Object *array_load_ref(Thread *self, const Object *array, int32_t index)
 {
-    return object_load_ref(self, array, ARRAY_DATA_OFFSET + (size_t)index * sizeof(Ref));
+    return slot_object(access_load(self, array, ARRAY_DATA_OFFSET + (size_t)index * sizeof(Ref),
+                                   TYPE_REFERENCE, ACCESS_PLAIN));
 }
 
 ALWAYS_INLINE void array_store_ref(Thread *self, Object *array, int32_t index, const Object *value)
 {
-    object_store_ref(self, array, ARRAY_DATA_OFFSET + (size_t)index * sizeof(Ref), value);
+    vm_check(array != NULL);
+    access_store(self, array, ARRAY_DATA_OFFSET + (size_t)index * sizeof(Ref), TYPE_REFERENCE, ACCESS_PLAIN,
+                 slot_of_object(value));
 }

@@ -45,6 +45,9 @@ bool heap_is_young(Ref ref);
 /* A full collection. `cause` is for the log, in HotSpot's words. May GC. */
 void heap_collect(Thread *self, const char *cause, bool clear_soft_references);
 
+/* A young collection, or a full one if the old generation might not take the survivors. May GC. */
+void heap_collect_young(Thread *self, const char *cause);
+
 /* Gives back the TLAB of a thread that is ending. No GC. */
 void heap_retire_thread(Thread *self);
 

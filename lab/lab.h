@@ -9,8 +9,13 @@ void lab_install(void);
 /* For the collector's hook, before the method area is swept. */
 void lab_sweep(bool full, WeakResolver *resolve, void *context);
 
+extern HIDDEN bool lab_started;
+
 /* Whether the user's code has begun. Before that the tools see nothing. */
-bool lab_has_started(void);
+static inline bool lab_has_started(void)
+{
+    return load_acquire(&lab_started);
+}
 
 /* Whether a class is the JDK's and not the user's. */
 bool lab_is_jdk_class(const Class *klass);
@@ -19,10 +24,15 @@ bool lab_is_jdk_class(const Class *klass);
 typedef struct LabThread {
     LockSet locks; /* Kept by lab/locks/. */
     Site started;  /* Where it was started, or 0. */
-    struct SiteCache *site_cache;
+    bool has_ended;
     struct RaceThread *race;
     struct LockThread *lock_state;
 } LabThread;
 
+LabThread *lab_thread_create(Thread *thread);
+
 /* Made at the first call. */
-LabThread *lab_thread(Thread *thread);
+static inline LabThread *lab_thread(Thread *thread)
+{
+    return likely(thread->lab != NULL) ? thread->lab : lab_thread_create(thread);
+}

@@ -23,6 +23,9 @@ Site site_here(Thread *self);
 /* Whether the site lies inside the JDK's own bookkeeping, where tools neither check nor draw edges. */
 bool site_is_quiet(Site site);
 
+/* Whether its races are deliberate ones of the JDK. */
+bool site_is_excused(Site site);
+
 /* Whether its plain accesses count as acquires and releases. */
 bool site_is_strengthened(Site site);
 

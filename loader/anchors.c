@@ -35,7 +35,7 @@ static void hand_anchors_to(Thread *self, const ClassSpace *space, Object *owner
 void space_set_owner(Thread *self, ClassSpace *space, Object *owner)
 {
     lock_acquire(LOCK_ANCHORS);
-    array_store_ref(self, anchors_of(space), OWNER_ANCHOR, owner);
+    object_store_ref(self, anchors_of(space), anchor_offset(OWNER_ANCHOR), owner);
     hand_anchors_to(self, space, owner);
     lock_release(LOCK_ANCHORS);
 }
@@ -64,7 +64,7 @@ uint32_t anchor_add(Thread *self, ClassSpace *space, Handle object)
         adopt_if_larger(self, space, grown);
     }
     uint32_t anchor = space->anchor_count++;
-    array_store_ref(self, anchors_of(space), (int32_t)anchor, handle_get(object));
+    object_store_ref(self, anchors_of(space), anchor_offset(anchor), handle_get(object));
     lock_release(LOCK_ANCHORS);
     return anchor;
 }
@@ -73,7 +73,7 @@ void anchor_set(Thread *self, ClassSpace *space, uint32_t anchor, Object *object
 {
     lock_acquire(LOCK_ANCHORS);
     fence_release();
-    array_store_ref(self, anchors_of(space), (int32_t)anchor, object);
+    object_store_ref(self, anchors_of(space), anchor_offset(anchor), object);
     lock_release(LOCK_ANCHORS);
 }
 

@@ -13,6 +13,11 @@ bool anchor_class(Thread *self, ClassSpace *space, Class *klass);
 /* No GC. */
 void anchor_set(Thread *self, ClassSpace *space, uint32_t anchor, Object *object);
 
+static inline size_t anchor_offset(uint32_t anchor)
+{
+    return ARRAY_DATA_OFFSET + anchor * sizeof(Ref);
+}
+
 static inline Object *anchor_get(const ClassSpace *space, uint32_t anchor)
 {
     const Ref *cells = array_data(ref_decode_nonnull(load_acquire(&space->anchors)));

@@ -158,11 +158,10 @@ bool class_link(Thread *self, Class *klass)
         return false;
 
     lock_acquire(LOCK_CLASS_STATE);
-    bool first = klass->state == CLASS_LOADED;
-    if (first)
+    if (klass->state == CLASS_LOADED) {
+        PROBE(class_state_changing, self, klass, CLASS_LINKED);
         run_state_store(self, &klass->state, CLASS_LINKED);
+    }
     lock_release(LOCK_CLASS_STATE);
-    if (first)
-        PROBE(class_state_changed, self, klass);
     return true;
 }

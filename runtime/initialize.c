@@ -32,8 +32,8 @@ static bool is_unprotected(const Class *klass)
 static void set_state(Thread *self, Class *klass, ClassState state)
 {
     run_state_store(self, &klass->initializing_thread, state == CLASS_INITIALIZING ? self->id : 0);
+    PROBE(class_state_changing, self, klass, state);
     run_state_store(self, &klass->state, (uint8_t)state);
-    PROBE(class_state_changed, self, klass);
 }
 
 /* Steps 1 to 6. */
@@ -165,10 +165,8 @@ static void finish(Thread *self, Class *klass, ClassState state)
     wake_all(klass);
 }
 
-bool class_initialize(Thread *self, Class *klass)
+static bool initialize(Thread *self, Class *klass)
 {
-    if (likely(class_is_initialized(klass)))
-        return true;
     if (!class_link(self, klass))
         return false;
     Claim outcome = claim(self, klass);
@@ -187,6 +185,14 @@ bool class_initialize(Thread *self, Class *klass)
     if (!exception_is(self, ERROR_Error)) /* Step 11. */
         exception_wrap(self, ERROR_ExceptionInInitializerError, NULL);
     return false;
+}
+
+bool class_initialize(Thread *self, Class *klass)
+{
+    if (unlikely(!class_is_initialized(klass)) && !initialize(self, klass))
+        return false;
+    PROBE(class_used, self, klass);
+    return true;
 }
 
 bool class_check_instantiable(Thread *self, const Class *klass)

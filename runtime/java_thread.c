@@ -91,6 +91,7 @@ void java_threads_await_last(Thread *self)
     while (counts.live - counts.daemons > (self->counted && !self->daemon))
         wait_for_key(self, &counts, LOCK_THREAD_LIST);
     lock_release(LOCK_THREAD_LIST);
+    PROBE(last_thread_awaited, self);
 }
 
 static void push_if_alive(Thread *thread, void *self)

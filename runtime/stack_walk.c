@@ -61,7 +61,7 @@ void stack_visit_roots(Thread *thread, bool full, RefVisitor *visit, void *conte
         }
         const Code *code = frame_code(walk.frame);
         frame_visit_roots(walk.frame, walk.pc, callee_arguments, visit, context);
-        callee_arguments = (const Slot *)((const char *)walk.frame + code->local_bytes);
+        callee_arguments = frame_arguments(walk.frame);
 
         /* This only keeps the class loaded, and with it whatever it inlined. The method area moves the
          * mirror. */

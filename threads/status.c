@@ -70,6 +70,10 @@ bool status_throw_if_interrupted(Thread *self, const char *message)
 {
     if (!status_is_interrupted(self))
         return false;
+    /* Seeing an interrupt is ordered after sending it (JLS 17.4.4). */
+    PROBE(access, self,
+          &(HeapAccess){ref_decode(self->object), KNOWN_OFFSET(Thread, interrupted), 1, ACCESS_VOLATILE,
+                        .reads = true});
     status_set_interrupted(self, self, false);
     if (self->asynchronous_exception != 0) { /* The interrupt came from Thread.stop. */
         throw_object(self, ref_decode(self->asynchronous_exception));

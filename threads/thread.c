@@ -73,6 +73,7 @@ Thread *thread_create(size_t stack_size)
 
 static void destroy(Thread *thread)
 {
+    PROBE(thread_destroyed, thread);
     error_clear(thread);
     lock_stack_release(thread);
     stacks_release(thread);

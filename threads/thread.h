@@ -61,6 +61,10 @@ struct Thread {
     Ref asynchronous_exception; /* From Thread.stop; the runtime throws it after a poll. */
 
     struct LoadingTask *loading_task; /* The innermost; private to loader/. */
+    /* For a tool: see core/probes.h. */
+    uint64_t stamp;
+    struct LabThread *lab;
+
     JniState jni;
     struct TlabStatistics *tlab_statistics;
 

@@ -41,8 +41,8 @@ const char *option_against_images(void)
         return "--patch-module";
     if (options.verification != VERIFY_REMOTE)
         return "-Xverify";
-    if (probes.access != NULL)
-        return "a tool that watches the heap";
+    if (probes.access != NULL || probes.wants_frame_slot)
+        return "a tool that needs its own translation";
     for (const Flag *flag = vm_flags; flag->name != NULL; flag++)
         if (flag->origin != ORIGIN_DEFAULT && !has_word(indifferent_flags, flag->name))
             return flag->name;

@@ -132,6 +132,12 @@ static bool enable_preview(Parser *parser, const char *value, const char *detail
     return true;
 }
 
+static bool enable_race_detector(Parser *parser, const char *value, const char *detail)
+{
+    options.race = true;
+    return true;
+}
+
 /* ---- Assertions */
 
 /* `scope` is empty, ":CLASS", ":PACKAGE..." or ":..." */
@@ -401,7 +407,7 @@ static const struct Rule {
     {"-agentpath:*", refuse, NO_AGENTS},
     {"-javaagent:*", refuse, NO_AGENTS},
     {"-Xrun*", refuse, NO_AGENTS},
-    {"-Xrace*", refuse, NO_TOOL},
+    {"-Xrace", enable_race_detector, NULL},
     {"-Xlockorder*", refuse, NO_TOOL},
     {"-Xexplore*", refuse, NO_TOOL},
     {"-Xreplay:*", refuse, NO_TOOL},

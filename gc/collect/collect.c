@@ -145,6 +145,14 @@ void collect_for_stress(Thread *self)
     pause_end(self);
 }
 
+void heap_collect_young(Thread *self, const char *cause)
+{
+    pause_begin(self, "GenCollectForAllocation");
+    if (!try_young(self, cause))
+        run_full(self, cause, false, 0);
+    pause_end(self);
+}
+
 void heap_collect(Thread *self, const char *cause, bool clear_soft_references)
 {
     pause_begin(self, "GenCollectFull");

@@ -97,8 +97,9 @@ ALWAYS_INLINE Slot put_ordered(Thread *self, Slot *arguments, JavaType type, Acc
     X(Float, TYPE_FLOAT, "F")            \
     X(Double, TYPE_DOUBLE, "D")
 
-#define DEFINE_ORDERING(operation, Name, type)          \
-    DEFINE_BODY(operation, Name, type, ACQUIRE_RELEASE) \
+#define DEFINE_ORDERING(operation, Name, type)  \
+    DEFINE_BODY(operation, Name, type, ACQUIRE) \
+    DEFINE_BODY(operation, Name, type, RELEASE) \
     DEFINE_BODY(operation, Name, type, VOLATILE)
 
 #define DEFINE_LOADS_AND_STORES(Name, type, T) \
@@ -106,8 +107,10 @@ ALWAYS_INLINE Slot put_ordered(Thread *self, Slot *arguments, JavaType type, Acc
     DEFINE_BODY(put, Name, type, PLAIN)        \
     DEFINE_BODY(get, Name, type, OPAQUE)       \
     DEFINE_BODY(put, Name, type, OPAQUE)       \
-    DEFINE_ORDERING(get, Name, type)           \
-    DEFINE_ORDERING(put, Name, type)
+    DEFINE_BODY(get, Name, type, ACQUIRE)      \
+    DEFINE_BODY(put, Name, type, RELEASE)      \
+    DEFINE_BODY(get, Name, type, VOLATILE)     \
+    DEFINE_BODY(put, Name, type, VOLATILE)
 
 #define DEFINE_UNALIGNED(Name, type, T)         \
     DEFINE_BODY(get_ordered, Name, type, PLAIN) \
@@ -129,19 +132,19 @@ NUMBER_TYPES(DEFINE_ADDITIONS)
 /* `rest` is the descriptor after the base and the offset. */
 #define BIND(name, rest, body) UNSAFE_METHOD(name, "(" OBJECT "J" rest, body),
 
-#define BIND_ORDERING(name, rest, body)                \
-    BIND(name, rest, body##_VOLATILE)                  \
-    BIND(name "Acquire", rest, body##_ACQUIRE_RELEASE) \
-    BIND(name "Release", rest, body##_ACQUIRE_RELEASE)
+#define BIND_ORDERING(name, rest, body)        \
+    BIND(name, rest, body##_VOLATILE)          \
+    BIND(name "Acquire", rest, body##_ACQUIRE) \
+    BIND(name "Release", rest, body##_RELEASE)
 
-#define BIND_LOADS_AND_STORES(Name, type, T)                          \
-    BIND("get" #Name, ")" T, get_##Name##_PLAIN)                      \
-    BIND("put" #Name, T ")V", put_##Name##_PLAIN)                     \
-    BIND("get" #Name "Opaque", ")" T, get_##Name##_OPAQUE)            \
-    BIND("put" #Name "Opaque", T ")V", put_##Name##_OPAQUE)           \
-    BIND("get" #Name "Acquire", ")" T, get_##Name##_ACQUIRE_RELEASE)  \
-    BIND("put" #Name "Release", T ")V", put_##Name##_ACQUIRE_RELEASE) \
-    BIND("get" #Name "Volatile", ")" T, get_##Name##_VOLATILE)        \
+#define BIND_LOADS_AND_STORES(Name, type, T)                   \
+    BIND("get" #Name, ")" T, get_##Name##_PLAIN)               \
+    BIND("put" #Name, T ")V", put_##Name##_PLAIN)              \
+    BIND("get" #Name "Opaque", ")" T, get_##Name##_OPAQUE)     \
+    BIND("put" #Name "Opaque", T ")V", put_##Name##_OPAQUE)    \
+    BIND("get" #Name "Acquire", ")" T, get_##Name##_ACQUIRE)   \
+    BIND("put" #Name "Release", T ")V", put_##Name##_RELEASE)  \
+    BIND("get" #Name "Volatile", ")" T, get_##Name##_VOLATILE) \
     BIND("put" #Name "Volatile", T ")V", put_##Name##_VOLATILE)
 
 #define BIND_UNALIGNED(Name, type, T)                                 \

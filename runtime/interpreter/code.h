@@ -83,6 +83,12 @@ ALWAYS_INLINE Code *frame_code(const Frame *frame)
     return metadata_at(frame->code);
 }
 
+/* Local 0. */
+ALWAYS_INLINE Slot *frame_arguments(const Frame *frame)
+{
+    return (Slot *)((char *)frame + frame_code(frame)->local_bytes);
+}
+
 /* NULL below the oldest frame. */
 ALWAYS_INLINE Frame *frame_caller(const Frame *frame)
 {

@@ -11,6 +11,7 @@
 #include "runtime/interpreter/operations/calls.h"
 #include "runtime/interpreter/operations/control.h"
 #include "runtime/interpreter/operations/objects.h"
+#include "runtime/interpreter/operations/watched.h"
 #include "runtime/interpreter/slow_path.h"
 #include "runtime/interpreter/tiers.h"
 

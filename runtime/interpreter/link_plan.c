@@ -1,5 +1,6 @@
 /* runtime/interpreter/link_plan.c: the operation that a linked bytecode becomes. */
 #include "gc/access.h"
+#include "loader/anchors.h"
 #include "runtime/dispatch.h"
 #include "runtime/interpreter/link.h"
 #include "runtime/interpreter/profile.h"
@@ -24,8 +25,13 @@ static const FieldOperations field_operations[TYPE_LIMIT] = {
 };
 
 /* A class that its initialiser is still working on must make every other thread wait. */
-static Plan plan_initialization(const Class *klass)
+static Plan plan_initialization(const Method *user, const Class *klass)
 {
+    /* Code that runs in a class has used that class and its superclasses already. */
+    bool is_evident =
+        class_is_initialized(klass) && !class_is_interface(klass) && class_is_subtype(user->holder, klass);
+    if (probes.watches_class != NULL && !is_evident && probes.watches_class(klass))
+        return (Plan){.operation = OP_watch_class, .address = klass};
     if (class_is_initialized(klass))
         return (Plan){.operation = OP_nop};
     return (Plan){.operation = OP_require_initialized, .address = klass};
@@ -35,9 +41,8 @@ static Plan plan_anchor(const ClassSpace *space, uint32_t anchor)
 {
     if (anchor == 0)
         return (Plan){.operation = OP_constant};
-    return (Plan){.operation = OP_get_static_32,
-                  .x = (int64_t)(ARRAY_DATA_OFFSET + anchor * sizeof(Ref)),
-                  .address = &space->anchors};
+    return (Plan){
+        .operation = OP_get_static_32, .x = (int64_t)anchor_offset(anchor), .address = &space->anchors};
 }
 
 static Plan plan_constant(const Class *holder, unsigned index)
@@ -58,17 +63,31 @@ static bool is_settled_constant(const Field *field)
            (field->holder->major_version >= STRICT_FINALS_VERSION || field->constant_value != 0);
 }
 
-static Plan plan_field(const Field *field, Opcode opcode, Tier tier)
+static Plan plan_watched_field(const Field *field, bool gets)
+{
+    unsigned size_log2 = type_size_log2(field->type);
+    if ((field->access & (ACC_STATIC | ACC_VOLATILE)) != 0 || size_log2 < 2)
+        return (Plan){.operation = gets ? OP_get_any : OP_put_any, .address = field};
+    Operation put = field->type == TYPE_REFERENCE ? OP_watch_put_reference : OP_watch_put_32;
+    Operation narrow = gets ? OP_watch_get_32 : put, wide = gets ? OP_watch_get_64 : OP_watch_put_64;
+    return (Plan){.operation = size_log2 == 2 ? narrow : wide,
+                  .x = field->offset,
+                  .y = (int32_t)field_stamps_index(field->offset)};
+}
+
+static Plan plan_field(const Method *method, const Field *field, Opcode opcode, Tier tier)
 {
     const FieldOperations *operations = &field_operations[field->type];
     bool gets = opcode == BC_getstatic || opcode == BC_getfield,
          is_volatile = (field->access & ACC_VOLATILE) != 0;
     Plan plan = {.x = field->offset, .address = &field->holder->mirror};
 
-    if (probes.access != NULL || (is_volatile && !gets)) {
-        plan.operation = gets ? OP_get_any : OP_put_any;
+    if (probes.access != NULL && (is_volatile || probes.watches_access(method, field)))
+        return plan_watched_field(field, gets);
+    if (is_volatile && !gets) {
+        plan.operation = OP_put_any;
     } else if (opcode == BC_getstatic && tier == TIER_OPTIMIZED && is_settled_constant(field)) {
-        Slot value = access_load(NULL, class_mirror(field->holder), field->offset, field->type, ACCESS_PLAIN);
+        Slot value = access_peek(class_mirror(field->holder), field->offset, field->type, ACCESS_PLAIN);
         return (Plan){.operation = OP_constant, .x = value.j};
     } else if ((field->access & ACC_STATIC) != 0) {
         plan.operation = gets ? operations->get_static : operations->put_static;
@@ -100,7 +119,7 @@ static Linkage plan_call(const Method *caller, const Bytecode *call, Tier tier)
         .main = {.operation = OP_call_static, .address = load_acquire(&target->code)}};
     switch ((CallKind)site->kind) {
     case CALL_STATIC:
-        linkage.prelude = plan_initialization(target->holder);
+        linkage.prelude = plan_initialization(caller, target->holder);
         break;
     case CALL_DIRECT:
         linkage.main.operation = OP_call_direct;
@@ -136,11 +155,11 @@ Plan link_plan_allocation(Operation operation, const Class *klass)
         .operation = operation, .x = (int32_t)(klass->index << HEADER_CLASS_SHIFT), .address = klass};
 }
 
-static Linkage plan_class_use(const Class *klass, const Bytecode *bytecode)
+static Linkage plan_class_use(const Method *method, const Class *klass, const Bytecode *bytecode)
 {
     switch (bytecode->opcode) {
     case BC_new:
-        return (Linkage){plan_initialization(klass), link_plan_allocation(OP_new, klass)};
+        return (Linkage){plan_initialization(method, klass), link_plan_allocation(OP_new, klass)};
     case BC_anewarray:
         return (Linkage){.main = link_plan_allocation(OP_new_array, load_acquire(&klass->array_class))};
     case BC_multianewarray:
@@ -163,14 +182,15 @@ Linkage link_plan(const Method *method, const Bytecode *bytecode, Tier tier)
     case BC_getstatic:
     case BC_putstatic: {
         const Field *field = resolved_field(holder, index);
-        return (Linkage){plan_initialization(field->holder), plan_field(field, bytecode->opcode, tier)};
+        return (Linkage){plan_initialization(method, field->holder),
+                         plan_field(method, field, bytecode->opcode, tier)};
     }
     case BC_getfield:
     case BC_putfield:
-        return (Linkage){.main = plan_field(resolved_field(holder, index), bytecode->opcode, tier)};
+        return (Linkage){.main = plan_field(method, resolved_field(holder, index), bytecode->opcode, tier)};
     case BC_invokevirtual ... BC_invokedynamic:
         return plan_call(method, bytecode, tier);
     default:
-        return plan_class_use(resolved_class(holder, index), bytecode);
+        return plan_class_use(method, resolved_class(holder, index), bytecode);
     }
 }

@@ -59,11 +59,6 @@ static Method *direct_target(const Instruction *pc)
 }
 
 /* A trampoline's frame has the kept slot as its first operand, and the outgoing arguments after it. */
-static Slot *trampoline_arguments(const Frame *frame)
-{
-    return (Slot *)((char *)frame + frame_code(frame)->local_bytes);
-}
-
 static Slot *trampoline_kept(Frame *frame)
 {
     return (Slot *)frame - 1;
@@ -72,7 +67,7 @@ static Slot *trampoline_kept(Frame *frame)
 Slot trampoline_finish(Thread *self, Slot result)
 {
     const Trampoline *trampoline = bindings[self->pc->x].trampoline;
-    return trampoline->finish(self, trampoline_arguments(self->frame), trampoline_kept(self->frame), result);
+    return trampoline->finish(self, frame_arguments(self->frame), trampoline_kept(self->frame), result);
 }
 
 static Method *call_target(Thread *self, Operation operation, Slot *arguments)
@@ -93,7 +88,7 @@ static Method *call_target(Thread *self, Operation operation, Slot *arguments)
         return select_for_receiver(self, arguments, target, pc->y != PRIMITIVE_LINK_TO_SPECIAL);
     }
     case OP_call_trampoline:
-        return bindings[pc->x].trampoline->prepare(self, trampoline_arguments(self->frame), arguments,
+        return bindings[pc->x].trampoline->prepare(self, frame_arguments(self->frame), arguments,
                                                    trampoline_kept(self->frame));
     default:
         return select_for_receiver(self, arguments, instruction_address(pc), true);

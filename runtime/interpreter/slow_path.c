@@ -77,18 +77,6 @@ bool instruction_check_secondary(const Instruction *instruction, const Class *kl
     return true;
 }
 
-static void probe_element(Thread *self)
-{
-    const Instruction *access = self->pc + 1;
-    bool stores = self->pc->y != 0;
-    const Object *array = object_in(self, stores ? access->a : access->b);
-    int32_t index = slot(self, access->x)->i;
-    if (array == NULL || index < 0 || index >= array_length(array))
-        return;
-    size_t size = (size_t)1 << object_class(array)->element_size_log2;
-    access_probe(self, array, ARRAY_DATA_OFFSET + (size_t)index * size, size, ACCESS_PLAIN, !stores, stores);
-}
-
 static Object *allocate(Thread *self, Operation operation)
 {
     const Instruction *pc = self->pc;
@@ -133,19 +121,27 @@ static void complete_instruction(Thread *self, Operation operation)
         throw_new(self, ERROR_ArithmeticException, "/ by zero");
         break;
     case OP_get_8 ... OP_put_any:
+    case OP_watch_get_32 ... OP_watch_put_reference:
     case OP_array_length:
     case OP_null_check:
         throw_plain(self, ERROR_NullPointerException);
         break;
     case OP_load_8 ... OP_load_64:
+    case OP_watch_load_8 ... OP_watch_load_64:
         explain_element(self, pc->b);
         break;
     case OP_store_8 ... OP_store_reference:
+    case OP_watch_store_8 ... OP_watch_store_reference:
         explain_element(self, pc->a);
         break;
-    case OP_probe_element:
-        probe_element(self);
+    case OP_acquire_fence ... OP_full_fence:
+        probes.fence(self, operation != OP_release_fence, operation != OP_acquire_fence);
         break;
+    case OP_watch_return: {
+        const Code *code = frame_code(self->frame);
+        probes.method_returning(self, code->method, frame_arguments(self->frame), *slot(self, pc->b));
+        break;
+    }
     case OP_new ... OP_new_multi_array:
         set_result(self, slot_of_object(allocate(self, operation)));
         break;
@@ -153,6 +149,7 @@ static void complete_instruction(Thread *self, Operation operation)
         explain_cast(self);
         break;
     case OP_require_initialized:
+    case OP_watch_class:
         class_initialize(self, instruction_address(pc));
         break;
     case OP_register_finalizer:
@@ -207,6 +204,7 @@ void slow_path(Thread *self)
 void slow_path_poll(Thread *self)
 {
     safepoint_poll(self);
+    PROBE(polled, self);
     if (self->asynchronous_exception != 0) {
         throw_object(self, ref_decode(self->asynchronous_exception));
         self->asynchronous_exception = 0;

@@ -26,7 +26,7 @@ const Binding core_intrinsics[] = {
     {"java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V",
      .function = system_arraycopy},
     {"java/lang/Throwable", "fillInStackTrace", "(I)Ljava/lang/Throwable;", .function = fill_in_stack_trace},
-    {UNSAFE, "loadFence", "()V", .operation = OP_release_fence},
+    {UNSAFE, "loadFence", "()V", .operation = OP_acquire_fence},
     {UNSAFE, "storeFence", "()V", .operation = OP_release_fence},
     {UNSAFE, "fullFence", "()V", .operation = OP_full_fence},
     {0},

@@ -1,6 +1,7 @@
 /* runtime/interpreter/operations/control.h: branches, switches, monitors, fences and counters. */
 #pragma once
 
+#include "core/probes.h"
 #include "runtime/interpreter/operations/arithmetic.h"
 #include "threads/monitor.h"
 #include "threads/safepoint.h"
@@ -105,15 +106,20 @@ DEFINE_OPERATION(leave_monitors)
     return likely(monitor_try_exit(self, object_at(r, newest->object), newest->object)) ? NEXT : SLOW;
 }
 
-DEFINE_OPERATION(full_fence)
-{
-    fence_full();
-    return NEXT;
-}
+#define FENCE(name, barrier)                                 \
+    DEFINE_OPERATION(name)                                   \
+    {                                                        \
+        barrier();                                           \
+        return unlikely(probes.fence != NULL) ? SLOW : NEXT; \
+    }
 
-DEFINE_OPERATION(release_fence)
+FENCE(acquire_fence, fence_acquire)
+FENCE(release_fence, fence_release)
+FENCE(full_fence, fence_full)
+
+DEFINE_OPERATION(freeze_fence)
 {
-    __atomic_thread_fence(__ATOMIC_ACQ_REL);
+    fence_store_store();
     return NEXT;
 }
 

@@ -1,7 +1,7 @@
 /* runtime/interpreter/operations/objects.h: fields, arrays, allocation and type checks.
  *
  * The plain forms read the heap directly and share only the barrier with gc/access.h. While a tool listens,
- * the translator emits get_any, put_any and probe_element instead. */
+ * the translator emits get_any, put_any and the forms in watched.h instead. */
 #pragma once
 
 #include "gc/access.h"
@@ -200,11 +200,6 @@ DEFINE_OPERATION(store_reference)
     }
     store_reference(r, element_distance(array, index, sizeof(Ref)), value);
     return forget_accumulators(r);
-}
-
-DEFINE_OPERATION(probe_element)
-{
-    return SLOW;
 }
 
 DEFINE_OPERATION(array_length)

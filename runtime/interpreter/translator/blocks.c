@@ -37,8 +37,9 @@ static void load_block_types(Translator *t, const Block *block)
         if (slot < method->argument_slots && !activation->flow.is_written[slot])
             continue;
         SlotType type = block->types[slot];
-        value_set(t, activation->base + slot,
-                  (Value){.type = type >= TYPE_RETURN_ADDRESS ? TYPE_INT : (uint8_t)type});
+        int position = slot < method->max_locals ? activation->base + slot
+                                                 : activation->stack_base + slot - method->max_locals;
+        value_set(t, position, (Value){.type = type >= TYPE_RETURN_ADDRESS ? TYPE_INT : (uint8_t)type});
     }
 }
 

@@ -1,5 +1,4 @@
 /* runtime/interpreter/translator/bytecodes.c: translating one bytecode. */
-#include "core/probes.h"
 #include "runtime/interpreter/translator/translator.h"
 #include "runtime/resolve.h"
 
@@ -35,17 +34,17 @@ static void translate_element(Translator *t, Opcode opcode, Effect effect)
     bool is_store = opcode >= BC_iastore;
     int first = t->top - effect.pops, array = operand_slot(t, first), index = operand_slot(t, first + 1);
     int value = is_store ? operand_slot(t, first + 2) : 0;
-    if (probes.access != NULL)
-        emit_plan(t, (Plan){.operation = OP_probe_element, .y = is_store}, 0, 0);
+    Operation operation = is_store ? stores[opcode - BC_iastore] : loads[opcode - BC_iaload];
+    if (elements_are_watched(t->activation->method))
+        operation += is_store ? OP_watch_store_8 - OP_store_8 : OP_watch_load_8 - OP_load_8;
 
     Node *node;
     if (is_store) {
         const Class *special = vm->known.arrays[opcode == BC_aastore ? TYPE_REFERENCE : TYPE_BOOLEAN];
-        node = emit_plan(
-            t, (Plan){.operation = stores[opcode - BC_iastore], .x = index, .y = (int32_t)special->index},
-            array, value);
+        node = emit_plan(t, (Plan){.operation = operation, .x = index, .y = (int32_t)special->index}, array,
+                         value);
     } else {
-        node = emit_operation(t, loads[opcode - BC_iaload], 0, array, index);
+        node = emit_operation(t, operation, 0, array, index);
     }
     push_result(t, node, first, opcode == BC_caload ? TYPE_CHAR : effect.pushes);
 }
@@ -69,7 +68,7 @@ static void absorb_null_check(Translator *t, Node *access, int object)
 {
     Node *check = access->previous;
     if (check != NULL && check->plan.operation == OP_null_check && check->b == object &&
-        access->plan.operation != OP_link) {
+        access->plan.operation != OP_link && probes.access == NULL) {
         access->info.scope = check->info.scope;
         access->info.bci = check->info.bci;
         node_remove(t->run, check);
@@ -194,12 +193,14 @@ void translate_return(Translator *t, JavaType type)
     const Method *method = activation->method;
     int position = t->top - (int)type_slots(type);
     if (!STORES_STAY_ORDERED && (method->traits & METHOD_CONSTRUCTOR) != 0)
-        emit_operation(t, OP_release_fence, 0, 0, 0);
+        emit_operation(t, OP_freeze_fence, 0, 0, 0);
     if (activation->caller != NULL) {
         return_from_inlined(t, position, type);
         return;
     }
 
+    if (returns_are_watched(method))
+        emit_operation(t, OP_watch_return, 0, type == TYPE_VOID ? 0 : operand_slot(t, position), 0);
     bool is_synchronized = (method->access & ACC_SYNCHRONIZED) != 0;
     if (is_synchronized || activation->flow.has_monitors)
         emit_operation(t, OP_leave_monitors, 0, 0, is_synchronized);

@@ -1,5 +1,4 @@
 /* runtime/interpreter/translator/calls.c: translating calls, and the methods whose body is not bytecode. */
-#include "core/probes.h"
 #include "runtime/bindings.h"
 #include "runtime/interpreter/translator/translator.h"
 #include "runtime/invoke/linkage.h"
@@ -47,7 +46,7 @@ void translate_call(Translator *t, Effect effect)
     Linkage linkage = link_plan(method, &activation->bytecode, t->tier);
     if (site->appendix != 0)
         push_result(t, emit_plan(t, linkage.prelude, 0, 0), t->top, TYPE_REFERENCE);
-    else if (linkage.prelude.operation == OP_require_initialized)
+    else if (site->kind == CALL_STATIC && linkage.prelude.operation != OP_nop)
         emit_plan(t, linkage.prelude, 0, 0);
 
     if (t->tier == TIER_OPTIMIZED && try_inlining(t, site, linkage.main, first, effect.pushes))
@@ -165,7 +164,7 @@ void translate_native_body(Translator *t)
 
 bool has_shortcut(const Translator *t, const Method *method)
 {
-    return binding_of(method)->shortcut != NULL && t->tier != TIER_EXACT;
+    return binding_of(method)->shortcut != NULL && t->tier != TIER_EXACT && !elements_are_watched(method);
 }
 
 /* Goes on with the result at position `result` if the shortcut gave one. Returns the run for when it did not.

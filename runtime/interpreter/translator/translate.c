@@ -4,7 +4,6 @@
 #include "core/lock.h"
 #include "core/options.h"
 #include "core/output.h"
-#include "core/probes.h"
 #include "runtime/bindings.h"
 #include "runtime/interpreter/instruction_profile.h"
 #include "runtime/interpreter/translator/translator.h"
@@ -22,7 +21,8 @@
 static bool is_inlinable(const Method *method, const Flow *flow)
 {
     return !flow->has_loops && !flow->has_subroutines && !flow->has_monitors && method->handler_count == 0 &&
-           (method->traits & METHOD_DONT_INLINE) == 0 && method->holder != LOADED_CLASS(AccessController);
+           (method->traits & METHOD_DONT_INLINE) == 0 && method->holder != LOADED_CLASS(AccessController) &&
+           !returns_are_watched(method);
 }
 
 static void create_profile(Method *method, uint16_t binding, const Flow *flow)
@@ -55,7 +55,7 @@ static void begin_frame(Translator *t, bool runs_bytecode)
 {
     const Method *method = t->method;
     t->locals = t->top = t->highest_top = t->activation->stack_base =
-        runs_bytecode ? method->max_locals : method->argument_slots;
+        (runs_bytecode ? method->max_locals : method->argument_slots) + probes.wants_frame_slot;
     t->capacity = t->locals + method->max_stack + SPARE_POSITIONS;
     if (t->tier == TIER_OPTIMIZED || !runs_bytecode)
         t->capacity += EXTRA_POSITIONS;
@@ -69,6 +69,8 @@ static void begin_frame(Translator *t, bool runs_bytecode)
     t->values[0].nonnull = (method->access & ACC_STATIC) == 0;
     vector_push(&t->scopes, (Scope){t->method, 0, 0});
     run_begin(t, run_new(t));
+    if (probes.wants_frame_slot)
+        emit_operation(t, OP_constant, home_slot(t, t->locals - 1), 0, 0);
 }
 
 static void enter_method_monitor(Translator *t)
@@ -146,8 +148,8 @@ static Code *translate(Method *method, Tier tier, unsigned generation)
 
 Code *translate_first(Thread *self, Method *method)
 {
-    Code *code =
-        translate(method, options.ExactTranslation || probes.access != NULL ? TIER_EXACT : TIER_PROFILING, 0);
+    PROBE(first_translation, self, method);
+    Code *code = translate(method, options.ExactTranslation ? TIER_EXACT : TIER_PROFILING, 0);
     if (code == NULL) {
         Text name = {0};
         method_print(&name, method);

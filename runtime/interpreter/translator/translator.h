@@ -7,6 +7,7 @@
  * The result is a graph of runs, which layout.c orders and assemble.c turns into Code. */
 #pragma once
 
+#include "core/probes.h"
 #include "runtime/interpreter/link.h"
 #include "runtime/interpreter/profile.h"
 #include "runtime/interpreter/translator/flow.h"
@@ -197,6 +198,16 @@ uint16_t add_scope(Translator *t, Method *method);
 /* layout.c and assemble.c */
 void lay_out_runs(Translator *t);
 Code *assemble_code(Translator *t);
+
+static inline bool elements_are_watched(const Method *method)
+{
+    return probes.access != NULL && probes.watches_access(method, NULL);
+}
+
+static inline bool returns_are_watched(const Method *method)
+{
+    return probes.watches_returns != NULL && probes.watches_returns(method);
+}
 
 static inline Operation negated_branch(Operation branch)
 {

@@ -38,11 +38,8 @@ static const ModeName operation_names[] = {
 };
 
 static const ModeName mode_names[] = {
-    {"Opaque", ACCESS_OPAQUE},
-    {"Acquire", ACCESS_ACQUIRE_RELEASE},
-    {"Release", ACCESS_ACQUIRE_RELEASE},
-    {"Volatile", ACCESS_VOLATILE},
-    {"Plain", ACCESS_PLAIN},
+    {"Opaque", ACCESS_OPAQUE},     {"Acquire", ACCESS_ACQUIRE}, {"Release", ACCESS_RELEASE},
+    {"Volatile", ACCESS_VOLATILE}, {"Plain", ACCESS_PLAIN},
 };
 
 /* Finds the name that starts `*text`, and moves past it. */

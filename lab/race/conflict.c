@@ -1,0 +1,106 @@
+/* lab/race/conflict.c: deciding whether two unordered accesses are a race, and describing it. */
+#include "gc/access.h"
+#include "lab/jdk_rules.h"
+#include "lab/race/race.h"
+#include "lab/report/race_finding.h"
+
+/* Pairs of sites that have been dealt with. Forgetting one only repeats work, since reports merge too. */
+static uint64_t settled_pairs[4096];
+
+static const Field *declared_field_at(const Class *klass, size_t offset, unsigned is_static)
+{
+    for (const Field *field = klass->fields; field != klass->fields + klass->field_count; field++) {
+        if (field->offset == offset && (field->access & ACC_STATIC) == is_static)
+            return field;
+    }
+    return NULL;
+}
+
+static const Field *field_at(const Object *object, size_t offset)
+{
+    const Class *klass = object_class(object);
+    const Field *field =
+        klass->shape == SHAPE_MIRROR ? declared_field_at(mirror_class(object), offset, ACC_STATIC) : NULL;
+    for (; field == NULL && klass != NULL; klass = klass->super)
+        field = declared_field_at(klass, offset, 0);
+    return field;
+}
+
+/* Whoever reads a final field sees it as its constructor left it, and sees what it leads to at least as new
+ * as that (JLS 17.5.1). So a read that is excused in this way passes the excuse on to the object that it
+ * reads. */
+static bool is_frozen_read(Thread *self, const Conflict *conflict, const Field *field)
+{
+    if (conflict->now_writes)
+        return false;
+    const Annex *annex = load_acquire(&shadow_find(conflict->object)->annex);
+    Stamp frozen = annex == NULL ? 0 : load_relaxed(&annex->frozen);
+    bool is_reached = stamp_lane(frozen) == stamp_lane(conflict->earlier) &&
+                      stamp_time(frozen) >= stamp_time(conflict->earlier);
+    if (!is_reached && (field == NULL || (field->access & ACC_FINAL) == 0))
+        return false;
+
+    if ((field != NULL ? field->type : object_class(conflict->object)->element_type) == TYPE_REFERENCE) {
+        const Object *next =
+            slot_object(access_peek(conflict->object, conflict->offset, TYPE_REFERENCE, ACCESS_PLAIN));
+        if (next != NULL)
+            store_relaxed(&shadow_annex(shadow_of(self, next))->frozen,
+                          is_reached ? frozen : conflict->earlier);
+    }
+    return true;
+}
+
+static bool is_settled(const Conflict *conflict)
+{
+    uint64_t pair = ((uint64_t)stamp_site(conflict->now) << 32 | stamp_site(conflict->earlier)) + 1;
+    uint64_t *entry = &settled_pairs[(pair * 0x9e3779b97f4a7c15U >> 32) % COUNT_OF(settled_pairs)];
+    return load_relaxed(entry) == pair || exchange(entry, pair) == pair;
+}
+
+static RacingAccess describe_access(Stamp stamp, bool writes, Text *name)
+{
+    RacingAccess access = {
+        .site = stamp_site(stamp), .writes = writes, .is_atomic = (stamp & STAMP_IS_ATOMIC) != 0};
+    if (lane_describe(stamp, name, &access.thread_started))
+        access.thread_name = text_chars(name);
+    return access;
+}
+
+static void describe_location(Text *out, const Class *klass, const Field *field)
+{
+    if (field == NULL) {
+        descriptor_print_type(out, klass->name->text);
+        return;
+    }
+    class_print_name(out, field->holder);
+    text_printf(out, ".%s", field->name->text);
+}
+
+void race_conflict(Thread *self, const Conflict *conflict)
+{
+    const Class *klass = object_class(conflict->object);
+    const Field *field = class_is_array(klass) ? NULL : field_at(conflict->object, conflict->offset);
+    if (is_frozen_read(self, conflict, field) || is_settled(conflict))
+        return;
+    if (!class_is_array(klass) && (field == NULL || (field->traits & FIELD_INJECTED) != 0 ||
+                                   jdk_rule_applies(RULE_RACY_FIELD, field->holder, field->name)))
+        return;
+
+    Text location = {0}, name = {0}, earlier_name = {0};
+    describe_location(&location, klass, field);
+    RaceFinding race = {
+        .location = text_chars(&location),
+        .object = conflict->object,
+        .field = field,
+        .index =
+            field != NULL ? 0 : (int32_t)((conflict->offset - ARRAY_DATA_OFFSET) >> klass->element_size_log2),
+        .now = describe_access(conflict->now, conflict->now_writes, &name),
+        .earlier = describe_access(conflict->earlier, conflict->earlier_writes, &earlier_name),
+    };
+    race_thread(self)->reporting = true;
+    report_race(self, &race);
+    race_thread(self)->reporting = false;
+    text_release(&location);
+    text_release(&name);
+    text_release(&earlier_name);
+}

@@ -1,0 +1,289 @@
+/* lab/sites.c: the tree of sites.
+ *
+ * Lock: LOCK_SITES to add a node; finding one takes none. Nodes never move, and an outgrown index is kept for
+ * those who are still reading it. Each frame caches the site of its call in its tool slot. */
+#include "lab/sites.h"
+
+#include "core/lock.h"
+#include "core/probes.h"
+#include "lab/jdk_rules.h"
+#include "lab/lab.h"
+#include "runtime/interpreter/code.h"
+
+#define SITE_LIMIT (1U << SITE_BITS)
+
+/* With this many sites, new ones keep only their newest frame. */
+#define SITES_WITH_STACKS (SITE_LIMIT / 4)
+
+/* Below this depth, a call that is on the stack already stands for itself. */
+#define UNFOLDED_DEPTH 48
+
+enum { IS_QUIET = 1, IS_EXCUSED = 2, IS_STRONG = 4, IS_INCOMPLETE = 8, IS_LOCK = 16 };
+
+/* For a lock: `parent` is the older locks, `place` the class, and `locks` the site where it was taken. */
+typedef struct Key {
+    uint32_t parent, place, locks;
+} Key;
+
+typedef struct SiteNode {
+    Key key;        /* `place` is the instruction, as an offset from `vm`; 0 once that is unloaded. */
+    uint32_t code;  /* Likewise. */
+    Site as_caller; /* The parent of the sites in a frame that is called from here. */
+    uint16_t depth;
+    uint8_t traits;
+} SiteNode;
+
+typedef struct Index {
+    uint32_t mask;
+    struct Index *outgrown;
+    Site sites[];
+} Index;
+
+/* The first nodes are roots: one for each combination of traits that a dropped stack passes on. */
+#define INHERITED (IS_QUIET | IS_EXCUSED)
+#define ROOT_COUNT (INHERITED + 2)
+
+static SiteNode *nodes;
+static uint32_t node_count = ROOT_COUNT;
+static Index *index_of_nodes;
+
+static Index *index_new(uint32_t size)
+{
+    Index *index = native_allocate(sizeof(Index) + sizeof(Site) * size);
+    index->mask = size - 1;
+    return index;
+}
+
+void sites_create(void)
+{
+    nodes = native_allocate(sizeof(SiteNode) * SITE_LIMIT);
+    index_of_nodes = index_new(1U << 12);
+    for (unsigned traits = 0; traits <= INHERITED; traits++)
+        nodes[1 + traits].traits = (uint8_t)(traits | IS_INCOMPLETE);
+}
+
+/* Returns the entry of the key's node, or the empty one where that belongs. */
+ALWAYS_INLINE Site *entry_for(Index *index, Key key)
+{
+    uint64_t mixed = ((uint64_t)key.parent << 32 | key.place) * 0x9e3779b97f4a7c15U;
+    for (uint32_t place = (uint32_t)(mixed >> 40) + key.locks * 0x9e3779b1U;; place++) {
+        Site *entry = &index->sites[place & index->mask], site = load_acquire(entry);
+        const Key *found = &nodes[site].key;
+        if (site == 0 ||
+            (found->place == key.place && found->parent == key.parent && found->locks == key.locks))
+            return entry;
+    }
+}
+
+ALWAYS_INLINE Site find_node(Key key)
+{
+    /* An empty entry may be filled by another key between these two loads. */
+    Site site = load_acquire(entry_for(load_acquire(&index_of_nodes), key));
+    return memcmp(&nodes[site].key, &key, sizeof key) == 0 ? site : 0;
+}
+
+static void grow_index(void)
+{
+    Index *larger = index_new((index_of_nodes->mask + 1) * 2);
+    larger->outgrown = index_of_nodes;
+    for (Site site = ROOT_COUNT; site < node_count; site++) {
+        if (nodes[site].key.place != 0)
+            *entry_for(larger, nodes[site].key) = site;
+    }
+    store_release(&index_of_nodes, larger);
+}
+
+/* Returns 0 if there is no room. */
+static Site add_node(SiteNode node)
+{
+    lock_acquire(LOCK_SITES);
+    if (node_count > index_of_nodes->mask / 2)
+        grow_index();
+    Site *entry = entry_for(index_of_nodes, node.key), site = *entry;
+    if (site == 0 && node_count < SITE_LIMIT) {
+        site = node_count;
+        store_relaxed(&node_count, site + 1);
+        node.as_caller = node.as_caller != 0 ? node.as_caller : site;
+        nodes[site] = node;
+        store_release(entry, site);
+    }
+    lock_release(LOCK_SITES);
+    return site;
+}
+
+/* The traits inside one scope of an instruction, given those of the frame's caller. */
+static unsigned traits_in_scope(const Code *code, unsigned scope, unsigned inherited)
+{
+    const Method *method = code->scopes[scope].method;
+    unsigned traits = scope == 0 ? inherited : traits_in_scope(code, code->scopes[scope].caller, inherited);
+    if (!lab_is_jdk_class(method->holder))
+        return traits &
+               ((method->traits & METHOD_CLASS_INITIALIZER) != 0 ? IS_INCOMPLETE : IS_INCOMPLETE | IS_QUIET);
+    traits &= ~IS_STRONG;
+    traits |= jdk_rule_applies(RULE_QUIET, method->holder, method->name) ? IS_QUIET : 0;
+    traits |= jdk_rule_applies(RULE_RACY_CODE, method->holder, method->name) ? IS_EXCUSED : 0;
+    return traits | (jdk_rule_applies(RULE_STRONG, method->holder, method->name) ? IS_STRONG : 0);
+}
+
+static const Code *code_of(Site site)
+{
+    return nodes[site].key.place == 0 ? NULL : metadata_at(nodes[site].code);
+}
+
+static Site site_in(Site parent, const Code *code, const Instruction *pc, LockSet locks);
+
+/* A call from `pc` in a frame called from `parent`. Returns 0 unless an existing site can stand for it. */
+static Site fold_recursion(Site parent, const Code *code, const Instruction *pc, unsigned traits)
+{
+    const Code *callers_code = code_of(parent);
+    if (callers_code != NULL && callers_code->method == code->method)
+        return nodes[site_in(nodes[parent].key.parent, code, pc, 0)].as_caller;
+    for (Site older = parent; nodes[parent].depth >= UNFOLDED_DEPTH && older >= ROOT_COUNT;
+         older = nodes[older].key.parent) {
+        if (nodes[older].key.place == metadata_offset(pc) && nodes[older].traits == traits)
+            return older;
+    }
+    return 0;
+}
+
+static NOINLINE Site add_site(Site parent, const Code *code, const Instruction *pc, LockSet locks)
+{
+    if (parent >= ROOT_COUNT && load_relaxed(&node_count) >= SITES_WITH_STACKS)
+        return site_in(1 + (nodes[parent].traits & INHERITED), code, pc, 0);
+    unsigned traits = traits_in_scope(code, code_info(code, pc)->scope, nodes[parent].traits);
+    Site folded = locks == 0 ? fold_recursion(parent, code, pc, traits) : 0;
+    return add_node((SiteNode){{parent, metadata_offset(pc), locks},
+                               code->offset,
+                               folded,
+                               (uint16_t)MIN_OF(nodes[parent].depth + 1, UINT16_MAX),
+                               (uint8_t)traits});
+}
+
+static Site site_in(Site parent, const Code *code, const Instruction *pc, LockSet locks)
+{
+    Site site = find_node((Key){parent, metadata_offset(pc), locks});
+    return likely(site != 0) ? site : add_site(parent, code, pc, locks);
+}
+
+/* The tool slot holds this plus the site, since that is 0 for the oldest frame. */
+#define SITE_IS_CACHED (UINT64_C(1) << 32)
+
+/* The frame that called `frame`, through C or not, and where it is. */
+static Frame *java_caller(Frame *frame, const Instruction **pc)
+{
+    do {
+        *pc = frame->caller_pc;
+        frame = frame_caller(frame);
+    } while (frame != NULL && frame_is_entry(frame));
+    return frame;
+}
+
+/* Goes up to the first frame that knows its caller's site, and comes down again. Each tool slot on the way
+ * points to the frame below it meanwhile, so no depth of stack needs memory. */
+static NOINLINE Site find_callers_site(Frame *newest)
+{
+    const Instruction *pc;
+    Frame *frame = newest, *below = NULL;
+    while (frame != NULL && frame_tool_slot(frame)->bits == 0) {
+        frame_tool_slot(frame)->bits = (uintptr_t)below;
+        below = frame;
+        frame = java_caller(frame, &pc);
+    }
+    Site site = frame == NULL ? 0 : (Site)frame_tool_slot(frame)->bits;
+    while (below != NULL) {
+        if (frame != NULL) {
+            java_caller(below, &pc);
+            site = nodes[site_in(site, frame_code(frame), pc, 0)].as_caller;
+        }
+        frame = below;
+        below = (Frame *)(uintptr_t)frame_tool_slot(frame)->bits;
+        frame_tool_slot(frame)->bits = SITE_IS_CACHED | site;
+    }
+    return site;
+}
+
+Site site_here(Thread *self)
+{
+    Frame *frame = self->frame;
+    const Instruction *pc = self->pc;
+    if (unlikely(frame != NULL && frame_is_entry(frame)))
+        frame = java_caller(frame, &pc);
+    if (unlikely(frame == NULL))
+        return 0;
+    uint64_t cached = frame_tool_slot(frame)->bits;
+    Site parent = likely(cached != 0) ? (Site)cached : find_callers_site(frame);
+    return site_in(parent, frame_code(frame), pc, lab_thread(self)->locks);
+}
+
+bool site_is_quiet(Site site)
+{
+    return (nodes[site].traits & IS_QUIET) != 0;
+}
+
+bool site_is_excused(Site site)
+{
+    return (nodes[site].traits & IS_EXCUSED) != 0;
+}
+
+bool site_is_strengthened(Site site)
+{
+    return (nodes[site].traits & IS_STRONG) != 0;
+}
+
+Stack site_stack(Site site)
+{
+    Stack stack = {.incomplete =
+                       (nodes[site].traits & IS_INCOMPLETE) != 0 || nodes[site].depth > UNFOLDED_DEPTH};
+    for (; site >= ROOT_COUNT; site = nodes[site].key.parent) {
+        const Code *code = code_of(site);
+        if (code == NULL) {
+            stack.incomplete = true;
+            continue;
+        }
+        const InstructionInfo *info = code_info(code, metadata_at(nodes[site].key.place));
+        Scope place = {.caller = info->scope, .caller_bci = info->bci};
+        for (bool inlined = true; inlined; place = code->scopes[place.caller]) {
+            Method *method = code->scopes[place.caller].method;
+            vector_push(&stack.frames,
+                        (TraceFrame){method, method->bytecode == NULL ? -1 : place.caller_bci});
+            inlined = place.caller != 0;
+        }
+    }
+    return stack;
+}
+
+LockSet site_locks(Site site)
+{
+    return nodes[site].key.locks;
+}
+
+LockSet lock_set_add(LockSet older, const Class *klass, Site taken)
+{
+    /* A set this large is recursion, and its oldest locks say enough. */
+    if (nodes[older].depth >= UNFOLDED_DEPTH)
+        return older;
+    Key key = {older, metadata_offset(klass), taken};
+    LockSet locks = find_node(key);
+    if (locks != 0 || load_relaxed(&node_count) >= SITES_WITH_STACKS)
+        return locks != 0 ? locks : older;
+    return add_node((SiteNode){.key = key, .depth = nodes[older].depth + 1, .traits = IS_LOCK});
+}
+
+LockInSet lock_set_newest(LockSet locks)
+{
+    const Key *key = &nodes[locks].key;
+    return (LockInSet){key->place == 0 ? NULL : metadata_at(key->place), key->locks, key->parent};
+}
+
+void sites_sweep(WeakResolver *resolve, void *context)
+{
+    for (SiteNode *node = nodes + ROOT_COUNT; node < nodes + node_count; node++) {
+        if (node->key.place == 0)
+            continue;
+        const Class *klass = (node->traits & IS_LOCK) != 0
+                                 ? metadata_at(node->key.place)
+                                 : ((const Code *)metadata_at(node->code))->method->holder;
+        if ((klass->traits & CLASS_UNLOADABLE) != 0 && resolve(klass->mirror, context) == 0)
+            node->key.place = 0;
+    }
+}

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.function.*;
 import support.Show;
 
+@SuppressWarnings("serial")
 public class Lambdas extends ArrayList<String> {
     interface Marker {}
 

@@ -82,15 +82,6 @@ bool monitor_is_held(const Thread *thread, const Object *object)
            thread->blocked_on != ref && newest_lock_on(thread, ref) != NULL;
 }
 
-Thread *monitor_owner(const Object *object)
-{
-    FOR_EACH_THREAD (thread) {
-        if (monitor_is_held(thread, object))
-            return thread;
-    }
-    return NULL;
-}
-
 /* ---- Statistics. Adding each hold's end and subtracting its start needs no memory of the start. */
 
 ALWAYS_INLINE void count_hold_begins(Thread *self)

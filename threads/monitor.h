@@ -15,9 +15,6 @@ bool monitor_notify(Thread *self, Object *object, bool all);
 /* `thread` is the current one, or stopped. It does not hold a monitor while it waits on it. No GC. */
 bool monitor_is_held(const Thread *thread, const Object *object);
 
-/* Returns NULL if no thread holds the monitor. The world must be stopped. */
-Thread *monitor_owner(const Object *object);
-
 /* Exits every monitor that an ending thread still holds. No GC. */
 void monitors_exit_all(Thread *self);
 

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <linux/futex.h>
+#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
@@ -116,7 +117,6 @@ void os_thread_begin(OsThread *os, void *signal_stack, size_t size)
         sigaltstack(&before, NULL);
         os->owns_signal_stack = false;
     }
-    os->handle = pthread_self();
     store_release(&os->id, gettid());
 }
 
@@ -145,13 +145,14 @@ void os_thread_set_name(const char *name)
     pthread_setname_np(pthread_self(), shortened);
 }
 
+/* pthread_getcpuclockid has no clock for user time, and faults on a thread that ended without detaching. So
+ * this spells out Linux's number for a thread's clock. */
 int64_t os_thread_cpu_nanos(const OsThread *os, bool user_only)
 {
-    if (load_acquire(&os->id) == 0)
+    enum { COUNTS_USER_TIME = 1, COUNTS_ALL_TIME = 2, OF_ONE_THREAD = 4, ID_SHIFT = 3 };
+    uint32_t id = (uint32_t)load_acquire(&os->id);
+    if (id == 0)
         return 0;
-    clockid_t clock;
-    if (pthread_getcpuclockid(os->handle, &clock) != 0)
-        return -1;
-    /* The low two bits of a Linux CPU clock choose what it counts, and 1 is user time. */
-    return read_clock(user_only ? (clock & ~3) | 1 : clock);
+    return read_clock(
+        (clockid_t)(~id << ID_SHIFT | OF_ONE_THREAD | (user_only ? COUNTS_USER_TIME : COUNTS_ALL_TIME)));
 }

@@ -6,8 +6,6 @@
 
 #include "core/base.h"
 
-#include <pthread.h>
-
 /* As a duration or a deadline. */
 #define WAIT_FOREVER INT64_MAX
 #define NANOS_PER_MILLI INT64_C(1000000)
@@ -38,7 +36,6 @@ void os_mutex_lock(OsMutex *mutex);
 void os_mutex_unlock(OsMutex *mutex);
 
 typedef struct OsThread {
-    pthread_t handle;
     int32_t id; /* The kernel's; 0 until the thread runs. */
     bool owns_signal_stack;
 } OsThread;

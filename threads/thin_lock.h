@@ -1,5 +1,5 @@
-/* threads/thin_lock.h: the uncontended lock, which is two bits of the header and an entry on the owner's
- * stack of locks.
+/* threads/thin_lock.h: entering and exiting without contention. A thin lock is two bits of the header and an
+ * entry on the owner's stack of locks.
  *
  *              owner enters                any thread contends, or the owner waits
  *   UNLOCKED  <------------->  THIN  ----------------------------------------------->  INFLATED

@@ -66,6 +66,7 @@ Thread *thread_create(size_t stack_size)
         return NULL;
     }
     thread->id = counter_add(&threads_created, 1) + 1;
+    thread->spin.skips = 1; /* Most threads that wait at once are services with nothing to do. */
     seed_hashes(thread);
     lock_stack_create(thread);
     return thread;

@@ -45,7 +45,8 @@ static void adopt_if_larger(Thread *self, ClassSpace *space, Object *grown)
 {
     if (array_length(grown) <= array_length(anchors_of(space)))
         return;
-    access_copy_elements(self, anchors_of(space), 0, grown, 0, (int32_t)space->anchor_count);
+    for (uint32_t anchor = 0; anchor < space->anchor_count; anchor++)
+        object_store_ref(self, grown, anchor_offset(anchor), anchor_get(space, anchor));
     store_release(&space->anchors, ref_encode(grown));
     if (!space->permanent)
         hand_anchors_to(self, space, anchor_get(space, OWNER_ANCHOR));

@@ -50,9 +50,20 @@ static bool is_frozen_read(Thread *self, const Conflict *conflict, const Field *
     return true;
 }
 
-static bool is_settled(const Conflict *conflict)
+static bool is_deliberate(const Object *object, const Field *field)
 {
-    uint64_t pair = ((uint64_t)stamp_site(conflict->now) << 32 | stamp_site(conflict->earlier)) + 1;
+    /* The JDK marks a field that it sets lazily, and only once, as @Stable. */
+    return (field->traits & (FIELD_INJECTED | FIELD_STABLE)) != 0 ||
+           jdk_rule_applies(RULE_RACY_FIELD, field->holder, field->name) ||
+           jdk_rule_applies(RULE_RACY_FIELD, object_class(object), field->name);
+}
+
+static bool is_settled(const Conflict *conflict, const Field *field)
+{
+    /* One pair of sites can meet on several fields, as a clone does, and on several classes. */
+    uint64_t location = object_class_index(conflict->object) * 31 + (field == NULL ? 0 : field->offset);
+    uint64_t pair =
+        (location << SITE_BITS | stamp_site(conflict->now)) << SITE_BITS | stamp_site(conflict->earlier);
     uint64_t *entry = &settled_pairs[(pair * 0x9e3779b97f4a7c15U >> 32) % COUNT_OF(settled_pairs)];
     return load_relaxed(entry) == pair || exchange(entry, pair) == pair;
 }
@@ -80,10 +91,9 @@ void race_conflict(Thread *self, const Conflict *conflict)
 {
     const Class *klass = object_class(conflict->object);
     const Field *field = class_is_array(klass) ? NULL : field_at(conflict->object, conflict->offset);
-    if (is_frozen_read(self, conflict, field) || is_settled(conflict))
+    if (is_frozen_read(self, conflict, field) || is_settled(conflict, field))
         return;
-    if (!class_is_array(klass) && (field == NULL || (field->traits & FIELD_INJECTED) != 0 ||
-                                   jdk_rule_applies(RULE_RACY_FIELD, field->holder, field->name)))
+    if (!class_is_array(klass) && (field == NULL || is_deliberate(conflict->object, field)))
         return;
 
     Text location = {0}, name = {0}, earlier_name = {0};

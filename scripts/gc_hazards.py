@@ -138,7 +138,7 @@ class Program:
                 found.add((statement.place, f"{function.name} uses {name} after {cause}"))
             for after in function.successors.get(block, []):
                 known = entries.get(after, {})
-                merged = {name: known.get(name) or state.get(name, "") for name in known | state}
+                merged = {name: known.get(name, "") or state.get(name, "") for name in known | state}
                 if after in function.blocks and merged != entries.get(after):
                     entries[after] = merged
                     pending.append(after)

@@ -6,10 +6,10 @@
 #include "core/frame.h"
 #include "core/probes.h"
 
-/* One byte for each 512 bytes of heap, indexed by the distance from `heap_base`. */
+/* One byte for each 256 bytes of heap, indexed by the distance from `heap_base`. */
 extern HIDDEN uint8_t *card_table;
 
-#define CARD_SHIFT 9
+#define CARD_SHIFT 8
 #define CARD_DIRTY 1
 
 /* The write barrier: a young collection will look for references at `distance` bytes from `heap_base`. */

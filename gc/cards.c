@@ -12,14 +12,14 @@ void cards_create(void)
 {
     /* The young spaces have cards too, which nothing reads, so that the barrier needs no test. */
     card_table = side_table_create(heap.span / CARD_SIZE);
-    cell_map = side_table_create(heap_distance(OLD->limit) / CELL_MAP_WORD_SPAN * sizeof(uint64_t));
+    cell_map = side_table_create(heap_distance(OLD->limit) / CARD_SIZE * sizeof(uint64_t));
 }
 
 void cards_reset(void)
 {
     size_t span = align_up(heap_distance(OLD->top), CARD_SIZE);
     memset(card_table, CARD_CLEAN, span / CARD_SIZE);
-    side_table_clear(cell_map, span / CELL_MAP_WORD_SPAN * sizeof(uint64_t));
+    side_table_clear(cell_map, span / CARD_SIZE * sizeof(uint64_t));
 }
 
 void cards_dirty(const void *start, size_t size)

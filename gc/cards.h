@@ -16,8 +16,7 @@
 #define CARD_SIZE ((size_t)1 << CARD_SHIFT)
 #define CARD_CLEAN 0
 
-/* The heap bytes that one word of the cell map covers. */
-#define CELL_MAP_WORD_SPAN (WORD_BITS * sizeof(Ref))
+_Static_assert(CARD_SIZE == WORD_BITS * sizeof(Ref), "the cell map has one word for each card");
 
 extern HIDDEN uint64_t *cell_map;
 

@@ -6,7 +6,7 @@
 HeapSnapshot heap_snapshot(void)
 {
     vm_check(young_used() == 0);
-    size_t words = align_up(heap_distance(OLD->top), CELL_MAP_WORD_SPAN) / CELL_MAP_WORD_SPAN;
+    size_t words = align_up(heap_distance(OLD->top), CARD_SIZE) / CARD_SIZE;
     return (HeapSnapshot){OLD->start, space_used(OLD), cell_map, words * sizeof(uint64_t)};
 }
 

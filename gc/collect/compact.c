@@ -103,8 +103,8 @@ static void adjust_region(Region region)
 
     /* Near either end, a word of the cell map is shared with a neighbouring region. */
     char *place = (char *)ref_decode_nonnull(destination_of((Ref)ref));
-    const char *private_start = place + CELL_MAP_WORD_SPAN;
-    const char *private_end = (char *)ref_decode_nonnull(destination_of(region.end - 1)) - CELL_MAP_WORD_SPAN;
+    const char *private_start = place + CARD_SIZE;
+    const char *private_end = (char *)ref_decode_nonnull(destination_of(region.end - 1)) - CARD_SIZE;
 
     while (ref < region.end) {
         Object *object = ref_decode_nonnull((Ref)ref);

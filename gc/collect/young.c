@@ -22,9 +22,10 @@
 
 #define BUFFER_SIZE (16 * KIB)
 #define BUFFER_WASTE_LIMIT (BUFFER_SIZE / 16)
-#define CARDS_PER_TASK 2048
-#define CARD_EFFORT 4
-#define CARD_LOOKAHEAD 3
+#define CARDS_PER_TASK 4096
+#define BATCH_SIZE 8
+#define CARD_EFFORT 3
+#define CARD_LOOKAHEAD 8
 #define INLINE_COPY_LIMIT 128
 
 /* A part of To or of the old generation that one worker copies into. */
@@ -75,7 +76,7 @@ static char *take_from(Space *space, size_t needed, size_t wanted, size_t *size)
 {
     if (space != OLD)
         return space_take(space, needed, wanted, size);
-    *size = align_up(wanted, CELL_MAP_WORD_SPAN);
+    *size = align_up(wanted, CARD_SIZE);
     char *start = __atomic_fetch_add(&OLD->top, *size, __ATOMIC_RELAXED);
     vm_check(start + *size <= OLD->limit);
     return start;
@@ -239,22 +240,34 @@ ALWAYS_INLINE Ref evacuate(Worker *worker, Copier *copier, Condemned condemned, 
 
 /* ---- Tracing */
 
+ALWAYS_INLINE void trace_item(Worker *worker, Copier *copier, Condemned condemned, WorkItem item,
+                              bool in_company)
+{
+    if (unlikely(item_is_slice(item))) {
+        push_elements(worker, ref_decode_nonnull(slice_array(item)), slice_start(item));
+        return;
+    }
+    Ref *cell = (Ref *)(uintptr_t)item;
+    Ref moved = evacuate(worker, copier, condemned, *cell, in_company);
+    *cell = moved;
+    if ((char *)cell < cycle.young_base && (char *)ref_decode_nonnull(moved) >= cycle.young_base)
+        card_mark(heap_distance(cell));
+}
+
+/* Items are taken a few at a time, so that the processor can overlap their chains of dependent loads. */
 ALWAYS_INLINE void trace_some(Worker *worker, bool in_company)
 {
     Copier *copier = &copiers[worker->index];
     Condemned condemned = cycle.condemned;
-    Ref first_young = ref_at(cycle.young_base);
-    for (int done = 0; done < COOPERATION_INTERVAL && worker->top != worker->bottom; done++) {
-        WorkItem item = *--worker->top;
-        if (unlikely(item_is_slice(item))) {
-            push_elements(worker, ref_decode_nonnull(slice_array(item)), slice_start(item));
-            continue;
-        }
-        Ref *cell = (Ref *)(uintptr_t)item;
-        Ref moved = evacuate(worker, copier, condemned, *cell, in_company);
-        *cell = moved;
-        if ((char *)cell < cycle.young_base && moved >= first_young)
-            card_mark(heap_distance(cell));
+    for (size_t done = 0; done < COOPERATION_INTERVAL && worker->top != worker->bottom;) {
+        WorkItem batch[BATCH_SIZE], *top = worker->top;
+        size_t count = 0;
+        while (count < BATCH_SIZE && top != worker->bottom)
+            batch[count++] = *--top;
+        worker->top = top;
+        for (size_t i = 0; i < count; i++)
+            trace_item(worker, copier, condemned, batch[i], in_company);
+        done += count;
     }
 }
 
@@ -294,18 +307,15 @@ static void scan_card(Worker *worker, size_t card)
 {
     Condemned condemned = cycle.condemned;
     card_table[card] = CARD_CLEAN;
-    worker_reserve(worker, CARD_SIZE / sizeof(Ref));
-    for (size_t at = card * CARD_SIZE; at < (card + 1) * CARD_SIZE; at += CELL_MAP_WORD_SPAN) {
-        Ref *words = (Ref *)(heap_base + at);
-        uint64_t bits = cell_map[at / CELL_MAP_WORD_SPAN] & words_at_least(words, condemned.first);
-        for (; bits != 0; bits &= bits - 1)
-            push_if_condemned(worker, condemned, &words[__builtin_ctzll(bits)]);
-    }
+    worker_reserve(worker, WORD_BITS);
+    Ref *words = (Ref *)(heap_base + card * CARD_SIZE);
+    for (uint64_t bits = cell_map[card] & words_at_least(words, condemned.first); bits != 0; bits &= bits - 1)
+        push_if_condemned(worker, condemned, &words[__builtin_ctzll(bits)]);
 }
 
-static void prefetch_card(size_t card)
+ALWAYS_INLINE void prefetch_card(size_t card)
 {
-    __builtin_prefetch(&cell_map[card * CARD_SIZE / CELL_MAP_WORD_SPAN]);
+    __builtin_prefetch(&cell_map[card]);
     for (size_t at = 0; at < CARD_SIZE; at += CACHE_LINE)
         __builtin_prefetch(heap_base + card * CARD_SIZE + at);
 }
@@ -321,10 +331,11 @@ static void scan_cards(Worker *worker, size_t first, size_t end)
         dirty[count++] = (uint32_t)(card - card_table);
 
     worker_cooperate(worker, 1 + count * CARD_EFFORT);
-    for (size_t i = 0; i < count; i++) {
-        if (i + CARD_LOOKAHEAD < count)
-            prefetch_card(dirty[i + CARD_LOOKAHEAD]);
-        scan_card(worker, dirty[i]);
+    for (size_t i = 0; i < count + CARD_LOOKAHEAD; i++) {
+        if (i < count)
+            prefetch_card(dirty[i]);
+        if (i >= CARD_LOOKAHEAD)
+            scan_card(worker, dirty[i - CARD_LOOKAHEAD]);
     }
 }
 

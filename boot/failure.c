@@ -44,19 +44,6 @@ static void print_with_causes(Thread *self, Text *out, const Object *throwable)
     }
 }
 
-/* An error that has been thrown, but is not an object yet. */
-static void print_recorded_error(const Thread *self, Text *out)
-{
-    static const char *const names[ERROR_KIND_COUNT] = {
-#define ERROR_KIND(package, name) [ERROR_##name] = package #name,
-#include "threads/errors.def"
-    };
-    for (const char *name = names[self->error_kind]; *name != '\0'; name++)
-        text_append(out, *name == '/' ? "." : name, 1);
-    if (self->error_message != NULL)
-        text_printf(out, ": %s", self->error_message);
-}
-
 void start_fail(const char *reason)
 {
     if (reason != NULL)
@@ -77,6 +64,6 @@ void start_check(Thread *self)
     if (self->error_kind == ERROR_OBJECT)
         print_with_causes(self, &reason, ref_decode(self->exception));
     else
-        print_recorded_error(self, &reason);
+        error_print_recorded(self, &reason);
     start_fail(text_chars(&reason));
 }

@@ -100,14 +100,8 @@ static bool virtual_machine_error_pending(const Thread *self)
 
 static void print_pending_error(Thread *self, Text *out)
 {
-    static const char *const names[ERROR_KIND_COUNT] = {
-#define ERROR_KIND(package, name) [ERROR_##name] = package #name,
-#include "threads/errors.def"
-    };
     if (self->error_kind != ERROR_OBJECT) {
-        descriptor_print_name(out, names[self->error_kind], strlen(names[self->error_kind]));
-        if (self->error_message != NULL)
-            text_printf(out, ": %s", self->error_message);
+        error_print_recorded(self, out);
         return;
     }
     const Object *error = ref_decode(self->exception);

@@ -87,8 +87,8 @@ static const Method *namesake_in(const Class *klass, const Method *method)
 /* JVMS 5.4.6, but for a choice among several default methods: a call then fails anyway. */
 static const Method *find_implementation(const Class *klass, const Method *method)
 {
-    const Method *found = NULL;
-    for (const Class *above = klass; above != NULL && found == NULL; above = above->super)
+    const Method *found = namesake_in(klass, method);
+    for (const Class *above = klass->super; above != NULL && found == NULL; above = above->super)
         found = namesake_in(above, method);
     if (found != NULL)
         return found;
@@ -128,7 +128,7 @@ static bool constrain_interface(Thread *self, const Class *klass, const Class *i
 /* Static fields were made with the mirror, so only the loader constraints are left of preparation. */
 static bool prepare(Thread *self, const Class *klass)
 {
-    if (class_is_interface(klass) || klass->space->loader->kind == LOADER_BOOT)
+    if (klass->super == NULL || class_is_interface(klass) || klass->space->loader->kind == LOADER_BOOT)
         return true;
     for (uint32_t i = 0; i < klass->secondary_count; i++) {
         const Class *super = klass->secondary_supers[i];

@@ -160,11 +160,6 @@ const Symbol *class_module_version(const Class *klass)
     return klass->package->module->version;
 }
 
-const Symbol *class_package_name(const Class *klass)
-{
-    return klass->package->name;
-}
-
 Object *module_object(Thread *self, const Module *module)
 {
     uint32_t anchor = load_acquire(&module->anchor);

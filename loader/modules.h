@@ -12,7 +12,6 @@ typedef struct Package Package;
  * None of these collects. */
 const Symbol *class_module_name(const Class *klass);    /* NULL in an unnamed module. */
 const Symbol *class_module_version(const Class *klass); /* NULL if there is none. */
-const Symbol *class_package_name(const Class *klass);   /* With slashes; empty for the unnamed package. */
 
 /* The java.lang.Module; NULL until the library has defined java.base. No GC. */
 Object *class_module_object(Thread *self, const Class *klass);

@@ -24,11 +24,6 @@ typedef struct ExceptionState {
 
 void (*out_of_memory_hook)(Thread *self, const char *message);
 
-static const char *const class_names[ERROR_KIND_COUNT] = {
-#define ERROR_KIND(package, name) [ERROR_##name] = package #name,
-#include "threads/errors.def"
-};
-
 /* The first exception, whenever it comes, is thrown while there is just one thread. */
 static ExceptionState *state(void)
 {
@@ -42,9 +37,9 @@ static Class *class_of_kind(Thread *self, ErrorKind kind)
     Class *klass = load_acquire(&state()->classes[kind]);
     if (klass != NULL)
         return klass;
-    klass = class_load_boot_or_null(self, class_names[kind]);
+    klass = class_load_boot_or_null(self, error_class_name(kind));
     if (klass == NULL && !error_pending(self))
-        vm_fatal("the class library has no %s", class_names[kind]);
+        vm_fatal("the class library has no %s", error_class_name(kind));
     store_release(&state()->classes[kind], klass);
     return klass;
 }
@@ -71,7 +66,7 @@ static Object *construct(Thread *self, ErrorKind kind, Handle message)
 static Object *allocate_bare(Thread *self, ErrorKind kind, Handle message)
 {
     if (state()->spare_errors[SPARE_ERRORS] == 0)
-        vm_fatal("%s before the VM has started", class_names[kind]);
+        vm_fatal("%s before the VM has started", error_class_name(kind));
     Object *object = object_new(self, state()->classes[kind]);
     if (object == NULL)
         return NULL;
@@ -166,7 +161,7 @@ bool exception_is(Thread *self, ErrorKind kind)
     const Object *exception = exception_peek(self);
     for (const Class *klass = exception == NULL ? NULL : object_class(exception); klass != NULL;
          klass = klass->super) {
-        if (symbol_is(klass->name, class_names[kind]))
+        if (symbol_is(klass->name, error_class_name(kind)))
             return true;
     }
     return false;

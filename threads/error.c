@@ -1,9 +1,11 @@
 /* threads/error.c: a thread's pending exception. */
 #include "threads/error.h"
 
+#include "core/descriptor.h"
 #include "core/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void throw_new(Thread *self, ErrorKind kind, const char *format, ...)
 {
@@ -38,4 +40,21 @@ void error_clear(Thread *self)
     self->error_message = NULL;
     self->error_kind = ERROR_NONE;
     self->exception = 0;
+}
+
+const char *error_class_name(ErrorKind kind)
+{
+    static const char *const names[ERROR_KIND_COUNT] = {
+#define ERROR_KIND(package, name) [ERROR_##name] = "" package #name,
+#include "threads/errors.def"
+    };
+    return names[kind];
+}
+
+void error_print_recorded(const Thread *self, Text *out)
+{
+    const char *name = error_class_name(self->error_kind);
+    descriptor_print_name(out, name, strlen(name));
+    if (self->error_message != NULL)
+        text_printf(out, ": %s", self->error_message);
 }

@@ -4,6 +4,7 @@
  * the Throwable when someone asks for it: see runtime/exceptions.h. A later throw replaces an earlier one. */
 #pragma once
 
+#include "core/text.h"
 #include "threads/thread.h"
 
 typedef enum ErrorKind {
@@ -21,6 +22,12 @@ COLD void throw_new(Thread *self, ErrorKind kind, const char *format, ...) PRINT
 COLD void throw_plain(Thread *self, ErrorKind kind);
 void throw_object(Thread *self, Object *throwable);
 void error_clear(Thread *self);
+
+/* As in class files: "java/lang/LinkageError". */
+const char *error_class_name(ErrorKind kind);
+
+/* Appends the pending error, which is not an ERROR_OBJECT, as Throwable.toString would. */
+void error_print_recorded(const Thread *self, Text *out);
 
 ALWAYS_INLINE bool error_pending(const Thread *self)
 {

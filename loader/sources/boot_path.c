@@ -91,7 +91,7 @@ static bool entry_read(const PathEntry *entry, const char *name, Resource *resou
 bool boot_path_find(const char *module, const char *name, BootClass *found)
 {
     *found = (BootClass){0};
-    Resource resource;
+    Resource resource = {0};
     for (size_t i = 0; i < entries.count && found->origin == NULL; i++) {
         const PathEntry *entry = &entries.items[i];
         if (entry_serves(entry, module) && entry_read(entry, name, &resource, &found->mapping))

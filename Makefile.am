@@ -23,6 +23,7 @@ AM_CFLAGS += -Werror
 endif
 
 if SANITIZED
+AM_CPPFLAGS += -DHEDDLE_FEW_SUPERINSTRUCTIONS
 AM_CFLAGS += -fsanitize=$(SANITIZER) -fno-sanitize-recover=undefined -fno-omit-frame-pointer
 else
 ## A sanitizer's runtime may live in the executable, so only a plain library can be checked for completeness.
@@ -130,12 +131,13 @@ tidy_sources = $(filter %.c,$(vm_sources) $(launcher_sources) $(test_files)) $(u
 tidy: $(tidy_sources:.c=.tidy)
 
 %.tidy: %.c
-	$(AM_V_GEN)clang-tidy --quiet $< -- $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) -DHEDDLE_DEBUG=1
+	$(AM_V_GEN)clang-tidy --quiet $< -- $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) \
+		-DHEDDLE_DEBUG=1 -DHEDDLE_FEW_SUPERINSTRUCTIONS
 
 .PHONY: hazards
 hazards:
 	$(AM_V_at)python3 $(srcdir)/scripts/gc_hazards.py $(addprefix $(srcdir)/,$(filter %.c,$(vm_sources))) -- \
-		$(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS) -std=gnu11
+		$(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS) -std=gnu11 -DHEDDLE_FEW_SUPERINSTRUCTIONS
 
 ## ---- Housekeeping
 

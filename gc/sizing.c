@@ -23,8 +23,11 @@
 #define LARGEST_SPAN (32 * GIB - 64 * MIB)
 #define LARGEST_HEAP (31 * GIB)
 
-/* Up to here the young generation may outgrow the old one. */
+/* The young generation may grow to this, or to half of the old objects. */
 #define YOUNG_ALLOWANCE (40 * MIB)
+
+/* About what the OS takes to supply new memory. Eden grows only after pauses that cost as much. */
+#define NANOS_PER_FRESH_MIB 400000
 
 /* The shares of the run that collections may take. */
 #define YOUNG_SHARE_TO_GROW 0.03
@@ -44,6 +47,7 @@ static struct {
     size_t expected_promotion;
     Cost young_cost, full_cost;
     unsigned cheap_collections;
+    int64_t paused_at_this_size;
 
     /* Held back until the first OutOfMemoryError, so that there is room to throw and to handle it. */
     size_t reserve;
@@ -185,11 +189,16 @@ static double add_pause(Cost *cost, int64_t pause_nanos)
     return cost->paused / (cost->elapsed + 1);
 }
 
+static size_t young_allowed(void)
+{
+    return clamp(MAX_OF(YOUNG_ALLOWANCE, space_used(OLD) / 2), policy.young_least, policy.young_most);
+}
+
 static void want_young(size_t size)
 {
-    size_t most = clamp(MAX_OF(YOUNG_ALLOWANCE, space_used(OLD)), policy.young_least, policy.young_most);
-    policy.young_wanted = clamp(size, policy.young_least, most);
+    policy.young_wanted = clamp(size, policy.young_least, young_allowed());
     policy.cheap_collections = 0;
+    policy.paused_at_this_size = 0;
 }
 
 void sizing_after_young(size_t promoted, int64_t pause_nanos)
@@ -197,7 +206,9 @@ void sizing_after_young(size_t promoted, int64_t pause_nanos)
     policy.expected_promotion = (policy.expected_promotion + promoted + promoted / 4) / 2;
     double share = add_pause(&policy.young_cost, pause_nanos);
     size_t before = policy.young_wanted;
-    if (share > YOUNG_SHARE_TO_GROW && options.stress_gc_interval == 0)
+    policy.paused_at_this_size += pause_nanos;
+    bool growth_pays = policy.paused_at_this_size > (int64_t)(before / MIB) * NANOS_PER_FRESH_MIB;
+    if (share > YOUNG_SHARE_TO_GROW && growth_pays && options.stress_gc_interval == 0)
         want_young(2 * before);
     else if (share > YOUNG_SHARE_TO_SHRINK)
         policy.cheap_collections = 0;
@@ -221,7 +232,13 @@ bool sizing_after_full(size_t request, int64_t pause_nanos)
 
     /* A collection that no allocation forced is a sign that the program wants to be small. */
     want_young(request == 0 ? policy.young_wanted / 2 : policy.young_wanted);
-    size_t factor = add_pause(&policy.full_cost, pause_nanos) > FULL_SHARE_TO_GROW ? 3 : 2;
+
+    /* If large arrays are what forces these collections, Eden becomes large enough for them to die in. */
+    bool costly = add_pause(&policy.full_cost, pause_nanos) > FULL_SHARE_TO_GROW;
+    if (costly && 3 * request > policy.young_wanted && 3 * request <= young_allowed())
+        want_young(3 * request);
+
+    size_t factor = costly ? 3 : 2;
     policy.old_wanted = MAX_OF(policy.old_least, MAX_OF(live * factor, live + policy.young_wanted));
     policy.expected_promotion /= 2;
     resize_spaces(fits ? request : 0);

@@ -57,7 +57,6 @@ ALWAYS_INLINE bool word_replace(uintptr_t *word, uintptr_t expected, uintptr_t d
 #define fence_release() __atomic_thread_fence(__ATOMIC_RELEASE)
 #define fence_store_store() AO_nop_write()
 #define fence_full() AO_nop_full()
-#define fence_compiler() AO_compiler_barrier()
 
 /* One turn of a busy wait. */
 ALWAYS_INLINE void spin_pause(void)
@@ -65,7 +64,7 @@ ALWAYS_INLINE void spin_pause(void)
 #if defined(__x86_64__) || defined(__i386__)
     __builtin_ia32_pause();
 #else
-    fence_compiler();
+    AO_compiler_barrier();
 #endif
 }
 

@@ -33,9 +33,6 @@ typedef struct Report {
     Section sections[5];
 } Report;
 
-#define FOR_EACH_FIGURE(figure, section) \
-    for (const Figure *figure = (section)->figures; (figure)->key != NULL; (figure)++)
-
 void statistics_start(void)
 {
     lock_statistics_enabled = options.PrintVMStatistics || options.VMStatisticsFile != NULL;
@@ -158,7 +155,7 @@ static void print_table(Text *out, const Report *report)
     }
     for (size_t i = 0; i < COUNT_OF(report->sections); i++) {
         text_printf(out, "%s\n", report->sections[i].title);
-        FOR_EACH_FIGURE (figure, &report->sections[i])
+        for (const Figure *figure = report->sections[i].figures; figure->key != NULL; figure++)
             print_figure(out, figure);
     }
 }
@@ -181,7 +178,7 @@ static void print_json(Text *out, const Report *report)
     for (size_t i = 0; i < COUNT_OF(report->sections); i++) {
         const Section *section = &report->sections[i];
         text_printf(out, ",\n  \"%s\": {", section->key);
-        FOR_EACH_FIGURE (figure, section)
+        for (const Figure *figure = section->figures; figure->key != NULL; figure++)
             text_printf(out, "%s\"%s\": %" PRIu64, figure == section->figures ? "" : ", ", figure->key,
                         figure->value);
         text_printf(out, "}");

@@ -6,8 +6,10 @@
 /* The list of threads changes under LOCK_THREAD_LIST, and never while the world is stopped. */
 Thread *threads_first(void);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument names a new variable. */
 #define FOR_EACH_THREAD(thread) \
     for (Thread *thread = threads_first(); (thread) != NULL; (thread) = (thread)->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* With LOCK_THREAD_LIST held: gives a thread that joins the list its first state, which is safe. */
 void safepoint_admit(Thread *thread);

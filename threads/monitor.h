@@ -5,7 +5,7 @@
 #include "threads/thin_lock.h"
 
 /* May GC. */
-void monitor_enter(Thread *self, Handle object, uint32_t frame);
+void monitor_enter(Thread *self, Handle handle, uint32_t frame);
 
 /* These return false with an exception pending. Only waiting May GC. */
 bool monitor_exit(Thread *self, Object *object);
@@ -24,4 +24,4 @@ void monitors_choose_calls(Thread *thread);
 
 /* Updates the table of inflated monitors after objects moved. Stopping the world deflated the idle ones, so
  * the objects of those that are left are all among the threads' roots. */
-void monitors_sweep(WeakResolver *resolve, void *context, bool young_only);
+void monitors_sweep(WeakResolver *resolve, void *context);

@@ -170,7 +170,7 @@ void monitors_deflate_idle(Thread *self)
                before);
 }
 
-void monitors_sweep(WeakResolver *resolve, void *context, bool young_only)
+void monitors_sweep(WeakResolver *resolve, void *context)
 {
     if (monitor_count == 0)
         return;

@@ -68,6 +68,11 @@ void os_wake_one(uint32_t *word)
     futex(word, FUTEX_WAKE_PRIVATE, 1, NULL);
 }
 
+void os_wake_all(uint32_t *word)
+{
+    futex(word, FUTEX_WAKE_PRIVATE, INT32_MAX, NULL);
+}
+
 void os_yield(void)
 {
     sched_yield();

@@ -22,6 +22,7 @@ bool clock_has_passed(int64_t deadline);
 /* Sleeps while `*word` is `expected`, until it is woken or the deadline comes. It may return early. */
 void os_wait(uint32_t *word, uint32_t expected, int64_t deadline);
 void os_wake_one(uint32_t *word);
+void os_wake_all(uint32_t *word);
 void os_yield(void);
 
 /* Whether the thread that a busy wait depends on can be running meanwhile. */

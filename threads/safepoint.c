@@ -18,6 +18,10 @@ static bool stop_wanted;
 static uint32_t outstanding;
 #define STOPPER_ASLEEP (UINT32_C(1) << 31)
 
+/* Held threads all sleep on this count, so that one call wakes them. Woken one by one, the first could take
+ * the stopper's processor while the rest were still held. */
+static uint32_t resumptions;
+
 static Thread *stopper;
 
 /* Written by the stopper. */
@@ -38,15 +42,14 @@ void safepoint_arrive(void)
 
 static void leave_when_free_of(Thread *self, uint32_t obstacles)
 {
-    uint32_t state = load_volatile(&self->state);
-    while (state & STATE_SAFE) {
-        if ((state & obstacles) == 0) {
-            if (compare_and_swap(&self->state, &state, state & ~(STATE_SAFE | STATE_ASLEEP)))
-                return;
-        } else if (compare_and_swap(&self->state, &state, state | STATE_ASLEEP)) {
-            os_wait(&self->state, state | STATE_ASLEEP, WAIT_FOREVER);
-            state = load_volatile(&self->state);
-        }
+    for (;;) {
+        uint32_t resumptions_seen = load_volatile(&resumptions), state = load_volatile(&self->state);
+        if ((state & STATE_SAFE) == 0)
+            return;
+        if ((state & obstacles) == 0)
+            compare_and_swap(&self->state, &state, state & ~(STATE_SAFE | STATE_ASLEEP));
+        else if (compare_and_swap(&self->state, &state, state | STATE_ASLEEP))
+            os_wait(&resumptions, resumptions_seen, WAIT_FOREVER);
     }
 }
 
@@ -155,15 +158,15 @@ void world_stop(Thread *self, const char *reason)
     monitors_deflate_idle(self);
 }
 
-static void release(Thread *thread)
+/* Returns whether the thread needs waking. */
+static bool release(Thread *thread)
 {
     uint32_t state = load_relaxed(&thread->state), next;
     do {
         bool wants_to_run = (state & (STATE_ASLEEP | STATE_SUSPENDED)) == STATE_ASLEEP;
         next = wants_to_run ? 0 : state & ~STATE_HELD;
     } while (!compare_and_swap(&thread->state, &state, next));
-    if (state & STATE_ASLEEP)
-        os_wake_one(&thread->state);
+    return (state & STATE_ASLEEP) != 0;
 }
 
 static void record_stop(void)
@@ -196,9 +199,13 @@ void world_resume(Thread *self)
 
     lock_acquire(LOCK_THREAD_LIST);
     stop_wanted = false;
+    bool any_asleep = false;
     FOR_EACH_THREAD (thread)
-        release(thread);
+        any_asleep |= release(thread);
+    fetch_add(&resumptions, 1);
     lock_release(LOCK_THREAD_LIST);
+    if (any_asleep)
+        os_wake_all(&resumptions);
     os_mutex_unlock(&stop_mutex);
 }
 

@@ -32,6 +32,6 @@ void roots_visit_part(size_t part, RootPurpose purpose, RefVisitor *visit, void 
 
 void roots_sweep_weak(bool full, WeakResolver *resolve)
 {
-    monitors_sweep(resolve, NULL, !full);
+    monitors_sweep(resolve, NULL);
     heap.hooks.sweep_weak_roots(full, resolve, NULL);
 }

@@ -24,8 +24,9 @@
 #define SURPLUS 64
 
 byte state[THREADS], outstanding;
+bool count_is_current[THREADS]; /* `resumptions` is still what the thread last read. */
 bool limit_raised[THREADS], listed[THREADS], started[THREADS];
-bool sleeps_on_state[THREADS], stopper_sleeps;
+bool sleeps[THREADS], stopper_sleeps;
 bool list_lock, stop_mutex, stop_wanted, world_stopped;
 
 /* True from a stop's last request until every thread has arrived. */
@@ -54,13 +55,15 @@ inline enter_safe_state()
 inline leave_when_free_of(obstacles)
 {
     do
-    :: atomic { (state[me] & SAFE) == 0 -> break }
-    :: atomic { (state[me] & SAFE) && (state[me] & obstacles) == 0 ->
-                state[me] = state[me] & (HELD | SUSPENDED); break }
-    :: atomic { (state[me] & SAFE) && (state[me] & obstacles) ->
-                state[me] = state[me] | ASLEEP; seen = state[me] }
-       atomic { sleeps_on_state[me] = (state[me] == seen); seen = 0 }
-       !sleeps_on_state[me]
+    :: count_is_current[me] = true;
+       if
+       :: atomic { (state[me] & SAFE) == 0 -> count_is_current[me] = false; break }
+       :: atomic { (state[me] & SAFE) && (state[me] & obstacles) == 0 ->
+                   state[me] = state[me] & (HELD | SUSPENDED); count_is_current[me] = false; break }
+       :: atomic { (state[me] & SAFE) && (state[me] & obstacles) -> state[me] = state[me] | ASLEEP }
+          atomic { sleeps[me] = count_is_current[me]; count_is_current[me] = false }
+          !sleeps[me]
+       fi
     od
 }
 
@@ -116,14 +119,21 @@ inline world_resume()
     for (other : 0 .. THREADS - 1) {
         if
         :: atomic {
-               listed[other] -> seen = state[other] & ASLEEP;
+               listed[other] -> seen = seen | (state[other] & ASLEEP);
                state[other] = ((state[other] & (ASLEEP | SUSPENDED)) == ASLEEP -> 0 : state[other] & ~HELD)
            }
-           atomic { sleeps_on_state[other] = sleeps_on_state[other] && !seen; seen = 0 }
         :: else
         fi
     }
-    atomic { list_lock = false; other = 0 }
+    atomic {
+        for (other : 0 .. THREADS - 1) { count_is_current[other] = false }
+        list_lock = false
+    }
+    atomic {
+        for (other : 0 .. THREADS - 1) { sleeps[other] = sleeps[other] && !seen }
+        other = 0;
+        seen = 0
+    }
     stop_mutex = false
 }
 

@@ -5,7 +5,7 @@ source "$(dirname "$0")/../tap.sh"
 
 # search MODEL FAULT: leaves the verifier's report in `out`.
 search() {
-    out=$(spin "-DFAULT=$2" -a "$root/test/model/$1.pml" 2>&1 && $cc -w -DSAFETY -DNOFAIR -DCOLLAPSE -o pan pan.c 2>&1) &&
+    out=$(spin "-DFAULT=$2" -a "$root/test/model/$1.pml" 2>&1 && $cc -w -DSAFETY -DNOFAIR -o pan pan.c 2>&1) &&
         run ./pan -n -m100000 -w22
 }
 

@@ -59,7 +59,7 @@ static void move_everything(Thread *self)
     memcpy(toys.spaces[!space], toys.spaces[space], sizeof toys.spaces[0]);
     memset(toys.spaces[space], 0xdb, sizeof toys.spaces[0]);
     threads_each(move_roots, NULL);
-    monitors_sweep(moved, NULL, false);
+    monitors_sweep(moved, NULL);
     space = !space;
     world_resume(self);
 }

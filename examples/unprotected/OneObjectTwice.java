@@ -10,14 +10,14 @@ public class OneObjectTwice {
 
     static final class Cell {
         int owner;
+        Cell next;
     }
 
     /** Only cells are allocated while both threads run, so the damage stays among them and the VM survives. */
     static final class Allocator extends Thread {
-        final Cell[] cells = new Cell[CELLS];
         final AtomicInteger arrivals;
         final int owner;
-        int stolen;
+        boolean robbed;
 
         Allocator(int owner, AtomicInteger arrivals) {
             this.owner = owner;
@@ -29,26 +29,34 @@ public class OneObjectTwice {
             while (arrivals.get() < 3 * meeting) Thread.onSpinWait();
         }
 
+        Cell buildList(int length) {
+            Cell list = null;
+            for (int i = 0; i < length; i++) {
+                Cell cell = new Cell();
+                cell.owner = owner;
+                cell.next = list;
+                list = cell;
+            }
+            return list;
+        }
+
         @Override
         public void run() {
             meet(1);
-            for (int i = 0; i < CELLS; i++) {
-                cells[i] = new Cell();
-                cells[i].owner = owner;
-            }
+            Cell list = buildList(CELLS);
             meet(2);
-            for (int i = 0; i < CELLS; i++) {
-                if (cells[i].owner != owner) stolen++;
-                cells[i] = null;
+            for (int i = 0; i < CELLS && !robbed; i++) {
+                robbed = list == null || list.owner != owner;
+                if (!robbed) list = list.next;
             }
         }
     }
 
-    /** Returns how many cells were overwritten by the thread that did not allocate them. */
-    static int race() throws InterruptedException {
+    /** Returns whether a cell was overwritten by the thread that did not allocate it. */
+    static boolean race() throws InterruptedException {
         AtomicInteger arrivals = new AtomicInteger();
         Allocator first = new Allocator(1, arrivals), second = new Allocator(2, arrivals);
-        first.cells[0] = new Cell();
+        first.buildList(CELLS); // Linking this code allocates too.
         System.gc(); // An empty Eden, so that no collection meets the damage.
         for (Allocator allocator : new Allocator[] {first, second}) {
             int before = arrivals.get();
@@ -60,15 +68,14 @@ public class OneObjectTwice {
         arrivals.incrementAndGet();
         first.join();
         second.join();
-        return first.stolen + second.stolen;
+        return first.robbed || second.robbed;
     }
 
     public static void main(String[] args) throws InterruptedException {
         int rounds = args.length > 0 ? Integer.parseInt(args[0]) : 200;
         for (int round = 0; round < rounds; round++) {
-            int stolen = race();
-            if (stolen > 0) {
-                System.out.println("Damaged: " + stolen + " new objects were also handed to another thread");
+            if (race()) {
+                System.out.println("Damaged: a new object was also handed to another thread");
                 return;
             }
         }

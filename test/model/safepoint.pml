@@ -14,7 +14,7 @@
 #define FAULT 0
 #endif
 #define THREADS 3
-#define STEPS 2
+#define STEPS (me == 2 -> 1 : 2)
 
 #define SAFE 1
 #define HELD 2

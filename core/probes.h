@@ -75,6 +75,7 @@ typedef struct Probes {
 
     /* Gives every frame one more local, which starts as zero: see frame_tool_slot. */
     bool wants_frame_slot;
+    bool wants_primitive_maps; /* See frame_visit_primitives. */
 } Probes;
 
 extern HIDDEN Probes probes;

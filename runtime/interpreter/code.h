@@ -131,14 +131,10 @@ ALWAYS_INLINE const uint32_t *code_root_words(const Code *code, const Instructio
     return map + 1;
 }
 
-/* Visits the references of a frame that is at `pc`, apart from those at or below `callee_arguments`. */
-ALWAYS_INLINE void frame_visit_roots(Frame *frame, const Instruction *pc, const Slot *callee_arguments,
-                                     RefVisitor *visit, void *context)
+ALWAYS_INLINE void frame_visit_slots(Frame *frame, const uint32_t *words, uint32_t length,
+                                     const Slot *callee_arguments, RefVisitor *visit, void *context)
 {
-    const Code *code = frame_code(frame);
-    int locals = code_local_count(code);
-    uint32_t length;
-    const uint32_t *words = code_root_words(code, code_info(code, pc), &length);
+    int locals = code_local_count(frame_code(frame));
     for (uint32_t word = 0; word < length; word++) {
         for (uint32_t bits = words[word]; bits != 0; bits &= bits - 1) {
             Slot *slot = (Slot *)frame + slot_at_position((int)word * 32 + __builtin_ctz(bits), locals);
@@ -147,6 +143,25 @@ ALWAYS_INLINE void frame_visit_roots(Frame *frame, const Instruction *pc, const 
             visit(&slot->ref, context);
         }
     }
+}
+
+/* Visits the references of a frame that is at `pc`, apart from those at or below `callee_arguments`. */
+ALWAYS_INLINE void frame_visit_roots(Frame *frame, const Instruction *pc, const Slot *callee_arguments,
+                                     RefVisitor *visit, void *context)
+{
+    uint32_t length;
+    const uint32_t *words = code_root_words(frame_code(frame), code_info(frame_code(frame), pc), &length);
+    frame_visit_slots(frame, words, length, callee_arguments, visit, context);
+}
+
+/* The same for the slots that hold numbers. Only for a tool that wants them is every map large, and followed
+ * by their words. */
+ALWAYS_INLINE void frame_visit_primitives(Frame *frame, const Instruction *pc, const Slot *callee_arguments,
+                                          RefVisitor *visit, void *context)
+{
+    uint32_t length;
+    const uint32_t *words = code_root_words(frame_code(frame), code_info(frame_code(frame), pc), &length);
+    frame_visit_slots(frame, words + length, length, callee_arguments, visit, context);
 }
 
 /* Returns NULL if that bytecode is no entry of this translation. */

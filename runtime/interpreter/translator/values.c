@@ -17,8 +17,24 @@ void value_set(Translator *t, int position, Value value)
     }
 }
 
+static RootMap map_with_primitives(Translator *t)
+{
+    uint32_t length = (uint32_t)t->top / 32 + 1, start = (uint32_t)t->large_maps.count;
+    vector_push(&t->large_maps, length);
+    for (uint32_t word = 0; word < 2 * length; word++)
+        vector_push(&t->large_maps, word < length ? t->root_words[word] : 0);
+    for (int position = 0; position < t->top; position++) {
+        const Value *value = &t->values[position];
+        if (value->whereabouts == AT_HOME && value->type >= TYPE_BOOLEAN && value->type <= TYPE_LONG)
+            t->large_maps.items[start + 1 + length + position / 32] |= 1U << (position % 32);
+    }
+    return ROOT_MAP_IS_LARGE | start;
+}
+
 RootMap current_roots(Translator *t)
 {
+    if (probes.wants_primitive_maps)
+        return map_with_primitives(t);
     if (!t->roots_changed)
         return t->roots;
     t->roots_changed = false;

@@ -41,7 +41,7 @@ typedef struct ArenaChunk {
 typedef struct Metaspace {
     Vm vm;
     size_t reserved, accessible, frontier;
-    size_t chunk_bytes, free_block_bytes;
+    size_t chunk_bytes, free_block_bytes, exempt_bytes;
     FreeChunk *free_chunks[ORDER_LIMIT];
     void *free_blocks[LARGEST_SMALL_BLOCK / 8 + 1];
     Arena small_blocks;
@@ -321,15 +321,26 @@ size_t metaspace_extent(void)
 
 static size_t free_of_charge = SIZE_MAX;
 
+void metaspace_exempt(ptrdiff_t size)
+{
+    counter_add(&metaspace->exempt_bytes, (size_t)size);
+}
+
+static size_t chargeable(void)
+{
+    size_t used = metaspace_used(), exempt = load_relaxed(&metaspace->exempt_bytes);
+    return used - MIN_OF(used, exempt);
+}
+
 void metaspace_start_charging(void)
 {
     size_t unset = SIZE_MAX;
     if (unlikely(load_relaxed(&free_of_charge) == unset))
-        compare_and_swap(&free_of_charge, &unset, metaspace_used());
+        compare_and_swap(&free_of_charge, &unset, chargeable());
 }
 
 size_t metaspace_charged(void)
 {
-    size_t used = metaspace_used(), start_up = load_relaxed(&free_of_charge);
+    size_t used = chargeable(), start_up = load_relaxed(&free_of_charge);
     return used - MIN_OF(used, start_up);
 }

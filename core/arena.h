@@ -37,6 +37,10 @@ size_t metaspace_committed(void);
 void metaspace_start_charging(void);
 size_t metaspace_charged(void);
 
+/* Leaves `size` more bytes, or fewer if it is negative, out of the charge: they have nothing to do with
+ * classes. */
+void metaspace_exempt(ptrdiff_t size);
+
 /* For boot images, which hold addresses: whether Metaspace has its usual place and size, and how many bytes
  * from `vm` on are accessible. */
 bool metaspace_is_at_home(void);

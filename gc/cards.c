@@ -19,7 +19,7 @@ void cards_reset(void)
 {
     size_t span = align_up(heap_distance(OLD->top), CARD_SIZE);
     memset(card_table, CARD_CLEAN, span / CARD_SIZE);
-    side_table_clear(cell_map, span / CARD_SIZE * sizeof(uint64_t));
+    memory_clear(cell_map, span / CARD_SIZE * sizeof(uint64_t));
 }
 
 void cards_dirty(const void *start, size_t size)

@@ -14,7 +14,7 @@ void layouts_create(void)
 
 void layouts_forget(void)
 {
-    side_table_clear(layouts, TABLE_SIZE);
+    memory_clear(layouts, TABLE_SIZE);
 }
 
 static Layout describe(const Class *klass)

@@ -91,9 +91,8 @@ static void resize_spaces(size_t old_request)
     space_resize(heap.from, survivor_part(young));
     space_resize(heap.to, survivor_part(young));
 
-    size_t young_capacity = space_capacity(EDEN) + space_capacity(heap.from) + space_capacity(heap.to);
     size_t old = align_up(MAX_OF(policy.old_wanted, space_used(OLD) + old_request), SPACE_GRAIN);
-    space_resize(OLD, MIN_OF(old, options.MaxHeapSize - MIN_OF(young_capacity, options.MaxHeapSize)));
+    space_resize(OLD, MIN_OF(old, options.MaxHeapSize - MIN_OF(young_capacity(), options.MaxHeapSize)));
 }
 
 static bool settle_heap_sizes(Text *problem)
@@ -201,9 +200,15 @@ static void want_young(size_t size)
     policy.paused_at_this_size = 0;
 }
 
-void sizing_after_young(size_t promoted, int64_t pause_nanos)
+/* An average, with a margin for error. */
+static void expect_promotion(size_t promoted)
 {
     policy.expected_promotion = (policy.expected_promotion + promoted + promoted / 4) / 2;
+}
+
+void sizing_after_young(size_t promoted, int64_t pause_nanos)
+{
+    expect_promotion(promoted);
     double share = add_pause(&policy.young_cost, pause_nanos);
     size_t before = policy.young_wanted;
     policy.paused_at_this_size += pause_nanos;
@@ -222,7 +227,7 @@ void sizing_after_young(size_t promoted, int64_t pause_nanos)
     prefault_request(2 * survivors, survivors + 2 * MAX_OF(promoted, policy.expected_promotion));
 }
 
-bool sizing_after_full(size_t request, int64_t pause_nanos)
+bool sizing_after_full(size_t request, size_t promoted, int64_t pause_nanos)
 {
     size_t room = room_beside(0);
     if (room >= 2 * policy.reserve)
@@ -240,10 +245,12 @@ bool sizing_after_full(size_t request, int64_t pause_nanos)
 
     size_t factor = costly ? 3 : 2;
     policy.old_wanted = MAX_OF(policy.old_least, MAX_OF(live * factor, live + policy.young_wanted));
-    policy.expected_promotion /= 2;
+
+    /* A young collection would have kept some of these in To. */
+    expect_promotion(promoted - MIN_OF(promoted, space_capacity(heap.to)));
     resize_spaces(fits ? request : 0);
     if (request != 0)
-        prefault_request(0, 4 * policy.expected_promotion);
+        prefault_request(0, 2 * policy.expected_promotion);
     return fits;
 }
 

@@ -10,7 +10,7 @@
 /* As a header it names no class that is likely to exist, and as a Ref it lies beyond most heaps. */
 #define POISON 0xdb
 
-/* From this size it is cheaper to drop a table's pages than to write them. */
+/* From this size it is cheaper to drop pages than to write them. */
 #define CLEAR_BY_RELEASE (256 * KIB)
 
 char *heap_base;
@@ -134,7 +134,7 @@ void *side_table_create(size_t size)
     return table;
 }
 
-void side_table_clear(void *start, size_t size)
+void memory_clear(void *start, size_t size)
 {
     char *end = (char *)start + size, *first_page = page_above(start), *last_page = page_below(end);
     if (size >= CLEAR_BY_RELEASE &&

@@ -67,7 +67,9 @@ char *page_below(const char *address);
 
 /* A zeroed table that describes the heap, and takes memory only where it is used. */
 void *side_table_create(size_t size);
-void side_table_clear(void *start, size_t size);
+
+/* Zeroes part of a space or a side table. If it is large, its pages go back to the OS. */
+void memory_clear(void *start, size_t size);
 
 static inline size_t space_used(const Space *space)
 {
@@ -88,6 +90,11 @@ static inline size_t space_free(const Space *space)
 static inline size_t young_used(void)
 {
     return space_used(EDEN) + space_used(heap.from);
+}
+
+static inline size_t young_capacity(void)
+{
+    return space_capacity(EDEN) + space_capacity(heap.from) + space_capacity(heap.to);
 }
 
 ALWAYS_INLINE size_t heap_distance(const void *address)

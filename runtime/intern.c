@@ -19,13 +19,13 @@
 
 #define SEGMENT_BITS 4
 #define SEGMENT_COUNT (1 << SEGMENT_BITS)
-#define SMALLEST_SET 64
+#define SMALLEST_SET_BYTES 1024
 
 /* The hash in the high half and the String's Ref in the low one; zero in an empty slot. */
 typedef uint64_t Entry;
 
 typedef struct StringSet {
-    uint32_t capacity; /* A power of two. */
+    uint32_t capacity; /* What fits in a block whose size is a power of two. */
     struct StringSet *next_replaced;
     Entry slots[];
 } StringSet;
@@ -55,28 +55,42 @@ static size_t set_size(uint32_t capacity)
 static StringSet *set_create(uint32_t capacity)
 {
     StringSet *set = metaspace_allocate(set_size(capacity));
+    metaspace_exempt((ptrdiff_t)set_size(capacity));
     set->capacity = capacity;
     return set;
 }
 
 static void set_free(StringSet *set)
 {
+    metaspace_exempt(-(ptrdiff_t)set_size(set->capacity));
     metaspace_free(set, set_size(set->capacity));
 }
 
 static uint32_t capacity_for(size_t count)
 {
-    uint32_t capacity = SMALLEST_SET;
-    while (capacity / 2 < count)
-        capacity *= 2;
-    return capacity;
+    size_t size = SMALLEST_SET_BYTES;
+    while (size < sizeof(StringSet) + 2 * count * sizeof(Entry))
+        size *= 2;
+    return (uint32_t)((size - sizeof(StringSet)) / sizeof(Entry));
+}
+
+/* Scales the bits that did not pick the segment. Entries thus lie in about the same order in a set of any
+ * size. */
+static uint32_t first_index(const StringSet *set, uint32_t hash)
+{
+    return (uint32_t)((uint64_t)(hash << SEGMENT_BITS) * set->capacity >> 32);
+}
+
+static uint32_t next_index(const StringSet *set, uint32_t index)
+{
+    return index + 1 == set->capacity ? 0 : index + 1;
 }
 
 static Entry *free_slot(StringSet *set, Entry entry)
 {
-    uint32_t mask = set->capacity - 1, index = (uint32_t)(entry >> 32) & mask;
+    uint32_t index = first_index(set, (uint32_t)(entry >> 32));
     while (set->slots[index] != 0)
-        index = (index + 1) & mask;
+        index = next_index(set, index);
     return &set->slots[index];
 }
 
@@ -90,10 +104,9 @@ static bool has_text(Thread *self, const Object *string, StringValue text)
 static Object *generation_find(Thread *self, const Generation *generation, StringValue text, uint32_t hash)
 {
     const StringSet *set = load_acquire(&generation->set);
-    uint32_t mask = set->capacity - 1;
     Entry entry;
-    for (uint32_t index = hash & mask; (entry = load_acquire(&set->slots[index])) != 0;
-         index = (index + 1) & mask)
+    for (uint32_t index = first_index(set, hash); (entry = load_acquire(&set->slots[index])) != 0;
+         index = next_index(set, index))
         if (entry >> 32 == hash && has_text(self, ref_decode_nonnull((Ref)entry), text))
             return ref_decode_nonnull((Ref)entry);
     return NULL;
@@ -215,8 +228,8 @@ void intern_table_create(void)
 {
     vm->intern_table = arena_allocate(&vm->arena, sizeof(InternTable));
     for (int i = 0; i < SEGMENT_COUNT; i++) {
-        vm->intern_table->segments[i].young.set = set_create(SMALLEST_SET);
-        vm->intern_table->segments[i].old.set = set_create(SMALLEST_SET);
+        vm->intern_table->segments[i].young.set = set_create(capacity_for(0));
+        vm->intern_table->segments[i].old.set = set_create(capacity_for(0));
     }
 }
 

@@ -69,10 +69,10 @@ static void empty_eden(bool may_skip_ahead)
 static bool run_full(Thread *self, const char *cause, bool clear_soft_references, size_t request)
 {
     collection_begin(COLLECTOR_FULL, cause, clear_soft_references);
-    collect_full();
+    size_t promoted = collect_full();
     empty_eden(options.stress_gc_interval != 0 && request == 0);
     space_truncate(heap.from, heap.from->start);
-    bool fits = sizing_after_full(request, report_pause_so_far(COLLECTOR_FULL));
+    bool fits = sizing_after_full(request, promoted, report_pause_so_far(COLLECTOR_FULL));
     collection_end(self, COLLECTOR_FULL);
     return fits;
 }

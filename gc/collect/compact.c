@@ -26,6 +26,7 @@ static Ref *destinations;
 static struct {
     Ref first_moved; /* The objects below it stay where they are. */
     Ref new_top;
+    Ref first_promoted;
     size_t gap; /* The words left empty at the bottom. */
     size_t root_parts;
     VECTOR(Region) regions;
@@ -75,7 +76,9 @@ static void compute_addresses(void)
         stressed ? 1 : (Ref)bitmap_find(marks.bits, ref_at(OLD->start), ref_at(OLD->top), false);
     plan.new_top = ref_at(OLD->start) + (Ref)plan.gap;
     plan.regions.count = 0;
-    for (const Space *space = heap.spaces; space < heap.spaces + SPACE_COUNT; space++)
+    plan_space(OLD);
+    plan.first_promoted = plan.new_top;
+    for (const Space *space = OLD + 1; space < heap.spaces + SPACE_COUNT; space++)
         plan_space(space);
 }
 
@@ -138,16 +141,30 @@ static void adjust_references(void)
 
 /* ---- Moving objects */
 
-/* Moves each run of live objects as one block, and returns the end of the last. */
-static char *slide_space(const Space *space, char *place)
+/* Moves each run of live objects in [start, end) as one block, and returns the end of the last. */
+static char *slide(size_t start, size_t end, char *place)
 {
-    size_t top = ref_at(space->top);
-    for (size_t run = bitmap_find(marks.bits, ref_at(space->start), top, true); run < top;) {
-        size_t end = bitmap_find(marks.bits, run, top, false), size = (end - run) * OBJECT_ALIGNMENT;
+    for (size_t run = bitmap_find(marks.bits, start, end, true); run < end;) {
+        size_t run_end = bitmap_find(marks.bits, run, end, false), size = (run_end - run) * OBJECT_ALIGNMENT;
         if (place != (char *)ref_decode_nonnull((Ref)run))
             memmove(place, ref_decode_nonnull((Ref)run), size);
         place += size;
-        run = bitmap_find(marks.bits, end, top, true);
+        run = bitmap_find(marks.bits, run_end, end, true);
+    }
+    return place;
+}
+
+/* If the old generation is outgrowing its share of -Xmx, a young space gives up its memory as it is emptied.
+ */
+static char *slide_space(const Space *space, char *place)
+{
+    size_t needed = (size_t)plan.new_top * OBJECT_ALIGNMENT + young_capacity();
+    bool releases = space != OLD && needed > heap_maximum();
+    for (char *piece = space->start; piece < space->top; piece += HUGE_PAGE) {
+        char *end = MIN_OF(piece + HUGE_PAGE, space->top);
+        place = slide(ref_at(piece), ref_at(end), place);
+        if (releases)
+            memory_clear(piece, (size_t)(end - piece));
     }
     return place;
 }
@@ -173,7 +190,7 @@ static void run_phase(const char *name, void (*phase)(void))
            (double)(heap_age_nanos() - start) / 1e6);
 }
 
-void collect_full(void)
+size_t collect_full(void)
 {
     run_phase("Phase 1: Mark live objects", marks_find_live);
     run_phase("Phase 2: Compute new object addresses", compute_addresses);
@@ -181,8 +198,9 @@ void collect_full(void)
     run_phase("Phase 4: Move objects", move_objects);
 
     marks_clear();
-    side_table_clear(destinations, ref_at(OLD->top) / WORD_BITS * sizeof(Ref));
+    memory_clear(destinations, ref_at(OLD->top) / WORD_BITS * sizeof(Ref));
     space_truncate(OLD, (char *)ref_decode_nonnull(plan.new_top));
     heap.hooks.release_dead_classes();
     layouts_forget();
+    return (size_t)(plan.new_top - plan.first_promoted) * OBJECT_ALIGNMENT;
 }

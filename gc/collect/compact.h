@@ -6,5 +6,6 @@
 
 void compaction_create(void);
 
-/* Leaves nothing alive in the young spaces. The world must be stopped, and no thread may have a TLAB. */
-void collect_full(void);
+/* Empties the young spaces of live objects, and returns the size of those. The world must be stopped, and no
+ * thread may have a TLAB. */
+size_t collect_full(void);

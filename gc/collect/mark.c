@@ -22,7 +22,7 @@ static void clear_entries(void *table, size_t entry_size, size_t words_per_entry
 {
     size_t first = ref_at(space->start) / words_per_entry;
     size_t end = (ref_at(space->top) + words_per_entry - 1) / words_per_entry;
-    side_table_clear((char *)table + first * entry_size, (end - first) * entry_size);
+    memory_clear((char *)table + first * entry_size, (end - first) * entry_size);
 }
 
 void marks_clear(void)

@@ -136,3 +136,22 @@ void method_print(Text *out, const Method *method)
 {
     descriptor_print_method(out, method->holder->name->text, method->name->text, method->descriptor->text);
 }
+
+static const Field *declared_field_at(const Class *klass, size_t offset, unsigned is_static)
+{
+    for (const Field *field = klass->fields; field != klass->fields + klass->field_count; field++) {
+        if (field->offset == offset && (field->access & ACC_STATIC) == is_static)
+            return field;
+    }
+    return NULL;
+}
+
+const Field *object_field_at(const Object *object, size_t offset)
+{
+    const Class *klass = object_class(object);
+    const Field *field =
+        klass->shape == SHAPE_MIRROR ? declared_field_at(mirror_class(object), offset, ACC_STATIC) : NULL;
+    for (; field == NULL && klass != NULL; klass = klass->super)
+        field = declared_field_at(klass, offset, 0);
+    return field;
+}

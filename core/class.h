@@ -353,6 +353,9 @@ Bytes class_attribute(const Class *klass, const uint8_t *table, const char *name
 /* The first major version in which a standard attribute has a meaning. */
 unsigned attribute_first_version(const char *name);
 
+/* The field at `offset` in an instance or a mirror, or NULL. */
+const Field *object_field_at(const Object *object, size_t offset);
+
 /* Returns -1 if the method has no line numbers. */
 int method_line_number(const Method *method, int bci);
 

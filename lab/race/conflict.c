@@ -7,25 +7,6 @@
 /* Pairs of sites that have been dealt with. Forgetting one only repeats work, since reports merge too. */
 static uint64_t settled_pairs[4096];
 
-static const Field *declared_field_at(const Class *klass, size_t offset, unsigned is_static)
-{
-    for (const Field *field = klass->fields; field != klass->fields + klass->field_count; field++) {
-        if (field->offset == offset && (field->access & ACC_STATIC) == is_static)
-            return field;
-    }
-    return NULL;
-}
-
-static const Field *field_at(const Object *object, size_t offset)
-{
-    const Class *klass = object_class(object);
-    const Field *field =
-        klass->shape == SHAPE_MIRROR ? declared_field_at(mirror_class(object), offset, ACC_STATIC) : NULL;
-    for (; field == NULL && klass != NULL; klass = klass->super)
-        field = declared_field_at(klass, offset, 0);
-    return field;
-}
-
 /* Whoever reads a final field sees it as its constructor left it, and sees what it leads to at least as new
  * as that (JLS 17.5.1). So a read that is excused in this way passes the excuse on to the object that it
  * reads. */
@@ -90,7 +71,7 @@ static void describe_location(Text *out, const Class *klass, const Field *field)
 void race_conflict(Thread *self, const Conflict *conflict)
 {
     const Class *klass = object_class(conflict->object);
-    const Field *field = class_is_array(klass) ? NULL : field_at(conflict->object, conflict->offset);
+    const Field *field = class_is_array(klass) ? NULL : object_field_at(conflict->object, conflict->offset);
     if (is_frozen_read(self, conflict, field) || is_settled(conflict, field))
         return;
     if (!class_is_array(klass) && (field == NULL || is_deliberate(conflict->object, field)))

@@ -68,11 +68,13 @@ def print_table(experiment: Experiment, rates: Rates) -> None:
 
 def panel_commands(experiment: Experiment, rates: Rates) -> list[str]:
     """Return the gnuplot commands that draw one experiment."""
-    counts = ", ".join(str(count) for count in rates[experiment.modes[0]])
+    counts = list(rates[experiment.modes[0]])
     highest = max(max(by_threads.values()) for by_threads in rates.values())
     curves = ", ".join(f"'-' with linespoints linewidth 2 title '{mode}'" for mode in rates)
-    commands = [f"set title '{experiment.title}'", f"set ylabel '{experiment.unit}'", f"set xtics ({counts})",
-                f"set yrange [0:{1.4 * highest}]", f"plot {curves}"]
+    commands = [f"set title '{experiment.title}'", f"set ylabel '{experiment.unit}'",
+                f"set xtics ({', '.join(map(str, counts))})",
+                f"set xrange [{counts[0] / 1.2}:{counts[-1] * 1.2}]",
+                f"set yrange [0:{1.5 * highest}]", f"plot {curves}"]
     for by_threads in rates.values():
         commands += [f"{threads} {rate}" for threads, rate in by_threads.items()] + ["e"]
     return commands
@@ -83,7 +85,7 @@ def plot(results: dict[str, Rates], path: Path) -> None:
     rows = math.ceil(len(results) / columns)
     commands = [f"set terminal svg size {400 * columns},{320 * rows} background 'white'",
                 f"set multiplot layout {rows},{columns}",
-                "set logscale x", "set autoscale xfix", "set xlabel 'threads'", "set grid"]
+                "set logscale x", "set xlabel 'threads'", "set grid"]
     for name, rates in results.items():
         commands += panel_commands(EXPERIMENTS[name], rates)
     with path.open("wb") as svg:

@@ -1,6 +1,7 @@
 /* boot/hooks.c: the one place where lower folders are wired to higher ones. */
 #include "boot/hooks.h"
 
+#include "boot/failure.h"
 #include "boot/image/image.h"
 #include "core/options.h"
 #include "lab/lab.h"
@@ -98,7 +99,9 @@ static void before_exit(Thread *self)
 void hooks_install(void)
 {
     statistics_start();
-    lab_install();
+    Text problem = {0};
+    if (!lab_install(&problem))
+        start_fail(text_chars(&problem));
     NativeHooks natives = native_hooks;
     if (options.DumpSharedSpaces)
         natives.call_jni = image_call_native;

@@ -29,6 +29,12 @@ typedef struct AssertionRule {
     bool is_package, enabled;
 } AssertionRule;
 
+/* One -Xreport. */
+typedef struct ReportRequest {
+    const char *path;
+    bool is_inherited; /* It came from the environment, so other VMs have the same request. */
+} ReportRequest;
+
 typedef struct Options {
     /* HotSpot's -XX flags and ours, under their own names. */
 #define FLAG(type, name, default_value, help) type name;
@@ -39,6 +45,8 @@ typedef struct Options {
     const char **patch_modules;         /* "module=path", ending with NULL; or NULL. */
     bool enable_preview;
     bool race, lock_order; /* -Xrace, -Xlockorder */
+    VECTOR(ReportRequest) reports;
+    VECTOR(const char *) suppression_files;
     Verification verification;
     uint64_t stress_gc_interval; /* 0 unless -Xstress:gc. */
     ExecutionMode execution_mode;

@@ -3,7 +3,9 @@
 
 #include "core/options.h"
 #include "core/probes.h"
+#include "lab/locks/locks.h"
 #include "lab/race/race.h"
+#include "lab/report/report.h"
 #include "loader/modules.h"
 
 #include <stdlib.h>
@@ -37,12 +39,14 @@ static void monitor_entered(Thread *self, Object *object)
 {
     if (options.race)
         race_monitor_entered(self, object);
+    locks_monitor_entered(self, object);
 }
 
 static void monitor_exiting(Thread *self, Object *object)
 {
     if (options.race)
         race_monitor_exiting(self, object);
+    locks_monitor_exiting(self, object);
 }
 
 static void thread_starting(Thread *self, Thread *child)
@@ -50,6 +54,7 @@ static void thread_starting(Thread *self, Thread *child)
     lab_thread(child)->started = lab_has_started() ? site_here(self) : 0;
     if (options.race)
         race_thread_starting(self, child);
+    locks_thread_starting(self, child);
 }
 
 static void thread_ending(Thread *self)
@@ -57,13 +62,17 @@ static void thread_ending(Thread *self)
     lab_thread(self)->has_ended = true;
     if (options.race)
         race_thread_ending(self);
+    locks_thread_ending(self);
 }
 
 /* A thread that the OS refused to start comes here without ending. */
 static void thread_destroyed(Thread *thread)
 {
-    if (thread->lab != NULL && thread->lab->race != NULL)
+    if (thread->lab == NULL)
+        return;
+    if (thread->lab->race != NULL)
         lane_end(thread);
+    locks_thread_destroyed(thread);
     free(thread->lab);
     thread->lab = NULL;
 }
@@ -82,10 +91,8 @@ static void install_race_detector(void)
     probes.polled = shadows_collect_if_wanted;
 }
 
-void lab_install(void)
+static void watch_threads_and_locks(void)
 {
-    if (!options.race && !options.lock_order)
-        return;
     sites_create();
     probes.wants_frame_slot = true;
     probes.first_translation = notice_first_call;
@@ -94,14 +101,27 @@ void lab_install(void)
     probes.thread_starting = thread_starting;
     probes.thread_ending = thread_ending;
     probes.thread_destroyed = thread_destroyed;
+    probes.watches_returns = locks_watch_returns;
+    probes.method_returning = locks_method_returning;
+}
+
+bool lab_install(Text *problem)
+{
+    bool finds = options.race || options.lock_order;
+    if (finds)
+        watch_threads_and_locks();
     if (options.race)
         install_race_detector();
+    return !(finds || options.reports.count > 0 || options.suppression_files.count > 0) ||
+           report_open(problem);
 }
 
 void lab_sweep(bool full, WeakResolver *resolve, void *context)
 {
     if (options.race)
         shadows_sweep(full, resolve, context);
+    if (options.race || options.lock_order)
+        locks_sweep(resolve, context);
     if (full && probes.wants_frame_slot)
         sites_sweep(resolve, context);
 }

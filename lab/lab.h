@@ -1,10 +1,12 @@
 /* lab/lab.h: the tools, as start-up sees them, and what they share. */
 #pragma once
 
+#include "core/text.h"
 #include "lab/sites.h"
 
-/* Sets the probes that the chosen tools need. Call it before anything is translated. */
-void lab_install(void);
+/* Sets the probes that the chosen tools need. Call it before anything is translated. Returns false with
+ * the reason in `problem`. */
+bool lab_install(Text *problem);
 
 /* For the collector's hook, before the method area is swept. */
 void lab_sweep(bool full, WeakResolver *resolve, void *context);

@@ -138,6 +138,29 @@ static bool enable_race_detector(Parser *parser, const char *value, const char *
     return true;
 }
 
+static bool enable_lock_order(Parser *parser, const char *value, const char *detail)
+{
+    options.lock_order = true;
+    return true;
+}
+
+static bool add_report(Parser *parser, const char *value, const char *detail)
+{
+    if (value[0] != ':' || value[1] == '\0')
+        return option_refuse("Invalid %s: the form is -Xreport:FILE.json or -Xreport:FILE.sarif",
+                             parser->option->text);
+    vector_push(&options.reports, (ReportRequest){value + 1, parser->option->origin == ORIGIN_ENVIRONMENT});
+    return true;
+}
+
+static bool add_suppressions(Parser *parser, const char *value, const char *detail)
+{
+    if (value[0] != ':' || value[1] == '\0')
+        return option_refuse("Invalid %s: the form is -Xsuppress:FILE", parser->option->text);
+    vector_push(&options.suppression_files, value + 1);
+    return true;
+}
+
 /* ---- Assertions */
 
 /* `scope` is empty, ":CLASS", ":PACKAGE..." or ":..." */
@@ -408,13 +431,14 @@ static const struct Rule {
     {"-javaagent:*", refuse, NO_AGENTS},
     {"-Xrun*", refuse, NO_AGENTS},
     {"-Xrace", enable_race_detector, NULL},
-    {"-Xlockorder*", refuse, NO_TOOL},
+    {"-Xlockorder", enable_lock_order, NULL},
+    {"-Xreport*", add_report, NULL},
+    {"-Xsuppress*", add_suppressions, NULL},
     {"-Xexplore*", refuse, NO_TOOL},
     {"-Xreplay:*", refuse, NO_TOOL},
     {"-Xrecord:*", refuse, NO_TOOL},
     {"-Xstep*", refuse, NO_TOOL},
     {"-Xtimeline:*", refuse, NO_TOOL},
-    {"-Xreport:*", refuse, NO_TOOL},
 };
 
 static bool apply_option(Parser *parser)

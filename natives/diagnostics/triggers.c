@@ -64,6 +64,6 @@ void diagnostics_out_of_memory(Thread *self, const char *message)
     if (options.ExitOnOutOfMemoryError) {
         output_printf(output_stream(), "Terminating due to java.lang.OutOfMemoryError: %s\n", message);
         attach_remove_socket();
-        _exit(OUT_OF_MEMORY_STATUS);
+        quick_exit(OUT_OF_MEMORY_STATUS);
     }
 }

@@ -1,0 +1,153 @@
+/* lab/report/frames.c: naming frames, and finding their source. */
+#include "lab/report/frames.h"
+
+#include "core/options.h"
+#include "lab/lab.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#define USUAL_SOURCE_FOLDERS ".:src:src/main/java:src/test/java"
+
+/* The launcher runs a source file by passing it to this class. */
+#define SOURCE_LAUNCHER "com.sun.tools.javac.launcher.Main "
+
+bool frame_is_hidden(const TraceFrame *frame)
+{
+    return (frame->method->traits & METHOD_HIDDEN) != 0;
+}
+
+bool frame_is_users(const TraceFrame *frame)
+{
+    return !frame_is_hidden(frame) && !lab_is_jdk_class(frame->method->holder);
+}
+
+const TraceFrame *stack_user_frame(const Stack *stack)
+{
+    for (size_t index = 0; index < stack->frames.count; index++) {
+        if (frame_is_users(&stack->frames.items[index]))
+            return &stack->frames.items[index];
+    }
+    return NULL;
+}
+
+int frame_line(const TraceFrame *frame)
+{
+    return frame->bci < 0 ? -1 : method_line_number(frame->method, frame->bci);
+}
+
+void frame_print_method(Text *out, const TraceFrame *frame)
+{
+    class_print_name(out, frame->method->holder);
+    text_printf(out, ".%s", frame->method->name->text);
+}
+
+void frame_print(Text *out, const TraceFrame *frame)
+{
+    const Symbol *file = frame->method->holder->source_file;
+    frame_print_method(out, frame);
+    if (frame->bci < 0)
+        text_printf(out, "(Native Method)");
+    else if (file == NULL || frame_line(frame) < 0)
+        text_printf(out, "(%s)", file == NULL ? "Unknown Source" : file->text);
+    else
+        text_printf(out, "(%s:%d)", file->text, frame_line(frame));
+}
+
+void frame_print_key(Text *out, const TraceFrame *frame)
+{
+    frame_print_method(out, frame);
+    text_printf(out, "%s@%d", frame->method->descriptor->text, frame->bci);
+}
+
+void lock_print_class(Text *out, const LockInSet *lock)
+{
+    if (lock->klass == NULL)
+        text_printf(out, "an unloaded class");
+    else
+        class_print_name(out, lock->klass);
+}
+
+/* Takes back what was appended to `path` after `start`, unless it names a file. */
+static bool keep_if_file(Text *path, size_t start)
+{
+    struct stat status;
+    if (stat(path->chars + start, &status) == 0 && S_ISREG(status.st_mode))
+        return true;
+    path->chars[path->length = start] = '\0';
+    return false;
+}
+
+/* `folders` is separated by colons, and may be NULL. */
+static bool find_in_folders(Text *out, const char *folders, const char *relative)
+{
+    for (const char *folder = folders; folder != NULL && *folder != '\0';) {
+        size_t start = out->length, length = strcspn(folder, ":");
+        bool is_here = length == 0 || (length == 1 && *folder == '.');
+        text_printf(out, "%.*s%s%s", is_here ? 0 : (int)length, folder, is_here ? "" : "/", relative);
+        if (keep_if_file(out, start))
+            return true;
+        folder += length + (folder[length] == ':');
+    }
+    return false;
+}
+
+static bool find_launched_source(Text *out, const char *file)
+{
+    const char *command = options_property("sun.java.command");
+    const char *path = command == NULL ? NULL : strstr(command, SOURCE_LAUNCHER);
+    const char *name = path == NULL ? NULL : strstr(path += strlen(SOURCE_LAUNCHER), file);
+    if (name == NULL || (name != path && name[-1] != '/'))
+        return false;
+    size_t start = out->length;
+    text_printf(out, "%.*s%s", (int)(name - path), path, file);
+    return keep_if_file(out, start);
+}
+
+bool frame_print_source_path(Text *out, const TraceFrame *frame)
+{
+    /* A class file must not be able to make a report quote any file that it likes. */
+    const Class *klass = frame->method->holder;
+    if (klass->source_file == NULL || strchr(klass->source_file->text, '/') != NULL)
+        return false;
+
+    const char *name = klass->name->text, *slash = strrchr(name, '/');
+    Text relative = {0};
+    text_printf(&relative, "%.*s%s", slash == NULL ? 0 : (int)(slash + 1 - name), name,
+                klass->source_file->text);
+    if (!find_launched_source(out, klass->source_file->text) &&
+        !find_in_folders(out, options.SourcePath ?: USUAL_SOURCE_FOLDERS, relative.chars) &&
+        !find_in_folders(out, options_property("java.class.path"), relative.chars))
+        text_printf(out, "%s", relative.chars);
+    text_release(&relative);
+    return true;
+}
+
+static bool print_line_of(Text *out, FILE *file, int wanted)
+{
+    char *line = NULL;
+    size_t capacity = 0;
+    int number = 0;
+    while (number < wanted && getline(&line, &capacity, file) >= 0)
+        number++;
+    if (number == wanted) {
+        const char *text = line + strspn(line, " \t");
+        text_append(out, text, strcspn(text, "\r\n"));
+    }
+    free(line);
+    return number == wanted;
+}
+
+bool frame_print_source(Text *out, const TraceFrame *frame)
+{
+    Text path = {0};
+    bool exists = frame_line(frame) > 0 && frame_print_source_path(&path, frame) && keep_if_file(&path, 0);
+    FILE *file = exists ? fopen(path.chars, "re") : NULL;
+    text_release(&path);
+    if (file == NULL)
+        return false;
+    bool found = print_line_of(out, file, frame_line(frame));
+    fclose(file);
+    return found;
+}

@@ -32,6 +32,10 @@ static Range take_piece(void)
     os_mutex_lock(&queue.lock);
     for (size_t i = 0; i < COUNT_OF(order) && piece.start == piece.end; i++) {
         Range *range = &queue.wanted[order[i]];
+
+        /* The space may have shrunk since the request. */
+        char *end = page_below(load_relaxed(&heap.spaces[order[i]].end));
+        range->end = MAX_OF(range->start, MIN_OF(range->end, end));
         piece = (Range){range->start,
                         MIN_OF(range->end, (char *)align_up((uintptr_t)range->start + 1, HUGE_PAGE))};
         range->start = piece.end;

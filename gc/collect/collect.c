@@ -16,6 +16,7 @@
 #include "threads/safepoint.h"
 
 #define ALLOCATION_FAILURE "Allocation Failure"
+#define FINALIZER_GRACE_NANOS (50 * NANOS_PER_MILLI)
 
 /* -Xstress:gc spaces its full collections out as the old generation grows, to keep their share of the time.
  */
@@ -107,6 +108,23 @@ static char *take_where_it_belongs(size_t size, bool for_old)
     return take_exactly(for_old || sizing_is_for_old(size) ? OLD : EDEN, size);
 }
 
+/* A program can make finalizable garbage faster than the one Finalizer thread gets through it. So the world
+ * goes on without this thread for as long as that backlog shrinks. Returns true once `size` bytes fit. */
+static bool outwait_finalizers(Thread *self, size_t size)
+{
+    for (size_t before = SIZE_MAX, backlog;
+         (backlog = references_awaiting_finalizers()) != 0 && backlog < before; before = backlog) {
+        pause_end(self);
+        safe_state_enter(self);
+        os_wait(&(uint32_t){0}, 0, clock_deadline_after(FINALIZER_GRACE_NANOS));
+        safe_state_leave(self);
+        pause_begin(self, "GenCollectForAllocation");
+        if (run_full(self, ALLOCATION_FAILURE, true, size))
+            return true;
+    }
+    return false;
+}
+
 static char *make_room(Thread *self, size_t size, bool for_old)
 {
     /* Another thread's collection may have come first. */
@@ -117,11 +135,11 @@ static char *make_room(Thread *self, size_t size, bool for_old)
         return place;
 
     /* Soft references must all be cleared before an OutOfMemoryError. */
-    if (!run_full(self, ALLOCATION_FAILURE, false, size) && !run_full(self, ALLOCATION_FAILURE, true, size)) {
-        sizing_release_reserve(size);
-        return NULL;
-    }
-    return take_where_it_belongs(size, for_old);
+    if (run_full(self, ALLOCATION_FAILURE, false, size) || run_full(self, ALLOCATION_FAILURE, true, size) ||
+        outwait_finalizers(self, size))
+        return take_where_it_belongs(size, for_old);
+    sizing_release_reserve(size);
+    return NULL;
 }
 
 char *collect_and_take(Thread *self, size_t size, bool for_old)

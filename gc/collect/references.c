@@ -16,6 +16,7 @@ static struct {
 } __attribute__((aligned(CACHE_LINE))) discovered[MAX_WORKERS];
 
 static bool discovering;
+static size_t awaiting_finalizers;
 
 /* A soft reference whose timestamp is later than this keeps its referent. */
 static int64_t soft_cutoff;
@@ -37,6 +38,12 @@ void references_begin(bool clear_all_soft)
     int64_t grace = (int64_t)(free_bytes / MIB * options.SoftRefLRUPolicyMSPerMB);
     soft_cutoff = clear_all_soft || soft_clock() == NULL ? INT64_MAX : *soft_clock() - grace - 1;
     discovering = true;
+    awaiting_finalizers = 0;
+}
+
+size_t references_awaiting_finalizers(void)
+{
+    return awaiting_finalizers;
 }
 
 void references_end(void)
@@ -54,8 +61,10 @@ bool references_discover(const Worker *worker, Object *reference, const Class *k
         *(int64_t *)cell_at(reference, KNOWN_OFFSET(SoftReference, timestamp)) > soft_cutoff)
         return false;
     /* An object is finalized only once, and until then its inactive reference holds it. */
-    if (klass->strength == STRENGTH_FINAL && *cell_at(reference, KNOWN_OFFSET(Reference, next)) != 0)
+    if (klass->strength == STRENGTH_FINAL && *cell_at(reference, KNOWN_OFFSET(Reference, next)) != 0) {
+        counter_add(&awaiting_finalizers, 1);
         return false;
+    }
     vector_push(&discovered[worker->index].by_strength[klass->strength], reference);
     return true;
 }
@@ -103,6 +112,7 @@ static void process_strength(ReferenceStrength strength, const char *name, const
         for (size_t i = 0; i < list->count; i++) {
             Object *reference = list->items[i];
             if (strength == STRENGTH_FINAL) {
+                awaiting_finalizers++;
                 tracer->keep_alive(referent_cell(reference), workers_leader());
                 card_mark(heap_distance(referent_cell(reference)));
                 store_cell(cell_at(reference, KNOWN_OFFSET(Reference, next)), ref_encode(reference));

@@ -22,5 +22,8 @@ bool references_discover(const Worker *worker, Object *reference, const Class *k
 
 void references_process(const Tracer *tracer);
 
+/* How many of the objects that the last collection traced are alive only until their finalizers have run. */
+size_t references_awaiting_finalizers(void);
+
 /* Call it when the collection is over, and the mirrors are where metadata says. */
 void references_end(void);

@@ -36,7 +36,8 @@ static bool is_deliberate(const Object *object, const Field *field)
     /* The JDK marks a field that it sets lazily, and only once, as @Stable. */
     return (field->traits & (FIELD_INJECTED | FIELD_STABLE)) != 0 ||
            jdk_rule_applies(RULE_RACY_FIELD, field->holder, field->name) ||
-           jdk_rule_applies(RULE_RACY_FIELD, object_class(object), field->name);
+           ((field->access & ACC_STATIC) == 0 &&
+            jdk_rule_applies(RULE_RACY_FIELD, object_class(object), field->name));
 }
 
 static bool is_settled(const Conflict *conflict, const Field *field)

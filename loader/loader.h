@@ -72,8 +72,7 @@ typedef struct ClassDefinition {
 /* A hidden class that is not strong lives only through its mirror: root that before the next collection. */
 Class *class_define(Thread *self, const ClassDefinition *definition);
 
-/* Verifies and prepares a class and its supertypes (JVMS 5.4.1, 5.4.2). It does not set ConstantValue fields.
- */
+/* Verifies and prepares a class and its supertypes (JVMS 5.4.1, 5.4.2). ConstantValue is not applied. */
 bool class_link(Thread *self, Class *klass);
 
 /* JVMS 5.4.4. A class whose host cannot be validated is its own. NULL only for a VirtualMachineError. */

@@ -69,7 +69,7 @@ typedef struct MethodArea {
     Module java_base;
     Class *array_interfaces[2]; /* Cloneable and Serializable. */
     NameTable known_classes;    /* A KnownClass plus one for each name. */
-    int32_t finalize_slot;
+    int32_t finalize_slot;      /* In every vtable. */
     uint32_t lowest_free_index; /* No class index below it is free. */
     uint64_t hidden_classes;    /* How many names were given out. */
     size_t used_after_collection;
@@ -77,7 +77,7 @@ typedef struct MethodArea {
     ClassCounts counts;
 } MethodArea;
 
-extern HIDDEN LoaderHooks loader_upcalls;
+extern HIDDEN LoaderHooks loader_upcalls; /* Belongs to the process. */
 
 /* ---- spaces.c */
 
@@ -118,10 +118,10 @@ Class *class_table_record(Thread *self, Loader *loader, Class *candidate);
 
 /* ---- constraints.c. No GC. */
 
+/* Whether it names a class that two loaders could disagree on. */
 bool descriptor_needs_constraints(const Symbol *descriptor);
 
-/* The class that constraints require `loader` to give for `name`, or NULL. These two need LOCK_METHOD_AREA.
- */
+/* The class that constraints require `loader` to give for `name`, or NULL. Both need LOCK_METHOD_AREA. */
 Class *constraint_required(Loader *loader, const Symbol *name);
 void constraint_satisfy(Loader *loader, Class *klass);
 

@@ -92,7 +92,7 @@ static void print_location(Text *out, const Method *method, int32_t bci)
 static void print_code(Text *out, const Method *method)
 {
     text_printf(out, "  Bytecode:\n");
-    for (unsigned row = 0; row < method->bytecode_length; row += BYTES_PER_ROW) {
+    for (unsigned row = 0; row <= method->bytecode_length; row += BYTES_PER_ROW) {
         text_printf(out, "    %07x:", row);
         for (unsigned at = row; at < row + BYTES_PER_ROW; at++) {
             const char *gap = at % 2 == 0 ? " " : "";

@@ -157,8 +157,11 @@ static bool append_items(Verifier *verifier, ItemList list, Type **slots, int32_
 {
     if (list.count == 0)
         return true;
-    Type *longer = scratch_array(&verifier->memory, Type, *count + 2 * list.count);
-    *slots = memcpy(longer, *slots, sizeof(Type) * (size_t)*count);
+    Type *longer =
+        verifier_save(verifier, *slots, sizeof(Type) * (size_t)*count, 2 * sizeof(Type) * (size_t)list.count);
+    if (longer == NULL)
+        return false;
+    *slots = longer;
     for (const uint8_t *item = list.first; list.count > 0; list.count--, item = skip_item(item)) {
         Type type;
         if (!resolve_item(verifier, item, &type) && error_pending(verifier->types.self))
@@ -215,8 +218,7 @@ bool stack_map_read(Verifier *verifier, const TypeFrame **frames)
             scratch_array(&verifier->memory, TypeFrame, MIN_OF(count, verifier->instructions.count));
         TypeFrame frame = verifier->frame;
         frame.bci = -1;
-        frame.locals = memcpy(scratch_array(&verifier->memory, Type, frame.local_count + 1), frame.locals,
-                              sizeof(Type) * (size_t)frame.local_count);
+        frame.locals = verifier_save(verifier, frame.locals, sizeof(Type) * (size_t)frame.local_count, 0);
         for (; count > 0; count--, next++) {
             Entry entry = next_entry(&reader, frame.bci);
             if (!apply_entry(verifier, &frame, &entry))

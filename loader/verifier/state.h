@@ -36,6 +36,7 @@ typedef struct Verifier {
     Type *caught;        /* By exception handler. */
     bool *opens_range;   /* By bci: whether a handler's range starts here. */
     Scratch memory;
+    size_t saved_bytes; /* How much of it holds frames. */
 
     /* The instruction being verified. */
     TypeFrame frame;
@@ -118,6 +119,9 @@ static inline bool verifier_visit_handlers(Verifier *verifier, bool this_uniniti
         return true;
     return verifier_visit_every_handler(verifier, this_uninitialized, visit, context);
 }
+
+/* Returns a copy of `size` bytes with `room` more after it, or NULL with an OutOfMemoryError pending. */
+void *verifier_save(Verifier *verifier, const void *source, size_t size, size_t room);
 
 /* Copies `frame` into the verifier's own. */
 void verifier_enter_frame(Verifier *verifier, const TypeFrame *frame);

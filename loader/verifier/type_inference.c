@@ -48,11 +48,9 @@ static size_t find_subroutine(const Inference *inference, Subroutines list, size
     return start;
 }
 
-static void copy_subroutines(const Inference *inference, Subroutines *to, Subroutines from)
+static size_t subroutines_size(const Inference *inference, Subroutines list)
 {
-    to->count = from.count;
-    if (from.count > 0)
-        memcpy(to->records, from.records, from.count * inference->record_size * sizeof(uint64_t));
+    return list.count * inference->record_size * sizeof(uint64_t);
 }
 
 static bool was_touched(const uint64_t *record, int32_t local)
@@ -99,24 +97,19 @@ static void mark_changed(Inference *inference, int32_t bci)
     inference->first_changed = MIN_OF(inference->first_changed, bci);
 }
 
-static Type *copy_types(Verifier *verifier, const Type *types, int32_t count)
-{
-    return memcpy(scratch_array(&verifier->memory, Type, count + 1), types, sizeof(Type) * (size_t)count);
-}
-
-static void reach_first(Verifier *verifier, Inference *inference, const TypeFrame *frame, int32_t target)
+static bool reach_first(Verifier *verifier, Inference *inference, const TypeFrame *frame, int32_t target)
 {
     Join *join = inference->joins[target];
     join->reached = true;
     join->frame = *frame;
     join->frame.bci = target;
-    join->frame.locals = copy_types(verifier, frame->locals, frame->local_count);
-    join->frame.stack = copy_types(verifier, frame->stack, frame->depth);
-    if (inference->inside.count > 0)
-        join->inside.records =
-            scratch_array(&verifier->memory, uint64_t, inference->inside.count * inference->record_size);
-    copy_subroutines(inference, &join->inside, inference->inside);
+    join->frame.locals = verifier_save(verifier, frame->locals, sizeof(Type) * (size_t)frame->local_count, 0);
+    join->frame.stack = verifier_save(verifier, frame->stack, sizeof(Type) * (size_t)frame->depth, 0);
+    join->inside.count = inference->inside.count;
+    join->inside.records =
+        verifier_save(verifier, inference->inside.records, subroutines_size(inference, inference->inside), 0);
     mark_changed(inference, target);
+    return !error_pending(verifier->types.self);
 }
 
 static bool merge_stack(Verifier *verifier, TypeFrame *known, const TypeFrame *arriving, bool *changed)
@@ -148,10 +141,8 @@ static bool merge_frame(Verifier *verifier, const TypeFrame *frame, int32_t targ
     if (target == verifier->method->bytecode_length)
         return verifier_refuse(verifier, BAD_BYTECODE, "Falling off the end of the code");
     Join *join = inference->joins[target];
-    if (!join->reached) {
-        reach_first(verifier, inference, frame, target);
-        return true;
-    }
+    if (!join->reached)
+        return reach_first(verifier, inference, frame, target);
 
     TypeFrame *known = &join->frame;
     bool changed = frame->this_uninitialized && !known->this_uninitialized;
@@ -295,7 +286,8 @@ static bool run_from_join(Verifier *verifier, Inference *inference, int32_t bci)
     Join *join = inference->joins[bci];
     join->changed = false;
     verifier_enter_frame(verifier, &join->frame);
-    copy_subroutines(inference, &inference->inside, join->inside);
+    inference->inside.count = join->inside.count;
+    memcpy(inference->inside.records, join->inside.records, subroutines_size(inference, join->inside));
     do {
         const Bytecode *instruction = instruction_at(verifier, bci);
         if (!run_instruction(verifier, inference, instruction))
@@ -363,18 +355,16 @@ static bool survey_method(Verifier *verifier, Inference *inference)
         return false;
     for (unsigned index = 0; index < method->handler_count; index++)
         add_join(verifier, method->handlers[index].handler, inference);
-    if (subroutine_count > 0)
-        inference->inside.records =
-            scratch_array(&verifier->memory, uint64_t, subroutine_count * inference->record_size);
+    inference->inside.records =
+        scratch_array(&verifier->memory, uint64_t, subroutine_count * inference->record_size);
     return true;
 }
 
 bool verifier_infer_types(Verifier *verifier)
 {
     Inference inference = {0};
-    if (!survey_method(verifier, &inference))
+    if (!survey_method(verifier, &inference) || !reach_first(verifier, &inference, &verifier->frame, 0))
         return false;
-    reach_first(verifier, &inference, &verifier->frame, 0);
 
     int32_t end = verifier->method->bytecode_length;
     while (inference.first_changed < end) {

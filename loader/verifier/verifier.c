@@ -9,6 +9,9 @@
 /* Class files of this version should have stack maps, and later ones must (JVMS 4.10). */
 #define STACK_MAP_VERSION 50
 
+/* Frames take the product of a method's locals and its joins, which a small class file can make vast. */
+#define MOST_SAVED_BYTES (256 * MIB)
+
 static bool find_instructions(Verifier *verifier)
 {
     const Method *method = verifier->method;
@@ -39,6 +42,10 @@ static bool check_handler(Verifier *verifier, const ExceptionHandler *handler, T
 
     Types *types = &verifier->types;
     *caught = handler->catch_type == 0 ? types->throwable : types_pool_class(types, handler->catch_type);
+
+    /* Any other type is loaded by the check below. So no handler needs its loader once memory has run out. */
+    if (handler->catch_type != 0 && *caught == types->throwable && !types->inferring)
+        return types_load(types, *caught) != NULL;
     if (types_assignable(types, *caught, types->throwable))
         return true;
     verifier->frame.bci = handler->handler;
@@ -90,6 +97,18 @@ static void make_first_frame(Verifier *verifier)
     verifier->result = signature->result;
     verifier->depth_before = 0;
     verifier->locals_changed = true;
+}
+
+void *verifier_save(Verifier *verifier, const void *source, size_t size, size_t room)
+{
+    verifier->saved_bytes += size + room;
+    if (verifier->saved_bytes > MOST_SAVED_BYTES) {
+        throw_new(verifier->types.self, ERROR_OutOfMemoryError, "Method %s.%s is too complex to verify",
+                  verifier->types.klass->name->text, verifier->method->name->text);
+        return NULL;
+    }
+    void *copy = scratch_allocate(&verifier->memory, size + room);
+    return size == 0 ? copy : memcpy(copy, source, size);
 }
 
 void verifier_enter_frame(Verifier *verifier, const TypeFrame *frame)
@@ -164,6 +183,7 @@ static bool verify_method(Verifier *verifier, const Method *method)
 {
     log_method(method);
     verifier->method = method;
+    verifier->saved_bytes = 0;
     make_first_frame(verifier);
     bool verified =
         find_instructions(verifier) &&

@@ -171,11 +171,18 @@ void deadlocks_release(Deadlocks *deadlocks)
 
 /* ---- Snapshots */
 
+/* A report that lacks some locks is better than a VM that has run out of handles. */
+static bool has_handles_for_locks(const Thread *self)
+{
+    return self->roots_end - self->roots_top > (self->roots_end - self->roots) / 2;
+}
+
 static void add_entered(Thread *self, const Thread *thread, ThreadSnapshot *snapshot, Ref object,
                         int32_t depth)
 {
-    vector_push(&snapshot->monitors,
-                (EnteredMonitor){roots_push(self, ref_decode(object)), depth, object == thread->blocked_on});
+    if (has_handles_for_locks(self))
+        vector_push(&snapshot->monitors, (EnteredMonitor){roots_push(self, ref_decode(object)), depth,
+                                                          object == thread->blocked_on});
 }
 
 /* The locks of frames lie on the lock stack in the order of those frames, with JNI's among them. */
@@ -216,7 +223,8 @@ static void capture_synchronizers(Census *census, const Thread *thread, ThreadSn
         census->knows_synchronizers = true;
     }
     for (size_t row = lower_bound(table, thread->object);
-         row < table->count && table->items[row].key == thread->object; row++)
+         row < table->count && table->items[row].key == thread->object && has_handles_for_locks(census->self);
+         row++)
         vector_push(&snapshot->synchronizers, roots_push(census->self, table->items[row].value));
 }
 

@@ -68,6 +68,7 @@ typedef struct ThreadSnapshot {
     VECTOR(Handle) synchronizers;
 } ThreadSnapshot;
 
-/* It pushes the handles, which the caller releases along with the snapshot. */
+/* It pushes the handles, which the caller releases along with the snapshot. Locks are left out once half
+ * of all handles are in use, which takes over 100,000 of them. */
 ThreadSnapshot snapshot_take(Census *census, const Thread *thread, SnapshotRequest request);
 void snapshot_release(ThreadSnapshot *snapshot);

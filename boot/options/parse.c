@@ -175,7 +175,7 @@ static bool set_assertions(Parser *parser, const char *scope, const char *detail
     }
     size_t length = strlen(++scope);
     bool is_package = length >= 3 && strcmp(scope + length - 3, "...") == 0;
-    char *name = strndup(scope, is_package ? length - 3 : length);
+    char *name = (char *)option_format("%.*s", (int)(is_package ? length - 3 : length), scope);
     for (char *slash = name; (slash = strchr(slash, '/')) != NULL;)
         *slash = '.';
     vector_push(&options.assertion_rules, (AssertionRule){name, is_package, enabled});
@@ -219,6 +219,17 @@ static bool set_stack_size(Parser *parser, const char *text, const char *detail)
                              "representable size.",
                              parser->option->text);
     return set_flag(parser, "ThreadStackSize", option_format("%zu", align_up(size, KIB) / KIB));
+}
+
+/* The older spelling of a share of memory. */
+static bool set_ram_fraction(Parser *parser, const char *divisor, const char *flag)
+{
+    size_t parts;
+    if (!parse_size(divisor, &parts) || parts == 0)
+        return option_refuse("Improperly specified VM option '%s'",
+                             after_prefix(parser->option->text, "-XX:"));
+    size_t millionths = 100000000 / parts;
+    return set_flag(parser, flag, option_format("%zu.%06zu", millionths / 1000000, millionths % 1000000));
 }
 
 /* ---- Modes */
@@ -394,6 +405,9 @@ static const struct Rule {
     {"-Xms*", set_initial_heap, NULL},
     {"-Xmn*", set_young_size, NULL},
     {"-Xss*", set_stack_size, NULL},
+    {"-XX:MaxRAMFraction=*", set_ram_fraction, "MaxRAMPercentage"},
+    {"-XX:MinRAMFraction=*", set_ram_fraction, "MinRAMPercentage"},
+    {"-XX:InitialRAMFraction=*", set_ram_fraction, "InitialRAMPercentage"},
 
     {"-XX:Flags=*", ignore, NULL},
     {"-XX:*", apply_flag, NULL},

@@ -78,6 +78,7 @@ flag_is() {
 flag_is MaxHeapSize $((64 << 20)) -Xmx1G -Xmx0x4000000
 flag_is MaxHeapSize $((256 << 20)) -XX:MaxRAM=1g
 flag_is MaxHeapSize $((128 << 20)) -XX:MaxRAM=1g -XX:MaxRAMPercentage=12.5
+flag_is MaxHeapSize $((512 << 20)) -XX:MaxRAM=1g -XX:MaxRAMFraction=2
 flag_is MaxHeapSize $((50 << 20)) -XX:MaxRAM=100m
 flag_is MaxHeapSize $((300 << 20)) -XX:MaxRAM=1g -Xms300m
 flag_is InitialHeapSize $((64 << 20)) -XX:MaxRAM=1g -XX:InitialRAMPercentage=6.25

@@ -146,8 +146,7 @@ static bool check_allocation(Verifier *verifier, const Bytecode *instruction)
                verifier_refuse(verifier, BAD_BYTECODE,
                                "Illegal anewarray instruction, array has more than 255 dimensions");
     if (dimensions == 0)
-        return verifier_refuse(verifier, &fault,
-                               "Illegal constant pool index %d in multianewarray instruction", index);
+        return verifier_refuse(verifier, &fault, "Illegal constant pool index in multianewarray instruction");
     return (instruction->extra > 0 && instruction->extra <= dimensions) ||
            verifier_refuse(verifier, BAD_BYTECODE, "Illegal dimension in multianewarray instruction: %d",
                            instruction->extra);

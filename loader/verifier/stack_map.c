@@ -166,7 +166,6 @@ static bool append_items(Verifier *verifier, ItemList list, Type **slots, int32_
         Type type;
         if (!resolve_item(verifier, item, &type) && error_pending(verifier->types.self))
             return false;
-
         longer[(*count)++] = type;
         if (is_category_2(type))
             longer[(*count)++] = second_half_of(type);
@@ -183,7 +182,6 @@ static bool chop_locals(Verifier *verifier, TypeFrame *frame, unsigned count)
             return refuse_table(verifier, "bad chop");
         frame->local_count -= is_second_half(frame->locals[frame->local_count - 1]) ? 2 : 1;
     }
-
     return true;
 }
 

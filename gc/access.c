@@ -9,15 +9,12 @@
 static void copy_whole_elements(char *to, const char *from, size_t size)
 {
     typedef uint64_t Block __attribute__((vector_size(16), aligned(1)));
-    typedef uint64_t __attribute__((aligned(1))) Long;
-    typedef uint32_t __attribute__((aligned(1))) Int;
-    typedef uint16_t __attribute__((aligned(1))) Short;
 
 /* The first and the last piece may overlap, and both are read before either is written. */
-#define COPY_BOTH_ENDS(Piece)                                   \
-    Piece first = *(const Piece *)from;                         \
-    Piece last = *(const Piece *)(from + size - sizeof(Piece)); \
-    *(volatile Piece *)to = first;                              \
+#define COPY_BOTH_ENDS(Type)                                                                  \
+    typedef Type __attribute__((aligned(1))) Piece;                                           \
+    Piece first = *(const Piece *)from, last = *(const Piece *)(from + size - sizeof(Piece)); \
+    *(volatile Piece *)to = first;                                                            \
     *(volatile Piece *)(to + size - sizeof(Piece)) = last
 
     if (size >= sizeof(Block)) {
@@ -31,12 +28,12 @@ static void copy_whole_elements(char *to, const char *from, size_t size)
         }
         *(volatile Block *)to = first;
         *(volatile Block *)(to + size - sizeof(Block)) = last;
-    } else if (size >= sizeof(Long)) {
-        COPY_BOTH_ENDS(Long);
-    } else if (size >= sizeof(Int)) {
-        COPY_BOTH_ENDS(Int);
-    } else if (size >= sizeof(Short)) {
-        COPY_BOTH_ENDS(Short);
+    } else if (size >= sizeof(uint64_t)) {
+        COPY_BOTH_ENDS(uint64_t);
+    } else if (size >= sizeof(uint32_t)) {
+        COPY_BOTH_ENDS(uint32_t);
+    } else if (size >= sizeof(uint16_t)) {
+        COPY_BOTH_ENDS(uint16_t);
     }
 }
 

@@ -32,6 +32,7 @@ static Class *boot_class(Thread *self, const char *name)
 {
     Class *klass = class_load(self, loader_boot(), symbol_of(name));
     start_check(self);
+    vm_check(klass != NULL);
     return klass;
 }
 

@@ -12,7 +12,7 @@ static void copy_whole_elements(char *to, const char *from, size_t size)
 
 /* The first and the last piece may overlap, and both are read before either is written. */
 #define COPY_BOTH_ENDS(Type)                                                                  \
-    typedef Type __attribute__((aligned(1))) Piece;                                           \
+    typedef __typeof__(Type) __attribute__((aligned(1))) Piece;                               \
     Piece first = *(const Piece *)from, last = *(const Piece *)(from + size - sizeof(Piece)); \
     *(volatile Piece *)to = first;                                                            \
     *(volatile Piece *)(to + size - sizeof(Piece)) = last

@@ -147,10 +147,6 @@ static void segment_add(Thread *self, Segment *segment, Entry entry)
 
 static Object *segment_find(Thread *self, const Segment *segment, StringValue text, uint32_t hash)
 {
-    /* In a large table both looks miss the cache, and this lets the misses overlap. */
-    const StringSet *old = load_acquire(&segment->old.set);
-    __builtin_prefetch(&old->slots[first_index(old, hash)]);
-
     Object *found = generation_find(self, &segment->young, text, hash);
     return found != NULL ? found : generation_find(self, &segment->old, text, hash);
 }

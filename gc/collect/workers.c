@@ -13,8 +13,10 @@
 #include <string.h>
 
 /* About 50 microseconds of work, which is what waking a helper takes. */
-#define RECRUITING_EFFORT 4096
+#define LEAST_PATIENCE 4096
+#define MOST_PATIENCE (256 * LEAST_PATIENCE)
 
+#define THREAD_START_NANOS 200000
 #define FIRST_STACK_ITEMS 4096
 #define SPINS_BEFORE_YIELD 2000
 #define HELPER_STACK_SIZE (256 * KIB)
@@ -32,6 +34,11 @@ static struct {
     VECTOR(WorkItem) pool;
     bool pool_filled;
 } crew = {.started = 1};
+
+/* Only worker 0 uses these. */
+static size_t patience = LEAST_PATIENCE; /* The effort after which it recruits. */
+static int64_t began_at, recruited_at;
+static size_t effort_alone;
 
 Worker *workers_leader(void)
 {
@@ -166,6 +173,10 @@ static void wake_helpers(void)
 static void recruit(Worker *leader)
 {
     leader->in_company = true;
+    recruited_at = clock_monotonic_nanos();
+    effort_alone = leader->effort;
+    for (unsigned i = 0; i < crew.started; i++)
+        workers[i].effort = 0;
     os_mutex_lock(&crew.lock);
     store_relaxed(&crew.open_phase, ++crew.phases | 1U << 31);
     store_relaxed(&crew.hungry, 0);
@@ -176,17 +187,34 @@ static void recruit(Worker *leader)
 
 void worker_cooperate(Worker *worker, size_t effort)
 {
+    worker->effort += effort;
     bool has_spare_items = worker->top - worker->bottom >= 2;
     if (worker->in_company) {
         if (has_spare_items && load_relaxed(&crew.hungry) != 0 && !load_relaxed(&crew.pool_filled))
             give_half(worker);
         return;
     }
-    worker->effort += effort;
     bool has_spare_tasks = crew.next_task < crew.phase->task_count;
-    if (worker->effort >= RECRUITING_EFFORT && options.ParallelGCThreads > 1 &&
-        (has_spare_items || has_spare_tasks))
+    if (worker->effort >= patience && options.ParallelGCThreads > 1 && (has_spare_items || has_spare_tasks))
         recruit(worker);
+}
+
+/* On a busy machine a worker may lose its processor while it holds items, and then everyone waits for it. */
+static bool company_was_slower(void)
+{
+    size_t effort = effort_alone;
+    for (unsigned i = 0; i < crew.started; i++)
+        effort += workers[i].effort;
+    double expected_alone = (double)(recruited_at - began_at) * (double)effort / (double)effort_alone;
+    return (double)(clock_monotonic_nanos() - began_at) > 1.5 * expected_alone + THREAD_START_NANOS;
+}
+
+static void adapt_patience(const Worker *leader)
+{
+    if (leader->in_company && company_was_slower())
+        patience = MIN_OF(16 * patience, MOST_PATIENCE);
+    else if (leader->in_company || leader->effort >= LEAST_PATIENCE)
+        patience = MAX_OF(patience - patience / 4, LEAST_PATIENCE);
 }
 
 void workers_run(const Phase *phase)
@@ -195,6 +223,8 @@ void workers_run(const Phase *phase)
     crew.phase = phase;
     crew.next_task = 0;
     leader->effort = 0;
+    began_at = clock_monotonic_nanos();
     take_part(leader, phase);
+    adapt_patience(leader);
     leader->in_company = false;
 }

@@ -16,7 +16,7 @@ typedef struct Worker {
     WorkItem *top, *bottom, *end;
     unsigned index;
     bool in_company; /* Other workers may be running, so what they share needs atomic updates. */
-    size_t effort;   /* Items done alone in this phase. */
+    size_t effort;   /* Items done in this phase, since helpers were recruited if they were. */
 } __attribute__((aligned(CACHE_LINE))) Worker;
 
 typedef struct Phase {

@@ -77,6 +77,14 @@ static void thread_destroyed(Thread *thread)
     thread->lab = NULL;
 }
 
+static void polled(Thread *self)
+{
+    if (options.race)
+        shadows_collect_if_wanted(self);
+    if (options.lock_order)
+        locks_collect_if_wanted(self);
+}
+
 static void install_race_detector(void)
 {
     shadows_create();
@@ -88,7 +96,6 @@ static void install_race_detector(void)
     probes.watches_class = race_watches_class;
     probes.class_used = race_class_used;
     probes.collected = race_collected;
-    probes.polled = shadows_collect_if_wanted;
 }
 
 static void watch_threads_and_locks(void)
@@ -101,6 +108,7 @@ static void watch_threads_and_locks(void)
     probes.thread_starting = thread_starting;
     probes.thread_ending = thread_ending;
     probes.thread_destroyed = thread_destroyed;
+    probes.polled = polled;
     probes.watches_returns = locks_watch_returns;
     probes.method_returning = locks_method_returning;
 }

@@ -9,9 +9,14 @@
 
 #define MOST_THREADS_IN_CYCLE 64
 
-/* What one new nesting may cost, in edges and in segments. Cycles of two locks are tried first. */
-#define EDGE_BUDGET 2000
+/* Each new nesting adds to what searches may spend, so a dense graph costs no more for each edge than a
+ * sparse one. Cycles of two locks are tried first, and cost nothing. */
+#define EDGES_EARNED 32
+#define MOST_EDGES_SAVED 100000
+
 #define SEGMENT_BUDGET 100000
+
+static long edge_budget = MOST_EDGES_SAVED;
 
 typedef struct Step {
     const LockEdge *edge;
@@ -21,7 +26,7 @@ typedef struct Step {
 typedef struct Search {
     Step path[MOST_THREADS_IN_CYCLE];
     unsigned length;
-    long edge_budget, segment_budget;
+    long segment_budget;
 } Search;
 
 static bool share_gate(const Nesting *a, const Nesting *b)
@@ -88,12 +93,13 @@ static bool search_through(Search *search, const LockEdge *edge)
 static bool search_onward(Search *search)
 {
     const LockNode *here = search->path[search->length - 1].edge->to, *start = search->path[0].edge->from;
-    if (search->length == MOST_THREADS_IN_CYCLE || --search->edge_budget < 0)
+    if (search->length == MOST_THREADS_IN_CYCLE)
         return false;
     const LockEdge *closing = graph_find_edge(here, start);
     if (closing != NULL && search_through(search, closing))
         return true;
-    for (const LockEdge *edge = here->edges; edge != NULL && --search->edge_budget >= 0; edge = edge->next) {
+    for (const LockEdge *edge = here->edges; edge != NULL && edge_budget > 0; edge = edge->next) {
+        edge_budget--;
         if (edge != closing && search_through(search, edge))
             return true;
     }
@@ -179,10 +185,10 @@ static void report_cycle(const Step *path, unsigned length)
 
 void cycles_check(const LockEdge *edge, const Nesting *nesting)
 {
+    edge_budget = MIN_OF(edge_budget + EDGES_EARNED, MOST_EDGES_SAVED);
     if (edge->to->edges == NULL || edge->to->is_ignored)
         return;
-    Search search = {
-        .path = {{edge, nesting}}, .length = 1, .edge_budget = EDGE_BUDGET, .segment_budget = SEGMENT_BUDGET};
+    Search search = {.path = {{edge, nesting}}, .length = 1, .segment_budget = SEGMENT_BUDGET};
     if (search_onward(&search))
         report_cycle(search.path, search.length);
 }

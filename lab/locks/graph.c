@@ -3,7 +3,10 @@
 
 #include "core/class.h"
 #include "core/lock.h"
+#include "gc/heap.h"
 #include "lab/locks/cycles.h"
+#include "lab/locks/locks.h"
+#include "threads/safepoint.h"
 
 #include <stdlib.h>
 
@@ -12,6 +15,9 @@
 #define MOST_NESTINGS_ALIKE 6
 
 #define FIRST_TABLE_SIZE 256
+
+/* A node is far larger than its object, so the graph asks for a collection when it has grown by this many. */
+#define NODES_BETWEEN_COLLECTIONS 50000
 
 /* Maps a key that is not zero to a node or an edge, by open addressing. */
 typedef struct Table {
@@ -24,6 +30,8 @@ typedef struct Table {
 
 static Table nodes, edges;
 static uint32_t node_count;
+static size_t node_limit = NODES_BETWEEN_COLLECTIONS;
+static bool wants_collection;
 
 static uint64_t mix(uint64_t digest, uint64_t value)
 {
@@ -203,6 +211,10 @@ void graph_note_acquisition(Thread *self, const Held *wanted)
             cycles_check(edge, nesting);
         }
     }
+    if (nodes.count > node_limit) {
+        store_relaxed(&wants_collection, true);
+        safepoint_request_poll(self);
+    }
     lock_release(LOCK_LOCK_ORDER);
 }
 
@@ -231,6 +243,12 @@ Segment graph_end_of(const Object *thread)
 }
 
 /* ---- Collections */
+
+void locks_collect_if_wanted(Thread *self)
+{
+    if (exchange(&wants_collection, false))
+        heap_collect_young(self, "Lock Graph");
+}
 
 static void free_edge(LockEdge *edge)
 {
@@ -274,6 +292,8 @@ void graph_sweep(WeakResolver *resolve, void *context)
         if (node->object != 0)
             table_add(&nodes, node_key(node->object, node->is_monitor), node);
     }
+    node_limit = 2 * nodes.count + NODES_BETWEEN_COLLECTIONS;
+    store_relaxed(&wants_collection, false);
     if (nodes.count != old.count)
         sweep_edges(&old);
     for (size_t index = 0; index < old.size; index++) {

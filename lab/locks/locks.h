@@ -15,5 +15,8 @@ void locks_thread_starting(Thread *self, Thread *child);
 void locks_thread_ending(Thread *self);
 void locks_thread_destroyed(Thread *thread);
 
+/* After a safepoint poll. May GC. */
+void locks_collect_if_wanted(Thread *self);
+
 /* The world must be stopped. */
 void locks_sweep(WeakResolver *resolve, void *context);

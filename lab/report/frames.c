@@ -73,7 +73,7 @@ void lock_print_class(Text *out, const LockInSet *lock)
 static bool keep_if_file(Text *path, size_t start)
 {
     struct stat status;
-    if (stat(path->chars + start, &status) == 0 && S_ISREG(status.st_mode))
+    if (stat(text_chars(path) + start, &status) == 0 && S_ISREG(status.st_mode))
         return true;
     path->chars[path->length = start] = '\0';
     return false;
@@ -143,7 +143,7 @@ bool frame_print_source(Text *out, const TraceFrame *frame)
 {
     Text path = {0};
     bool exists = frame_line(frame) > 0 && frame_print_source_path(&path, frame) && keep_if_file(&path, 0);
-    FILE *file = exists ? fopen(path.chars, "re") : NULL;
+    FILE *file = exists ? fopen(text_chars(&path), "re") : NULL;
     text_release(&path);
     if (file == NULL)
         return false;

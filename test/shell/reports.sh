@@ -20,6 +20,7 @@ query() {
 
 run "$heddle" -Xrace "-XX:SourcePath=nowhere:$root/test/java" -Xreport:field.json -Xreport:field.sarif \
     "${program[@]}" field
+# shellcheck disable=SC2016
 is "both accesses, their source, locks and starts" "$(sed -E 's/:[0-9]+\)/)/; s/races.support.//g' <<<"$err")" \
     'heddle: Data race on static field Reported.total
   Thread "main" reads it

@@ -97,6 +97,21 @@ uninstall-local:
 	rm -rf '$(DESTDIR)$(shadowdir)' '$(DESTDIR)$(bindir)/heddle'
 	-rmdir '$(DESTDIR)$(exec_prefix)/lib/heddle'
 
+## ---- The explorer's companions (docs/explore.md)
+
+dist_bin_SCRIPTS = scripts/heddle-merge
+
+junit_sources = $(wildcard $(srcdir)/lab/explore/junit/heddle/junit/*.java)
+jardir = $(datadir)/java
+if JUNIT
+jar_DATA = heddle-junit.jar
+endif
+
+heddle-junit.jar: $(junit_sources)
+	$(AM_V_GEN)rm -rf junit-classes && '$(JDK_HOME)/bin/javac' -d junit-classes $(junit_sources) -cp \
+		'$(JUNIT_DIR)/junit-jupiter-api.jar:$(JUNIT_DIR)/junit-platform-commons.jar:$(JUNIT_DIR)/apiguardian-api.jar' && \
+		'$(JDK_HOME)/bin/jar' --create --file $@ -C junit-classes . && rm -rf junit-classes
+
 ## ---- Tests
 
 check_PROGRAMS = $(unit_tests)
@@ -141,8 +156,8 @@ hazards:
 
 ## ---- Housekeeping
 
-EXTRA_DIST = libjvm.map boot/image/training $(shell_tests) $(java_tests) $(test_files) README.md docs examples scripts
-CLEANFILES = class-lists.stamp images.stamp test/classes.stamp
+EXTRA_DIST = libjvm.map lab/explore/junit boot/image/training $(shell_tests) $(java_tests) $(test_files) README.md docs examples scripts
+CLEANFILES = heddle-junit.jar class-lists.stamp images.stamp test/classes.stamp
 
 clean-local:
 	rm -rf heddle jdk test/classes test/lib

@@ -41,6 +41,14 @@ HEDDLE_ACCEPTED_FLAGS([INTERPRETER_CFLAGS],
 dnl Compaction counts bits for every reference. Each x86-64 processor since 2008 has the instruction.
 HEDDLE_ACCEPTED_FLAGS([MACHINE_CFLAGS], [-mpopcnt])
 
+dnl Only the jar with the @Explore annotation needs JUnit.
+AC_ARG_WITH([junit],
+    [AS_HELP_STRING([--with-junit=DIR], [the folder of JUnit 5's jars @<:@/usr/share/java@:>@])],
+    [], [with_junit=/usr/share/java])
+AC_SUBST([JUNIT_DIR], [$with_junit])
+AM_CONDITIONAL([JUNIT], [test -f "$with_junit/junit-jupiter-api.jar"])
+AM_COND_IF([JUNIT], [], [AC_MSG_NOTICE([heddle-junit.jar needs JUnit 5 (Debian package junit5), and will not be built])])
+
 AC_ARG_ENABLE([debug],
     [AS_HELP_STRING([--enable-debug], [check assertions, lock ranks and no-GC regions])])
 AS_IF([test "$enable_debug" = yes],

@@ -155,3 +155,21 @@ const Field *object_field_at(const Object *object, size_t offset)
         field = declared_field_at(klass, offset, 0);
     return field;
 }
+
+JavaType pool_constant_type(const ConstantPool *pool, unsigned index)
+{
+    switch (pool->tags[index]) {
+    case CONSTANT_INTEGER:
+        return TYPE_INT;
+    case CONSTANT_FLOAT:
+        return TYPE_FLOAT;
+    case CONSTANT_LONG:
+        return TYPE_LONG;
+    case CONSTANT_DOUBLE:
+        return TYPE_DOUBLE;
+    case CONSTANT_DYNAMIC:
+        return type_of_letter(pool_member_descriptor(pool, index)->text[0]);
+    default:
+        return TYPE_REFERENCE;
+    }
+}

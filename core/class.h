@@ -106,6 +106,9 @@ static inline const Symbol *pool_member_descriptor(const ConstantPool *pool, uns
     return pool_utf8(pool, pool->entries[pool->entries[index].second].second);
 }
 
+/* The type of the value that a loadable entry gives. */
+JavaType pool_constant_type(const ConstantPool *pool, unsigned index);
+
 enum FieldTrait {
     FIELD_INJECTED = 1 << 0, /* Added by the VM, and hidden from resolution and reflection. */
     FIELD_STABLE = 1 << 1,

@@ -131,12 +131,13 @@ static bool print_line_of(Text *out, FILE *file, int wanted)
     int number = 0;
     while (number < wanted && getline(&line, &capacity, file) >= 0)
         number++;
-    if (number == wanted) {
+    bool found = number == wanted && line != NULL;
+    if (found) {
         const char *text = line + strspn(line, " \t");
         text_append(out, text, strcspn(text, "\r\n"));
     }
     free(line);
-    return number == wanted;
+    return found;
 }
 
 bool frame_print_source(Text *out, const TraceFrame *frame)

@@ -112,30 +112,12 @@ Object *invoke_link_method_handle(Thread *self, Class *holder, unsigned index)
 
 /* ---- Bootstrap methods */
 
-static JavaType constant_type(const ConstantPool *pool, unsigned index)
-{
-    switch (pool->tags[index]) {
-    case CONSTANT_INTEGER:
-        return TYPE_INT;
-    case CONSTANT_FLOAT:
-        return TYPE_FLOAT;
-    case CONSTANT_LONG:
-        return TYPE_LONG;
-    case CONSTANT_DOUBLE:
-        return TYPE_DOUBLE;
-    case CONSTANT_DYNAMIC:
-        return type_of_letter(pool_member_descriptor(pool, index)->text[0]);
-    default:
-        return TYPE_REFERENCE;
-    }
-}
-
 static Object *boxed_constant(Thread *self, Class *holder, unsigned index)
 {
     Slot value;
     if (!resolve_constant(self, holder, index, &value))
         return NULL;
-    return box_value(self, constant_type(&holder->pool, index), value);
+    return box_value(self, pool_constant_type(&holder->pool, index), value);
 }
 
 /* The library takes null, one object that is no array, or an Object[]. */
@@ -194,7 +176,7 @@ bool invoke_link_dynamic_constant(Thread *self, Class *holder, unsigned index, S
     }
 
     /* The library has converted the result to the constant's type. */
-    if (constant_type(&holder->pool, index) != TYPE_REFERENCE)
+    if (pool_constant_type(&holder->pool, index) != TYPE_REFERENCE)
         unbox_value(self, slot_object(*value), value);
     return true;
 }

@@ -19,24 +19,6 @@ static JavaType type_of_effect(char letter)
     }
 }
 
-static JavaType type_of_constant(const ConstantPool *pool, unsigned index)
-{
-    switch (pool->tags[index]) {
-    case CONSTANT_INTEGER:
-        return TYPE_INT;
-    case CONSTANT_FLOAT:
-        return TYPE_FLOAT;
-    case CONSTANT_LONG:
-        return TYPE_LONG;
-    case CONSTANT_DOUBLE:
-        return TYPE_DOUBLE;
-    case CONSTANT_DYNAMIC:
-        return type_of_letter(pool_member_descriptor(pool, index)->text[0]);
-    default:
-        return TYPE_REFERENCE;
-    }
-}
-
 Effect bytecode_effect(const Method *method, const Bytecode *bytecode)
 {
     const ConstantPool *pool = &method->holder->pool;
@@ -44,7 +26,7 @@ Effect bytecode_effect(const Method *method, const Bytecode *bytecode)
     unsigned index = (unsigned)bytecode->operand;
     switch (opcode) {
     case BC_ldc:
-        return (Effect){0, type_of_constant(pool, index)};
+        return (Effect){0, pool_constant_type(pool, index)};
     case BC_pop:
     case BC_pop2:
         return (Effect){opcode == BC_pop ? 1 : 2, TYPE_VOID};

@@ -4,6 +4,7 @@
 #include "boot/failure.h"
 #include "boot/image/image.h"
 #include "core/options.h"
+#include "lab/explore/explore.h"
 #include "lab/lab.h"
 #include "lab/statistics.h"
 #include "natives/diagnostics/attach.h"
@@ -37,7 +38,8 @@ static void sweep_weak_roots(bool full, WeakResolver *resolve, void *context)
 {
     intern_table_sweep(full, resolve, context);
     jni_sweep_weak_globals(resolve, context);
-    lab_sweep(full, resolve, context);
+    if (!explore_is_wanted()) /* It keeps nothing until the last collection is over. */
+        lab_sweep(full, resolve, context);
     if (full)
         method_area_sweep(resolve, context);
 }
@@ -100,11 +102,13 @@ void hooks_install(void)
 {
     statistics_start();
     Text problem = {0};
-    if (!lab_install(&problem))
+    if (!(explore_is_wanted() ? explore_install : lab_install)(&problem))
         start_fail(text_chars(&problem));
     NativeHooks natives = native_hooks;
     if (options.DumpSharedSpaces)
         natives.call_jni = image_call_native;
+    if (explore_is_wanted())
+        explore_adapt_natives(&natives);
     native_methods_install(&natives);
     java_threads_install(&(JavaThreadHooks){.begin = jni_thread_begin, .end = jni_thread_end});
     out_of_memory_hook = diagnostics_out_of_memory;

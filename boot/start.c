@@ -9,6 +9,7 @@
 #include "core/options.h"
 #include "core/output.h"
 #include "gc/access.h"
+#include "lab/explore/explore.h"
 #include "natives/jni_entry.h"
 #include "natives/natives.h"
 #include "natives/vm/signals.h"
@@ -206,5 +207,7 @@ Thread *vm_start(JavaVM *java_vm)
         boot_modules(self);
     start_services(self);
     log_step("Start the services");
+    if (explore_is_wanted())
+        explore_vm_started(self);
     return self;
 }

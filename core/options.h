@@ -45,6 +45,8 @@ typedef struct Options {
     const char **patch_modules;         /* "module=path", ending with NULL; or NULL. */
     bool enable_preview;
     bool race, lock_order; /* -Xrace, -Xlockorder */
+    const char *explore;   /* The keys of -Xexplore, or NULL without it. */
+    const char *replay;    /* The file of -Xreplay, or NULL. */
     VECTOR(ReportRequest) reports;
     VECTOR(const char *) suppression_files;
     Verification verification;

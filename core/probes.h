@@ -38,7 +38,24 @@ static inline size_t field_stamps_index(size_t offset)
     return (offset - sizeof(Object)) / sizeof(uint32_t);
 }
 
+/* Work whose result the VM keeps for good, such as loading, linking or initialising a class. It concerns
+ * either `klass`, or `name` in `loader`. */
+typedef struct LastingWork LastingWork;
+struct LastingWork {
+    void (*perform)(Thread *self, const LastingWork *work);
+    const char *verb; /* As in "loaded", or NULL if it is not worth telling. */
+    Class *klass;
+    Code *code;
+    void *subject;
+    struct Loader *loader;
+    const Symbol *name;
+};
+
 typedef struct Probes {
+    /* Before a single read or an atomic update, which `access` then reports. Other threads may run inside it.
+     */
+    void (*before_read)(Thread *self, const HeapAccess *access);
+
     /* A single write is reported before it happens, and a single read afterwards, so a listener sees a
      * release before the acquire that reads it. An atomic update is reported as both before, and as a read
      * afterwards. One that fails its comparison is only a read. */
@@ -72,6 +89,13 @@ typedef struct Probes {
 
     /* Before the VM changes run state of its own: see core/run_state.h. */
     void (*run_state_changing)(Thread *self, void *address, size_t size);
+
+    /* For a tool that undoes runs. It may perform lasting work first itself, on another thread, and the
+     * caller then finds it done. If it defers an initialisation, the class is used without. These May GC. */
+    void (*lasting_work)(Thread *self, const LastingWork *work);
+    bool (*defers_initialization)(Thread *self, Class *klass);
+    void (*frame_entered)(Thread *self); /* At a call from C, and at least at a method's first call. */
+    void (*tlab_exhausted)(Thread *self);
 
     /* Gives every frame one more local, which starts as zero: see frame_tool_slot. */
     bool wants_frame_slot;

@@ -42,6 +42,14 @@ ALWAYS_INLINE void access_probe_typed(Thread *self, const Object *object, size_t
         access_probe(self, object, offset, (size_t)1 << type_size_log2(type), mode, reads, writes);
 }
 
+ALWAYS_INLINE void access_announce_read(Thread *self, const Object *object, size_t offset, JavaType type,
+                                        AccessMode mode, bool writes)
+{
+    PROBE(before_read, self,
+          &(HeapAccess){(Object *)object, offset, (size_t)1 << type_size_log2(type), mode, true, writes,
+                        false});
+}
+
 #define LOAD_IN_MODE(Type, address, mode) \
     ((mode) <= ACCESS_OPAQUE ? load_relaxed((const Type *)(address)) : load_volatile((const Type *)(address)))
 
@@ -70,6 +78,9 @@ ALWAYS_INLINE Slot access_peek(const Object *object, size_t offset, JavaType typ
 ALWAYS_INLINE Slot access_load(Thread *self, const Object *object, size_t offset, JavaType type,
                                AccessMode mode)
 {
+    if (likely(probes.access == NULL))
+        return access_peek(object, offset, type, mode);
+    access_announce_read(self, object, offset, type, mode, false);
     Slot value = access_peek(object, offset, type, mode);
     access_probe_typed(self, object, offset, type, mode, true, false);
     return value;
@@ -128,6 +139,7 @@ ALWAYS_INLINE Slot access_compare_and_exchange(Thread *self, Object *object, siz
                                                AccessMode mode, Slot expected, Slot desired)
 {
     if (unlikely(probes.access != NULL)) {
+        access_announce_read(self, object, offset, type, mode, true);
         Slot seen = access_peek(object, offset, type, ACCESS_VOLATILE);
         bool may_succeed = type == TYPE_LONG ? seen.j == expected.j : seen.i == expected.i;
         access_probe_typed(self, object, offset, type, mode, true, may_succeed);

@@ -2,6 +2,7 @@
 #include "gc/heap.h"
 
 #include "core/options.h"
+#include "core/probes.h"
 #include "gc/cards.h"
 #include "gc/collect/collect.h"
 #include "gc/collect/compact.h"
@@ -74,6 +75,8 @@ static char *try_allocate(Thread *self, size_t size, bool for_old)
 static char *allocate_bytes(Thread *self, size_t size, bool for_old)
 {
     vm_assert(self->no_gc_depth == 0);
+    if (unlikely(heap.has_stopped_collecting) && (!for_old || size > space_free(OLD)))
+        probes.tlab_exhausted(self);
     bool in_critical_section = self->jni.critical_depth != 0;
     if (options.stress_gc_interval != 0 && !in_critical_section &&
         counter_add(&stress_allocations, 1) % options.stress_gc_interval == 0)

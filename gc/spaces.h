@@ -11,6 +11,7 @@
 #pragma once
 
 #include "gc/heap.h"
+#include "gc/rewind.h"
 
 #define HUGE_PAGE (2 * MIB)
 
@@ -35,8 +36,9 @@ typedef struct Heap {
     Space *from, *to; /* To is empty between collections. */
     size_t span;      /* From `heap_base` to the end of the last range. */
     HeapHooks hooks;
-    size_t collections;     /* Of both kinds, since the start. */
-    Ref pending_references; /* Taken under LOCK_HEAP. */
+    size_t collections;          /* Of both kinds, since the start. */
+    Ref pending_references;      /* Taken under LOCK_HEAP. */
+    bool has_stopped_collecting; /* See gc/rewind.h. */
 } Heap;
 
 extern HIDDEN Heap heap;
@@ -64,12 +66,6 @@ void space_zero(const Space *space, char *start, size_t size);
 void poison_if_stressed(char *start, const char *end);
 
 char *page_below(const char *address);
-
-/* A zeroed table that describes the heap, and takes memory only where it is used. */
-void *side_table_create(size_t size);
-
-/* Zeroes part of a space or a side table. If it is large, its pages go back to the OS. */
-void memory_clear(void *start, size_t size);
 
 static inline size_t space_used(const Space *space)
 {

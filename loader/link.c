@@ -4,7 +4,7 @@
  * that race all do the work, and a class that failed fails again in the same way. */
 #include "core/lock.h"
 #include "core/options.h"
-#include "core/run_state.h"
+#include "core/probes.h"
 #include "loader/records.h"
 #include "loader/verifier/verifier.h"
 
@@ -160,7 +160,7 @@ bool class_link(Thread *self, Class *klass)
     lock_acquire(LOCK_CLASS_STATE);
     if (klass->state == CLASS_LOADED) {
         PROBE(class_state_changing, self, klass, CLASS_LINKED);
-        run_state_store(self, &klass->state, CLASS_LINKED);
+        store_release(&klass->state, CLASS_LINKED);
     }
     lock_release(LOCK_CLASS_STATE);
     return true;

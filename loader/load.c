@@ -2,6 +2,7 @@
  *
  * The static functions here tell a missing class from a failure: both give NULL, but only a failure leaves an
  * exception pending. What a missing class is called depends on who asked. */
+#include "core/probes.h"
 #include "loader/derive/derive.h"
 #include "loader/sources/boot_path.h"
 
@@ -141,6 +142,11 @@ static Class *load_type(Thread *self, Loader *loader, const char *type, size_t l
     return klass;
 }
 
+static void load_lastingly(Thread *self, const LastingWork *work)
+{
+    find_or_load(self, work->loader, work->name);
+}
+
 static Class *find_or_load(Thread *self, Loader *loader, const Symbol *name)
 {
     Class *klass = class_find_loaded(loader, name);
@@ -150,6 +156,12 @@ static Class *find_or_load(Thread *self, Loader *loader, const Symbol *name)
         return load_type(self, loader, name->text, name->length);
     if (loader->resolves_in != loader)
         return find_or_load(self, loader->resolves_in, name);
+    if (unlikely(probes.lasting_work != NULL)) {
+        probes.lasting_work(self, &(LastingWork){load_lastingly, "loaded", .loader = loader, .name = name});
+        klass = class_find_loaded(loader, name);
+        if (klass != NULL)
+            return klass;
+    }
     if (!loading_task_is_new(self,
                              &(LoadingTask){.kind = TASK_LOAD_SUPERTYPES, .loader = loader, .name = name}))
         return NULL;

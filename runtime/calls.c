@@ -1,6 +1,7 @@
 /* runtime/calls.c: calling Java from C, through an entry frame that the interpreter returns into. */
 #include "runtime/calls.h"
 
+#include "core/probes.h"
 #include "gc/heap.h"
 #include "loader/loader.h"
 #include "runtime/dispatch.h"
@@ -63,6 +64,7 @@ Slot call_method(Thread *self, Method *method, const Argument *arguments)
 
     self->frame = frame;
     self->pc = code->instructions;
+    PROBE(frame_entered, self);
     interpreter_run(self);
     self->frame = caller;
     self->pc = caller_pc;

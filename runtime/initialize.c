@@ -169,6 +169,8 @@ static bool initialize(Thread *self, Class *klass)
 {
     if (!class_link(self, klass))
         return false;
+    if (unlikely(probes.defers_initialization != NULL) && probes.defers_initialization(self, klass))
+        return true;
     Claim outcome = claim(self, klass);
     if (outcome == CLAIM_ERRONEOUS)
         throw_erroneous(self, klass);

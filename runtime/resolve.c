@@ -5,7 +5,6 @@
 #include "runtime/resolve.h"
 
 #include "core/log.h"
-#include "core/run_state.h"
 #include "loader/anchors.h"
 #include "loader/loader.h"
 #include "runtime/exceptions.h"
@@ -66,7 +65,7 @@ static uintptr_t resolve_once(Thread *self, Class *holder, unsigned index, Resol
             ours = resolution_failure(self, holder);
         if (ours == 0)
             return 0;
-        if (run_state_compare_and_swap(self, &holder->pool.resolved[index], &winner, ours))
+        if (compare_and_swap(&holder->pool.resolved[index], &winner, ours))
             winner = ours;
         else
             error_clear(self);

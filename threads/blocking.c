@@ -4,6 +4,7 @@
 #include "threads/error.h"
 #include "threads/internal.h"
 #include "threads/queue.h"
+#include "threads/scheduler.h"
 #include "threads/status.h"
 #include "threads/wakeup.h"
 
@@ -18,6 +19,12 @@ static uint32_t index_of_key(const void *key)
 
 void wait_for_key(Thread *self, const void *key, LockId lock)
 {
+    if (unlikely(scheduler != NULL)) {
+        lock_release(lock);
+        scheduler->wait_for_key(self);
+        lock_acquire(lock);
+        return;
+    }
     uint32_t index = index_of_key(key);
     lock_acquire_stripe(LOCK_KEY_WAITERS, index);
     self->awaited_key = key;
@@ -54,6 +61,10 @@ static bool take_permit(Thread *self)
 
 void thread_park(Thread *self, int64_t nanos)
 {
+    if (unlikely(scheduler != NULL)) {
+        scheduler->park(self, nanos);
+        return;
+    }
     if (take_permit(self) || nanos <= 0 || status_is_interrupted(self))
         return;
     int64_t deadline = clock_deadline_after(nanos);
@@ -67,6 +78,10 @@ void thread_park(Thread *self, int64_t nanos)
 
 void thread_unpark(Thread *self, Object *target)
 {
+    if (unlikely(scheduler != NULL)) {
+        scheduler->unpark(self, target);
+        return;
+    }
     Thread *thread = thread_of_object(target);
     self->events.unparks++;
     if (thread != NULL && exchange(&thread->permit, 1) == 0)
@@ -75,6 +90,8 @@ void thread_unpark(Thread *self, Object *target)
 
 bool thread_sleep(Thread *self, int64_t nanos)
 {
+    if (unlikely(scheduler != NULL))
+        return scheduler->sleep(self, nanos);
     if (nanos == 0) {
         thread_yield(self);
     } else if (!status_is_interrupted(self)) {
@@ -90,6 +107,10 @@ bool thread_sleep(Thread *self, int64_t nanos)
 
 void thread_yield(Thread *self)
 {
+    if (unlikely(scheduler != NULL)) {
+        scheduler->yield(self);
+        return;
+    }
     safe_state_enter(self);
     os_yield();
     safe_state_leave(self);

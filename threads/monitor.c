@@ -13,6 +13,7 @@
 #include "threads/error.h"
 #include "threads/internal.h"
 #include "threads/monitor_table.h"
+#include "threads/scheduler.h"
 #include "threads/status.h"
 #include "threads/wakeup.h"
 
@@ -225,8 +226,20 @@ static COLD void lock_contended_and_count(Thread *self, Object *object, Ref ref)
     self->events.monitors.wait_nanos += lock_statistics_now() - start;
 }
 
+static NOINLINE void enter_under_scheduler(Thread *self, Ref ref, uint32_t frame)
+{
+    bool recursive = newest_lock_on(self, ref) != NULL;
+    if (!recursive)
+        scheduler->lock(self, ref_decode_nonnull(ref));
+    push_lock(self, (HeldLock){ref, frame, recursive});
+}
+
 void monitor_enter(Thread *self, Handle handle, uint32_t frame)
 {
+    if (unlikely(scheduler != NULL)) {
+        enter_under_scheduler(self, *handle.cell, frame);
+        return;
+    }
     if (options.Monitors == MONITORS_INFLATED)
         monitor_table_limit_growth(self);
     Ref ref = *handle.cell;
@@ -247,6 +260,10 @@ void monitor_enter(Thread *self, Handle handle, uint32_t frame)
 
 ALWAYS_INLINE void unlock(Thread *self, Object *object, Ref ref)
 {
+    if (unlikely(scheduler != NULL)) {
+        scheduler->unlock(self, object);
+        return;
+    }
     count_hold_ends(self);
     uint64_t header = load_relaxed(&object->header);
     while (header & HEADER_THIN) {
@@ -307,6 +324,8 @@ bool monitor_wait(Thread *self, Handle object, int64_t nanos)
 {
     if (!monitor_is_held(self, handle_get(object)))
         return throw_not_owner(self);
+    if (unlikely(scheduler != NULL))
+        return scheduler->wait(self, handle_get(object), nanos);
     if (status_throw_if_interrupted(self, NULL))
         return false;
     monitor_table_limit_growth(self);
@@ -336,6 +355,10 @@ bool monitor_notify(Thread *self, Object *object, bool all)
 {
     if (!monitor_is_held(self, object))
         return throw_not_owner(self);
+    if (unlikely(scheduler != NULL)) {
+        scheduler->notify(self, object, all);
+        return true;
+    }
     if (load_relaxed(&object->header) & HEADER_THIN)
         return true; /* Waiting would have inflated it. */
     Monitor *monitor = monitor_of(self, object, ref_encode(object));

@@ -3,6 +3,7 @@
 
 #include "core/atomics.h"
 #include "core/options.h"
+#include "threads/scheduler.h"
 
 #include <errno.h>
 #include <linux/futex.h>
@@ -20,14 +21,19 @@ static int64_t read_clock(clockid_t clock)
     return clock_gettime(clock, &now) == 0 ? now.tv_sec * NANOS_PER_SECOND + now.tv_nsec : -1;
 }
 
-int64_t clock_monotonic_nanos(void)
+int64_t clock_real_nanos(void)
 {
     return read_clock(CLOCK_MONOTONIC);
 }
 
+int64_t clock_monotonic_nanos(void)
+{
+    return unlikely(scheduler != NULL) ? scheduler->read_clock(false) : clock_real_nanos();
+}
+
 int64_t clock_wall_nanos(void)
 {
-    return read_clock(CLOCK_REALTIME);
+    return unlikely(scheduler != NULL) ? scheduler->read_clock(true) : read_clock(CLOCK_REALTIME);
 }
 
 int64_t clock_deadline_after(int64_t nanos)

@@ -14,6 +14,9 @@
 int64_t clock_monotonic_nanos(void);
 int64_t clock_wall_nanos(void);
 
+/* The monotonic clock, even while threads/scheduler.h makes the two above virtual. */
+int64_t clock_real_nanos(void);
+
 /* These saturate at WAIT_FOREVER. A deadline is on the monotonic clock. */
 int64_t clock_deadline_after(int64_t nanos);
 int64_t clock_nanos_of_millis(int64_t millis);

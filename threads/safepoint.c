@@ -3,6 +3,7 @@
 
 #include "core/log.h"
 #include "threads/internal.h"
+#include "threads/scheduler.h"
 
 #include <inttypes.h>
 
@@ -141,6 +142,8 @@ static void await_arrivals(void)
 
 void world_stop(Thread *self, const char *reason)
 {
+    if (unlikely(scheduler != NULL))
+        return;
     if (load_relaxed(&stopper) == self) {
         stop.depth++;
         return;
@@ -189,6 +192,8 @@ static void record_stop(void)
 
 void world_resume(Thread *self)
 {
+    if (unlikely(scheduler != NULL))
+        return;
     vm_assert(load_relaxed(&stopper) == self);
     if (stop.depth > 0) {
         stop.depth--;

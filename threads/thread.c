@@ -6,6 +6,7 @@
 #include "core/vm.h"
 #include "threads/error.h"
 #include "threads/internal.h"
+#include "threads/scheduler.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -17,6 +18,8 @@ static Thread *unused_threads;
 static ThreadEvents events_of_ended_threads;
 
 static size_t threads_created;
+
+const Scheduler *scheduler;
 
 /* Only for entry points that are given no thread. */
 static _Thread_local Thread *thread_on_this_os_thread;
@@ -45,11 +48,11 @@ static void keep_unused_thread(Thread *thread)
     lock_release(LOCK_THREAD_LIST);
 }
 
-/* Hashes depend on the thread's id alone, so that a run repeats. This is SplitMix64's mixing. */
-static void seed_hashes(Thread *thread)
+/* This is SplitMix64's mixing. */
+void thread_seed_hashes(Thread *thread, uint64_t seed)
 {
     for (unsigned i = 0; i < COUNT_OF(thread->hash_state); i++) {
-        uint64_t bits = (thread->id * COUNT_OF(thread->hash_state) + i) * UINT64_C(0x9e3779b97f4a7c15);
+        uint64_t bits = (seed * COUNT_OF(thread->hash_state) + i) * UINT64_C(0x9e3779b97f4a7c15);
         bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
         bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
         thread->hash_state[i] = (uint32_t)(bits >> 32) | 1;
@@ -67,9 +70,23 @@ Thread *thread_create(size_t stack_size)
     }
     thread->id = counter_add(&threads_created, 1) + 1;
     thread->spin.skips = 1; /* Most threads that wait at once are services with nothing to do. */
-    seed_hashes(thread);
+    thread_seed_hashes(thread, thread->id); /* So that a run repeats. */
     lock_stack_create(thread);
     return thread;
+}
+
+void thread_rewind(Thread *thread)
+{
+    error_clear(thread);
+    thread->stack_limit = (uintptr_t)thread->stack_low;
+    thread->frame = NULL;
+    thread->pc = NULL;
+    thread->locks_top = thread->locks;
+    thread->roots_top = thread->roots;
+    thread->loading_task = NULL;
+    thread->jni.fault_recovery = NULL;
+    thread->jni.critical_depth = thread->no_gc_depth = 0;
+    thread->blocked_on = thread->status = thread->state = 0;
 }
 
 static void destroy(Thread *thread)
@@ -173,7 +190,7 @@ bool thread_start(Thread *self, Thread *child, void (*body)(Thread *child))
 
 Thread *thread_of_this_os_thread(void)
 {
-    return thread_on_this_os_thread;
+    return unlikely(scheduler != NULL) ? scheduler->current_thread() : thread_on_this_os_thread;
 }
 
 Thread *threads_first(void)

@@ -144,6 +144,22 @@ static bool enable_lock_order(Parser *parser, const char *value, const char *det
     return true;
 }
 
+static bool enable_explorer(Parser *parser, const char *value, const char *detail)
+{
+    if (value[0] != '\0' && value[0] != ':')
+        return unrecognized(parser);
+    options.explore = value + (value[0] == ':');
+    return true;
+}
+
+static bool enable_replay(Parser *parser, const char *value, const char *detail)
+{
+    if (value[0] != ':' || value[1] == '\0')
+        return option_refuse("Invalid %s: the form is -Xreplay:FILE", parser->option->text);
+    options.replay = value + 1;
+    return true;
+}
+
 static bool add_report(Parser *parser, const char *value, const char *detail)
 {
     if (value[0] != ':' || value[1] == '\0')
@@ -448,8 +464,8 @@ static const struct Rule {
     {"-Xlockorder", enable_lock_order, NULL},
     {"-Xreport*", add_report, NULL},
     {"-Xsuppress*", add_suppressions, NULL},
-    {"-Xexplore*", refuse, NO_TOOL},
-    {"-Xreplay:*", refuse, NO_TOOL},
+    {"-Xexplore*", enable_explorer, NULL},
+    {"-Xreplay*", enable_replay, NULL},
     {"-Xrecord:*", refuse, NO_TOOL},
     {"-Xstep*", refuse, NO_TOOL},
     {"-Xtimeline:*", refuse, NO_TOOL},

@@ -173,6 +173,8 @@ void heap_collect_young(Thread *self, const char *cause)
 
 void heap_collect(Thread *self, const char *cause, bool clear_soft_references)
 {
+    if (heap.has_stopped_collecting)
+        return;
     pause_begin(self, "GenCollectFull");
     run_full(self, cause, clear_soft_references, 0);
     pause_end(self);

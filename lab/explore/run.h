@@ -24,6 +24,7 @@ enum {
     PART_LIFE,           /* Of a java.lang.Thread: whether it has started or ended. */
     PART_INITIALIZATION, /* Of a class's mirror. */
     PART_CLOCK,          /* Of Ref 0. */
+    PART_FENCES,         /* Likewise. */
 };
 
 static inline Location location_of(Ref object, size_t offset)
@@ -56,6 +57,7 @@ typedef enum EventKind {
     EVENT_UNPARK, /* * */
     EVENT_SLEEP,  /* * Returns from sleep, on PART_CLOCK. */
     EVENT_YIELD,  /* * Thread.yield, or a long stretch with no other scheduling point. No location. */
+    EVENT_FENCE,  /* * A full fence under memory=weak, on PART_FENCES. */
     EVENT_START,  /*   On the child's PART_LIFE; `value.i` is its index. */
     EVENT_END,    /* * On its own PART_LIFE. */
     EVENT_JOIN, /* * On the other's PART_LIFE. Enabled once that has ended, or by an interrupt or timeout. */
@@ -67,13 +69,14 @@ typedef enum EventKind {
 
 typedef struct Event {
     Location location; /* Or 0. */
-    Slot value;        /* Read or written, once it is traced; in a detailed run only. */
+    Slot value;        /* Read or written, zero-extended, once it is traced. */
     uint32_t step;     /* Its index in `steps`, once it is traced. */
     uint32_t code;     /* Names the instruction, the same way in every run of this process. */
     Site site;         /* In a detailed run only. */
     ThreadIndex thread;
-    uint8_t kind; /* An EventKind. */
-    uint8_t size; /* Of an access in bytes, or 0 for one that spans several elements. */
+    uint8_t kind;     /* An EventKind. */
+    uint8_t size;     /* Of an access in bytes, or 0 for one that spans several elements. */
+    bool is_implicit; /* The program did not spell it out, as when a wait looks at the interrupt flag. */
 } Event;
 
 /* Whether the order of two events of different threads can matter. */
@@ -160,8 +163,10 @@ typedef struct Run {
     ThreadIndex failed_thread; /* For an exception, an exit or an unsupported call; else NO_THREAD. */
     Ref exception;
     int exit_status;
-    Text message;    /* One line for any verdict but VERDICT_PASSED. */
-    Text out, error; /* What it wrote to standard output and standard error. */
+    uint32_t race_events[2]; /* For a race: the earlier and the later, in `events`. */
+    bool is_approximate;     /* A racy copy was too long to trace whole, so some conflicts do not show. */
+    Text message;            /* One line for any verdict but VERDICT_PASSED. */
+    Text out, error;         /* What it wrote to standard output and standard error. */
 } Run;
 
 typedef enum ChoiceKind {
@@ -192,7 +197,8 @@ const Run *run_program(Chooser *chooser, bool detailed);
  * is not on offer, or the lack of one, abandons the run. */
 const Run *run_choices(const Choices *choices, bool detailed);
 
-/* Ends learning, so that the epoch stays. A run that would have to restart is abandoned instead. */
+/* Ends learning, so that the epoch stays, and lifts the deadline. A run that would have to restart is
+ * abandoned instead. */
 void run_freeze(void);
 
 /* Runs are cut off from this time on, by run_real_nanos. It starts as WAIT_FOREVER. */

@@ -9,3 +9,12 @@ const char *schedule_save(const Run *run);
 
 /* Appends the command that replays the file, quoted for a shell. */
 void schedule_print_command(Text *out, const char *path);
+
+/* What is being explored. `arguments` is main's String[], or NULL. */
+void schedule_name_program(const Class *klass, const Method *method, const Object *arguments);
+
+/* Reads a file, and takes the settings from it. Returns false with the reason in `problem`. */
+bool schedule_load(const char *path, Text *problem);
+
+/* Runs the schedule that was loaded, and reports. Returns the status for the process. */
+int schedule_replay(void);

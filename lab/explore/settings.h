@@ -9,6 +9,7 @@ typedef enum StrategyKind {
     STRATEGY_POS,
     STRATEGY_PCT,
     STRATEGY_EXHAUSTIVE,
+    STRATEGY_UNREDUCED,
 } StrategyKind;
 
 typedef struct ExploreSettings {

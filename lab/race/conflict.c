@@ -59,7 +59,7 @@ static RacingAccess describe_access(Stamp stamp, bool writes, Text *name)
     return access;
 }
 
-static void describe_location(Text *out, const Class *klass, const Field *field)
+void race_describe_location(Text *out, const Class *klass, const Field *field)
 {
     if (field == NULL) {
         descriptor_print_type(out, klass->name->text);
@@ -79,7 +79,7 @@ void race_conflict(Thread *self, const Conflict *conflict)
         return;
 
     Text location = {0}, name = {0}, earlier_name = {0};
-    describe_location(&location, klass, field);
+    race_describe_location(&location, klass, field);
     RaceFinding race = {
         .location = text_chars(&location),
         .object = conflict->object,

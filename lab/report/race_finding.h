@@ -18,5 +18,8 @@ typedef struct RaceFinding {
     RacingAccess now, earlier;
 } RaceFinding;
 
+/* Appends a RaceFinding's `location`. `field` is NULL for an element. */
+void race_describe_location(Text *out, const Class *klass, const Field *field);
+
 /* Merges, suppresses or reports it. It is called once for each pair of sites, under no lock. No GC. */
 void report_race(Thread *self, const RaceFinding *race);

@@ -1,6 +1,7 @@
 /* loader/derive/arrays.c: the classes that have no class file: arrays (JVMS 5.3.3) and primitives.
  * An array class lives in the space and the package of its element type. */
 #include "core/lock.h"
+#include "core/probes.h"
 #include "loader/derive/derive.h"
 
 Class *primitive_class_create(Thread *self, JavaType type)
@@ -108,8 +109,15 @@ static Class *array_class_create(Thread *self, Class *component)
     return mirror_create(self, klass, NULL_HANDLE, roots_push(self, NULL)) ? publish(component, klass) : NULL;
 }
 
+static void create_lastingly(Thread *self, const LastingWork *work)
+{
+    class_array_of(self, work->klass);
+}
+
 Class *class_array_of(Thread *self, Class *component)
 {
+    if (unlikely(load_relaxed(&component->array_class) == NULL))
+        PROBE(lasting_work, self, &(LastingWork){create_lastingly, .klass = component});
     Class *klass = load_acquire(&component->array_class);
     if (likely(klass != NULL))
         return klass;

@@ -3,6 +3,7 @@
 #include "runtime/interpreter/link.h"
 
 #include "core/lock.h"
+#include "core/probes.h"
 #include "loader/anchors.h"
 #include "loader/loader.h"
 #include "runtime/dispatch.h"
@@ -235,9 +236,19 @@ static void link_at(Thread *self, Code *code, uint32_t index, Readying *ready)
     lock_release(LOCK_CODE);
 }
 
+static void link_lastingly(Thread *self, const LastingWork *work)
+{
+    const Instruction *pc = work->subject;
+    Code *code = work->code;
+    link_at(self, code, (uint32_t)(pc - code->instructions), class_link);
+}
+
 void link_instruction(Thread *self)
 {
     Code *code = frame_code(self->frame);
+    PROBE(lasting_work, self,
+          &(LastingWork){link_lastingly, .klass = code->method->holder, .code = code,
+                         .subject = (void *)self->pc});
     link_at(self, code, (uint32_t)(self->pc - code->instructions), class_initialize);
 }
 

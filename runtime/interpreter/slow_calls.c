@@ -123,4 +123,5 @@ void slow_path_call(Thread *self, Operation operation)
     frame_initialize(frame, code, self->frame, pc);
     self->frame = frame;
     self->pc = code->instructions;
+    PROBE(frame_entered, self);
 }

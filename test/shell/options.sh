@@ -109,7 +109,7 @@ refused -XX:Monitors=fat $'Improperly specified VM option \'Monitors=fat\'\nMoni
 refused -XX:MaxTenuringThreshold=17 'uint MaxTenuringThreshold=17 is outside the allowed range [ 0 ... 16 ]'
 refused -Xstress:gc=0 'Invalid -Xstress:gc=0'
 refused -Xlog:nothing "Invalid -Xlog option '-Xlog:nothing'"
-for option in -Xexplore:time=1s -Xstress:deopt -javaagent:a.jar -agentlib:jdwp; do
+for option in -Xstress:deopt -javaagent:a.jar -agentlib:jdwp; do
     refused $option "Unsupported option $option"
 done
 

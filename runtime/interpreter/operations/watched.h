@@ -23,18 +23,32 @@ ALWAYS_INLINE void report_access(const Registers *r, Ref ref, size_t offset, siz
                   &(HeapAccess){object_at(r, ref), offset, size, ACCESS_PLAIN, !writes, writes, false});
 }
 
-#define WATCH_READ(name, size, index_operand, offset)      \
-    DEFINE_OPERATION(watch_##name)                         \
-    {                                                      \
-        Ref ref = ref_b(r, source);                        \
-        uint32_t index = (uint32_t)(index_operand);        \
-        if (op_##name(r, source) == SLOW)                  \
-            return SLOW;                                   \
-        if (unlikely(!is_stamped(r, ref, index, false))) { \
-            report_access(r, ref, offset, size, false);    \
-            set_accumulators(r, r->fp[r->pc->a]);          \
-        }                                                  \
-        return NEXT;                                       \
+ALWAYS_INLINE void announce_read(const Registers *r, Ref ref, size_t offset, size_t size)
+{
+    publish_position(r);
+    probes.before_read(r->self,
+                       &(HeapAccess){object_at(r, ref), offset, size, ACCESS_PLAIN, true, false, false});
+}
+
+#define WATCH_READ(name, size, index_operand, offset, can_happen) \
+    DEFINE_OPERATION(watch_##name)                                \
+    {                                                             \
+        Ref ref = ref_b(r, source);                               \
+        uint32_t index = (uint32_t)(index_operand);               \
+        if (unlikely(!(can_happen)))                              \
+            return SLOW;                                          \
+        if (unlikely(probes.before_read != NULL)) {               \
+            announce_read(r, ref, offset, size);                  \
+            forget_accumulators(r);                               \
+            op_##name(r, FROM_SLOTS);                             \
+        } else {                                                  \
+            op_##name(r, source);                                 \
+        }                                                         \
+        if (unlikely(!is_stamped(r, ref, index, false))) {        \
+            report_access(r, ref, offset, size, false);           \
+            set_accumulators(r, r->fp[r->pc->a]);                 \
+        }                                                         \
+        return NEXT;                                              \
     }
 
 #define WATCH_WRITE(name, size, index_operand, offset, can_happen) \
@@ -51,9 +65,10 @@ ALWAYS_INLINE void report_access(const Registers *r, Ref ref, size_t offset, siz
         return op_##name(r, FROM_SLOTS);                           \
     }
 
-#define WATCH_GET(name, size) WATCH_READ(name, size, r->pc->y, (size_t)r->pc->x)
+#define WATCH_GET(name, size) WATCH_READ(name, size, r->pc->y, (size_t)r->pc->x, ref != 0)
 #define WATCH_PUT(name, size) WATCH_WRITE(name, size, r->pc->y, (size_t)r->pc->x, ref != 0)
-#define WATCH_LOAD(name, size) WATCH_READ(name, size, IX, element_distance(0, index, size))
+#define WATCH_LOAD(name, size) \
+    WATCH_READ(name, size, IX, element_distance(0, index, size), has_element(r, ref, index))
 #define WATCH_STORE(name, size) \
     WATCH_WRITE(name, size, IX, element_distance(0, index, size), has_element(r, ref, index))
 
@@ -77,6 +92,7 @@ DEFINE_OPERATION(watch_class)
 {
     if (op_require_initialized(r, source) == SLOW)
         return SLOW;
+    publish_position(r);
     probes.class_used(r->self, instruction_address(r->pc));
     return forget_accumulators(r);
 }

@@ -1,0 +1,158 @@
+/* lab/explore/machine/machine.h: what runs the program for lab/explore/run.h. Private to this folder and to
+ * the explorer's start-up.
+ *
+ * At the checkpoint the world stops for good. From then on one OS thread is, by turns, the driver and the
+ * actors. The driver is the thread that reached the user's main: it resets, starts each run, and does hoisted
+ * work. An actor is a Java thread of the run, with a C stack of its own. A run ends by never switching back
+ * to its actors, wherever they are. Nothing collects, so raw object pointers stay good. */
+#pragma once
+
+#include "core/probes.h"
+#include "lab/explore/hash.h"
+#include "lab/explore/machine/context.h"
+#include "lab/explore/machine/spin.h"
+#include "lab/explore/run.h"
+#include "runtime/native_methods.h"
+
+/* An index into the run's vector clocks, or 0 for the clock that orders nothing: see order.h. */
+typedef uint32_t Channel;
+
+typedef struct Actor {
+    Context context;
+    char *c_stack;
+    Thread *thread;
+    ThreadIndex index;
+    unsigned native_depth;
+
+    /* All from here on starts as zero in each run. */
+    uint32_t children;
+    bool has_ended;
+
+    /* What may end its wait. */
+    bool has_permit, is_notified, timed_out;
+    int64_t deadline;   /* Virtual; WAIT_FOREVER unless it is in a timed wait. */
+    uint32_t wait_step; /* When it entered the wait set. */
+
+    uint32_t stretch;     /* Accesses since its last scheduling point. */
+    uint32_t streak;      /* Steps since another thread ran. */
+    uint32_t clock_reads; /* Since its last timed wait. */
+    uint32_t stale_reads;
+    Channel fenced, unfenced; /* Released by its last fence, and to be acquired by its next. */
+
+    /* These two are cleared by their owners. */
+    Spin spin;
+    uint32_t clock[RUN_THREAD_LIMIT];
+} Actor;
+
+typedef struct Machine {
+    Actor *actor;   /* The one that is running, or NULL for the driver. */
+    Thread *driver; /* NULL before the checkpoint. */
+    Context driver_context;
+    Actor *actors[RUN_THREAD_LIMIT];
+    Chooser *chooser;
+    bool detailed, frozen;
+    bool precise; /* Whether happens-before decides outcomes, and does not merely find scheduling points. */
+
+    /* Objects from here up were made since anything could last have published them. */
+    char *private_from;
+    char *allocation_top, *allocation_end; /* The running actor has the true top, in its TLAB. */
+
+    bool checkpoint_changed; /* By hoisted work, since this run began. */
+    bool clock_was_read, is_shutting_down;
+    unsigned spurious_left;
+    uint64_t class_states; /* A sum of hashes, one for each change in a class's initialisation. */
+    Run run;
+} Machine;
+
+extern HIDDEN Machine machine;
+
+static inline RunThread *run_thread_of(const Actor *actor)
+{
+    return &machine.run.threads[actor->index];
+}
+
+/* Until a second thread starts, nothing can be interleaved and nothing is traced. */
+static inline bool machine_is_solo(void)
+{
+    return machine.run.thread_count == 1;
+}
+
+/* ---- scheduler.c */
+
+/* Makes this the actor's pending event, and returns when it has been chosen and traced. */
+void scheduler_point(Actor *actor, EventKind kind, Location location, uint32_t code, unsigned size);
+
+/* Adds an event to the step that is going on, and returns it. */
+Event *scheduler_trace(Actor *actor, EventKind kind, Location location, uint32_t code);
+
+/* Returns a number below `count`. */
+unsigned scheduler_choose(ChoiceKind kind, unsigned count);
+
+/* Gives a new actor its first pending event. */
+void scheduler_admit(Actor *actor);
+
+/* Takes the run's first step. */
+void scheduler_begin_main(Actor *actor);
+
+/* Leaves an actor that has ended. */
+__attribute__((noreturn)) void scheduler_leave(Actor *actor);
+
+/* Ends the run, and gives it its message. */
+__attribute__((noreturn)) void scheduler_end(Verdict verdict, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Lets the driver do something, and returns when it has, unless the errand ends the run by returning false.
+ */
+void scheduler_call_driver(bool (*errand)(const void *argument), const void *argument);
+
+void scheduler_polled(Thread *self);
+
+/* ---- waiting.c */
+
+/* Takes the place of the operating system in threads/. */
+void waiting_install(void);
+
+/* What the actor's pending event allows now. */
+Readiness waiting_readiness(Actor *actor);
+
+/* Notifies all that wait on the Thread of an actor that is ending. */
+void waiting_announce_end(Actor *actor);
+
+/* Thread.join, with no timeout. */
+void waiting_join(Actor *actor, Object *target);
+
+/* Puts in the trace the monitors that main took while it was alone. */
+void waiting_trace_early_locks(Actor *actor, Ref except);
+
+/* ---- actors.c */
+
+/* What main runs: a static method, or one of a new instance. `arguments` is main's String[], or 0. */
+void actors_set_entry(Class *klass, Method *method, Ref arguments);
+Actor *actors_prepare_main(void);
+void actors_start(Thread *self, Object *thread_object);
+__attribute__((noreturn)) void actors_exit(Actor *actor, int status);
+
+/* Returns NULL unless that java.lang.Thread is alive in this run. */
+Actor *actor_of_object(const Object *thread_object);
+
+/* ---- accesses.c: listeners */
+
+bool accesses_watch(const Method *method, const Field *field);
+void accesses_before_read(Thread *self, const HeapAccess *access);
+void accesses_access(Thread *self, const HeapAccess *access);
+void accesses_fence(Thread *self, bool acquires, bool releases);
+void accesses_run_state_changing(Thread *self, void *address, size_t size);
+
+/* Looks at the value of the newest traced write, which was not there yet when that was reported. */
+void accesses_settle(void);
+
+/* ---- hoisting.c: listeners */
+
+void hoisting_lasting_work(Thread *self, const LastingWork *work);
+void hoisting_initializing(Thread *self, Class *klass);
+bool hoisting_watches_class(const Class *klass);
+void hoisting_class_state_changing(Thread *self, Class *klass, unsigned state);
+void hoisting_class_used(Thread *self, const Class *klass);
+
+/* ---- natives.c */
+
+void natives_adapt(NativeHooks *hooks);

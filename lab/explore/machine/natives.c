@@ -1,0 +1,231 @@
+/* lab/explore/machine/natives.c: native methods while exploring. See natives.def. */
+#include "core/vm.h"
+#include "gc/access.h"
+#include "lab/explore/machine/order.h"
+#include "lab/lab.h"
+#include "loader/loader.h"
+#include "natives/jni/binding.h"
+#include "runtime/calls.h"
+#include "runtime/stack_walk.h"
+#include "runtime/strings.h"
+#include "threads/error.h"
+#include "threads/monitor.h"
+
+#include <unistd.h>
+
+/* What salts the order of Set.of and Map.of, in place of the time of start-up. */
+#define COLLECTION_SEED INT64_C(0x2545f4914f6cdd1d)
+
+#define HIDDEN_CLASS_FLAG 2 /* Of MethodHandleNatives.Constants. */
+#define MOST_METHOD_LISTS 32
+
+typedef Slot NativeBody(Thread *self, Method *method, Slot *arguments);
+
+static void bind(Thread *self, const LastingWork *work)
+{
+    jni_binding_link(self, work->subject);
+}
+
+static Slot call_through(Thread *self, Method *method, Slot *arguments)
+{
+    Actor *actor = machine.actor;
+    if (actor == NULL)
+        return jni_call_native(self, method, arguments);
+    if (jni_binding_of(method) == NULL)
+        hoisting_lasting_work(self, &(LastingWork){bind, .klass = method->holder, .subject = method});
+    actor->native_depth++;
+    Slot result = jni_call_native(self, method, arguments);
+    actor->native_depth--;
+    return result;
+}
+
+/* Hoisted work runs once, so it may do anything. */
+static Slot refuse(Thread *self, Method *method, Slot *arguments)
+{
+    if (machine.actor == NULL)
+        return call_through(self, method, arguments);
+    Text *message = &machine.run.message;
+    class_print_name(message, method->holder);
+    text_printf(message, ".%s cannot be rewound", method->name->text);
+    for (StackWalk walk = stack_walk_begin(self); stack_walk_next(&walk);) {
+        const Class *holder = walk.method->holder;
+        if (walk.method != method && !lab_is_jdk_class(holder) && holder->source_file != NULL)
+            scheduler_end(VERDICT_UNSUPPORTED, "; it is reached from %s:%d", holder->source_file->text,
+                          method_line_number(walk.method, walk.bci));
+    }
+    scheduler_end(VERDICT_UNSUPPORTED, "%s", "");
+}
+
+static Slot do_nothing(Thread *self, Method *method, Slot *arguments)
+{
+    return NO_VALUE;
+}
+
+/* A loop that waits for the collector would end on another VM, so it must not count as a livelock. */
+static Slot ignore_collection(Thread *self, Method *method, Slot *arguments)
+{
+    if (machine.actor != NULL)
+        spin_note_change(&machine.actor->spin);
+    return NO_VALUE;
+}
+
+static Slot halt(Thread *self, Method *method, Slot *arguments)
+{
+    if (machine.actor == NULL)
+        return call_through(self, method, arguments);
+    actors_exit(machine.actor, ARGUMENT(arguments, 0).i);
+}
+
+/* ---- Threads */
+
+static Slot start_thread(Thread *self, Method *method, Slot *arguments)
+{
+    actors_start(self, object_argument(arguments, 0));
+    return NO_VALUE;
+}
+
+static Slot is_alive(Thread *self, Method *method, Slot *arguments)
+{
+    Slot runner = access_load(self, object_argument(arguments, 0), KNOWN_OFFSET(Thread, eetop), TYPE_LONG,
+                              ACCESS_VOLATILE);
+    return slot_of_int(runner.j != 0);
+}
+
+/* The library's loop over a monitor would be several steps, with spurious wake-ups of their own. */
+static Slot join(Thread *self, Slot *arguments)
+{
+    Object *target = object_argument(arguments, 0);
+    if (machine.actor != NULL && !monitor_is_held(self, target))
+        waiting_join(machine.actor, target);
+    else
+        call_virtual_named(self, "join", "(J)V",
+                           (Argument[]){{.l = handle_argument(arguments, 0)}, {.j = 0}});
+    return NO_VALUE;
+}
+
+/* ---- Output */
+
+static size_t offset_of_fd(const Class *holder, const char *type)
+{
+    return class_declared_field(holder, symbol_of("fd"), symbol_of(type))->offset;
+}
+
+/* Returns NULL unless the stream is standard output or standard error, and a run is going on. */
+static Text *capture_of(Thread *self, const Method *method, Object *stream)
+{
+    if (machine.actor == NULL)
+        return NULL;
+    Object *descriptor =
+        object_load_ref(self, stream, offset_of_fd(method->holder, "Ljava/io/FileDescriptor;"));
+    int32_t number = object_load_int(self, descriptor, offset_of_fd(object_class(descriptor), "I"));
+    spin_note_change(&machine.actor->spin);
+    return number == STDOUT_FILENO ? &machine.run.out : number == STDERR_FILENO ? &machine.run.error : NULL;
+}
+
+static Slot write_bytes(Thread *self, Method *method, Slot *arguments)
+{
+    Text *capture = capture_of(self, method, object_argument(arguments, 0));
+    if (capture == NULL)
+        return refuse(self, method, arguments);
+    const Object *bytes = object_argument(arguments, 1);
+    int32_t start = ARGUMENT(arguments, 2).i, length = ARGUMENT(arguments, 3).i;
+    if (bytes == NULL)
+        throw_plain(self, ERROR_NullPointerException);
+    else if (start < 0 || length < 0 || length > array_length(bytes) - start)
+        throw_plain(self, ERROR_IndexOutOfBoundsException);
+    else
+        text_append(capture, (const char *)array_data(bytes) + start, (size_t)length);
+    return NO_VALUE;
+}
+
+static Slot write_byte(Thread *self, Method *method, Slot *arguments)
+{
+    Text *capture = capture_of(self, method, object_argument(arguments, 0));
+    if (capture == NULL)
+        return refuse(self, method, arguments);
+    text_append(capture, &(char){(char)ARGUMENT(arguments, 1).i}, 1);
+    return NO_VALUE;
+}
+
+/* ---- Classes */
+
+static void load(Thread *self, const LastingWork *work)
+{
+    class_load(self, work->loader, work->name);
+}
+
+/* A loader asks this before it defines a class, so hoisting the load here spares the run the definition. */
+static Slot find_loaded_class(Thread *self, Method *method, Slot *arguments)
+{
+    Loader *loader = loader_of_object_or_null(object_argument(arguments, 0));
+    const Object *string = object_argument(arguments, 1);
+    if (machine.actor != NULL && loader != NULL && string != NULL &&
+        string_length(self, string) < UINT16_MAX / 3) {
+        Text name = {0};
+        string_print(self, &name, string);
+        for (size_t i = 0; i < name.length; i++)
+            name.chars[i] = name.chars[i] == '.' ? '/' : name.chars[i];
+        const Symbol *symbol = symbol_of(text_chars(&name));
+        text_release(&name);
+        if (class_find_loaded(loader, symbol) == NULL)
+            hoisting_lasting_work(self, &(LastingWork){load, "loaded", .loader = loader, .name = symbol});
+    }
+    return call_through(self, method, arguments);
+}
+
+/* Each run may define its own hidden classes, and any in a loader that it made. An older loader would still
+ * have the class in the next run. */
+static Slot define_class(Thread *self, Method *method, Slot *arguments)
+{
+    enum { LOADER = 0, FLAGS_OF_DEFINE_CLASS_0 = 8 };
+    Ref loader = ARGUMENT(arguments, LOADER).ref;
+    bool is_hidden = symbol_is(method->name, "defineClass0") &&
+                     (ARGUMENT(arguments, FLAGS_OF_DEFINE_CLASS_0).i & HIDDEN_CLASS_FLAG) != 0;
+    bool is_own = machine.actor != NULL && loader != 0 && run_object_is_new(loader);
+    return (is_hidden || is_own ? call_through : refuse)(self, method, arguments);
+}
+
+/* ---- Choosing */
+
+static const struct NativeRule {
+    const char *holder, *name;
+    NativeBody *body;
+} rules[] = {
+#define NATIVE(holder, name, body) {holder, name, body},
+#include "lab/explore/machine/natives.def"
+    {"*", "*", refuse},
+};
+
+static bool matches(const char *pattern, const Symbol *name)
+{
+    size_t length = strcspn(pattern, "*");
+    return pattern[length] == '*' ? strncmp(pattern, name->text, length) == 0 : symbol_is(name, pattern);
+}
+
+static Slot call_native(Thread *self, Method *method, Slot *arguments)
+{
+    if (machine.driver == NULL) {
+        if (symbol_is(method->name, "getRandomSeedForDumping") && lab_is_jdk_class(method->holder))
+            return slot_of_long(COLLECTION_SEED);
+        return jni_call_native(self, method, arguments);
+    }
+    uint32_t *rule = method_note(method);
+    if (*rule == 0 && !lab_is_jdk_class(method->holder))
+        *rule = COUNT_OF(rules);
+    for (uint32_t i = 0; *rule == 0; i++) {
+        if (matches(rules[i].holder, method->holder->name) && matches(rules[i].name, method->name))
+            *rule = i + 1;
+    }
+    return rules[*rule - 1].body(self, method, arguments);
+}
+
+void natives_adapt(NativeHooks *hooks)
+{
+    static const VmMethod own_methods[] = {{"java/lang/Thread", "join", "()V", join, NULL}, {0}};
+    static const VmMethod *lists[MOST_METHOD_LISTS] = {own_methods};
+    for (size_t i = 0; hooks->vm_methods[i] != NULL; i++) {
+        vm_check(i + 2 < COUNT_OF(lists));
+        lists[i + 1] = hooks->vm_methods[i];
+    }
+    *hooks = (NativeHooks){lists, call_native};
+}

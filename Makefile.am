@@ -25,12 +25,15 @@ endif
 if SANITIZED
 AM_CPPFLAGS += -DHEDDLE_FEW_SUPERINSTRUCTIONS
 AM_CFLAGS += -fsanitize=$(SANITIZER) -fno-sanitize-recover=undefined -fno-omit-frame-pointer
+## Checking every pointer in the dispatch loop takes many minutes to compile, and finds little: its memory is mapped
+## by the VM itself. Its arithmetic and its races are still checked.
+loop_sanitizer_flags = -fno-sanitize=address,null,alignment,pointer-overflow,object-size,bounds
 else
 ## A sanitizer's runtime may live in the executable, so only a plain library can be checked for completeness.
 no_undefined = -Wl,-z,defs
 endif
 
-%/interpreter/interpreter.o: AM_CFLAGS += $(INTERPRETER_CFLAGS)
+%/interpreter/interpreter.o: AM_CFLAGS += $(INTERPRETER_CFLAGS) $(loop_sanitizer_flags)
 
 ## ---- The VM: one archive of objects, for libjvm.so and the unit tests alike
 

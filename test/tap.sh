@@ -18,6 +18,11 @@ hotspot=$jdk/bin/java
 export LC_ALL=C.UTF-8
 unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS CLASSPATH
 
+# gcc 12's LeakSanitizer crashes on its own record of a loaded library's thread-local storage, and Java expects a
+# huge malloc to fail.
+export ASAN_OPTIONS=intercept_tls_get_addr=0:allocator_may_return_null=1
+export LSAN_OPTIONS="suppressions='$root/test/leaks.supp':print_suppressions=0"
+
 scratch=$(mktemp -d) || exit
 trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/work" && cd "$scratch/work" || exit

@@ -89,6 +89,15 @@ static bool configure(const JavaVMInitArgs *arguments, OptionList *list)
     return true;
 }
 
+static void free_lists(void)
+{
+    free(options.reports.items);
+    free(options.suppression_files.items);
+    free(options.arguments.items);
+    free(options.properties.items);
+    free(options.assertion_rules.items);
+}
+
 bool options_configure(const JavaVMInitArgs *arguments)
 {
     Options defaults = options;
@@ -96,6 +105,7 @@ bool options_configure(const JavaVMInitArgs *arguments)
     bool configured = configure(arguments, &list);
     free(list.items);
     if (!configured) {
+        free_lists();
         options = defaults;
         for (Flag *flag = vm_flags; flag->name != NULL; flag++)
             flag->origin = ORIGIN_DEFAULT;

@@ -3,7 +3,7 @@
 # shellcheck source=test/tap.sh
 source "$(dirname "$0")/../tap.sh"
 
-"$root/test/run-java" --compile-only "$root/test/java/races"
+"$root/test/run-java" --compile-only "$root/test/java/races/support/Racy.java"
 expected=$(printf '%s\n' 'double[]' 'float[]' 'java.lang.String[]' 'long[]' 'short[]' \
     races.support.Racy.{acquireOnly,cloned,failedUpdate,handled,hot,mixed,moved,readByMany,readLocked} \
     races.support.Racy.{reflected,staticField,twoLocks,unaligned,unfenced} | LC_ALL=C sort)

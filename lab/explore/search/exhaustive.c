@@ -226,6 +226,8 @@ static void note_new_steps(const Run *run, size_t first_new)
             touches_add(&node->of_others, touch);
             touches_add(&node->after, touch);
         }
+        if (run_step_precedes_timeout(run, step))
+            touches_add(&node->after, (Touch){0, (uint8_t)node->actor, EVENT_EXIT});
     }
     if (tree.path.count != 0)
         touches_join(&tree.path.items[tree.path.count - 1].after, &tree.later);
@@ -291,7 +293,7 @@ const Run *exhaustive_run(void)
         start_again(run->epoch);
         return run;
     }
-    if (run->verdict == VERDICT_TOO_LONG || run->verdict == VERDICT_UNSUPPORTED ||
+    if (run->verdict == VERDICT_TOO_LONG || run->verdict == VERDICT_UNSUPPORTED || run->is_approximate ||
         run->thread_count > TREE_THREAD_LIMIT)
         tree.coverage = COVERAGE_OUT_OF_REACH;
     if (tree.coverage != COVERAGE_OPEN)

@@ -6,7 +6,7 @@
 typedef enum Coverage {
     COVERAGE_OPEN,
     COVERAGE_COMPLETE,
-    COVERAGE_OUT_OF_REACH, /* A run had too many threads or steps. */
+    COVERAGE_OUT_OF_REACH, /* A run had too many threads or steps, or could not be traced whole. */
 } Coverage;
 
 #define EXHAUSTIVE_STEP_LIMIT 4096

@@ -132,7 +132,8 @@ static void find_races(Touch touch, const Later *later)
         return;
 
     const History *history = history_of(touch.location);
-    bool acquires = touch.kind == EVENT_LOCK || touch.kind == EVENT_WAKE || touch.kind == EVENT_INITIALIZE;
+    bool acquires = touch.kind == EVENT_LOCK || touch.kind == EVENT_WAKE ||
+                    location_offset(touch.location) == PART_INITIALIZATION;
     reverse(acquires ? history->acquired : history->written, later);
     for (int32_t read = history->newest_read; read != NO_STEP && !only_reads(touch.kind);
          read = analysis.reads.items[read].older)
@@ -184,6 +185,8 @@ static void analyze_step(int32_t number, bool is_new, bool others_remain)
         if (event->kind != EVENT_EXIT || others_remain)
             find_races((Touch){event->location, 0, event->kind}, &later);
     }
+    if (is_new && run_step_precedes_timeout(analysis.run, (size_t)number))
+        find_races((Touch){.kind = EVENT_EXIT}, &later);
     for (const Event *event = first; event < end; event++) {
         record_event(event, number, &clock);
         if (event->kind == EVENT_START && event->value.i < TREE_THREAD_LIMIT)

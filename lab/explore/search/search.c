@@ -26,15 +26,14 @@
 typedef struct Search {
     int64_t started, deadline;
     uint64_t turns, samples;
-    uint32_t epoch;
     bool has_workers;
+    Coverage coverage; /* As of the last run that the deadline did not cut off. */
 } Search;
 
 /* It cannot be divided, so it runs in one job of one shard. */
 static bool does_exhaustive_search(const Search *search)
 {
-    return worker_number == 0 && explore_settings.shard <= 1 &&
-           exhaustive_coverage(search->epoch) == COVERAGE_OPEN;
+    return worker_number == 0 && explore_settings.shard <= 1 && search->coverage == COVERAGE_OPEN;
 }
 
 static bool is_only_exhaustive(void)
@@ -80,8 +79,6 @@ static const Run *run_next(Search *search)
         count = &tally->sampled[kind];
     }
     search->turns++;
-    search->epoch = run->epoch;
-
     if (run->verdict == VERDICT_PASSED || verdict_is_failure(run->verdict)) {
         fetch_add(count, 1);
         fetch_add(&tally->schedules, 1);
@@ -101,9 +98,10 @@ static const Run *search_for_failure(Search *search)
         int64_t now = run_real_nanos();
         if (now >= search->deadline)
             return NULL;
+        search->coverage = exhaustive_coverage(run->epoch);
         if (run->verdict == VERDICT_TOO_LONG)
             fetch_add(&tally->cut_short, 1);
-        if (load_relaxed(&tally->reporter) != 0 || exhaustive_coverage(search->epoch) == COVERAGE_COMPLETE ||
+        if (load_relaxed(&tally->reporter) != 0 || search->coverage == COVERAGE_COMPLETE ||
             load_relaxed(&tally->schedules) + load_relaxed(&tally->cut_short) >= explore_settings.schedules)
             return NULL;
 
@@ -125,10 +123,9 @@ int search_and_report(void)
     workers_prepare();
 
     const Run *last = search_for_failure(&search);
-    Coverage coverage = exhaustive_coverage(search.epoch);
-    workers_finish(last != NULL || coverage == COVERAGE_COMPLETE);
+    workers_finish(last != NULL || search.coverage == COVERAGE_COMPLETE);
     bool has_passed = last == NULL && tally->schedules != 0;
-    summary_print(run_real_nanos() - search.started, coverage, has_passed);
+    summary_print(run_real_nanos() - search.started, search.coverage, has_passed);
     if (has_passed)
         return EXIT_SUCCESS;
     if (last == NULL || last->verdict == VERDICT_UNSUPPORTED) {

@@ -205,7 +205,6 @@ const Run *shrink_failure(const Run *failed)
     shrinker.wanted = failure_of(failed);
     copy_choices(&shrinker.best.choices, &failed->choices);
     run_freeze();
-    run_set_deadline(WAIT_FOREVER);
 
     Sorter sorter = {{repeat_choice, repeat_value}, &shrinker.best.choices, {0}};
     const Run *again = run_program(&sorter.chooser, false);

@@ -32,6 +32,14 @@ static inline size_t run_step_length(const Run *run, size_t step)
     return end - run->steps.items[step].first_event;
 }
 
+/* Time advances as soon as no thread can run, so a thread that began to wait in this step had no chance to
+ * wake spuriously. It has one in any order where the step comes earlier, so the step races with all, as an
+ * exit does. */
+static inline bool run_step_precedes_timeout(const Run *run, size_t step)
+{
+    return step + 1 < run->steps.count && run->steps.items[step + 1].follows_timeout;
+}
+
 /* What decides whether an event conflicts. */
 typedef struct Touch {
     Location location;

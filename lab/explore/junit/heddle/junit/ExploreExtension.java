@@ -1,5 +1,9 @@
 package heddle.junit;
 
+import static org.junit.platform.commons.support.AnnotationSupport.findAnnotatedMethods;
+import static org.junit.platform.commons.support.HierarchyTraversalMode.BOTTOM_UP;
+import static org.junit.platform.commons.support.HierarchyTraversalMode.TOP_DOWN;
+
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Method;
@@ -12,6 +16,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
@@ -53,7 +61,19 @@ final class ExploreExtension implements InvocationInterceptor {
             command.add("-Xrace");
         }
         command.addAll(List.of(explore.options()));
-        command.addAll(List.of("-cp", classPath(testClass), OneTest.class.getName(), testClass.getName(), test.getName()));
+        command.addAll(List.of("-cp", classPath(testClass), OneTest.class.getName(), testClass.getName()));
+        List<Method> calls = new ArrayList<>();
+        calls.addAll(findAnnotatedMethods(testClass, BeforeAll.class, TOP_DOWN));
+        calls.addAll(findAnnotatedMethods(testClass, BeforeEach.class, TOP_DOWN));
+        calls.add(test);
+        calls.addAll(findAnnotatedMethods(testClass, AfterEach.class, BOTTOM_UP));
+        calls.addAll(findAnnotatedMethods(testClass, AfterAll.class, BOTTOM_UP));
+        for (Method call : calls) {
+            if (call.getParameterCount() != 0) {
+                throw new IllegalArgumentException("@Explore cannot supply the parameters of " + call);
+            }
+            command.add(call.getDeclaringClass().getName() + "#" + call.getName());
+        }
         return command;
     }
 

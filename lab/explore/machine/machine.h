@@ -156,3 +156,6 @@ void hoisting_class_used(Thread *self, const Class *klass);
 /* ---- natives.c */
 
 void natives_adapt(NativeHooks *hooks);
+
+/* Closes the files that the last run left open. */
+void natives_reset(void);

@@ -11,12 +11,14 @@
 #include "threads/error.h"
 #include "threads/monitor.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* What salts the order of Set.of and Map.of, in place of the time of start-up. */
 #define COLLECTION_SEED INT64_C(0x2545f4914f6cdd1d)
 
 #define HIDDEN_CLASS_FLAG 2 /* Of MethodHandleNatives.Constants. */
+#define READ_ONLY_MODE 1 /* RandomAccessFile.O_RDONLY */
 #define MOST_METHOD_LISTS 32
 
 typedef Slot NativeBody(Thread *self, Method *method, Slot *arguments);
@@ -103,21 +105,101 @@ static Slot join(Thread *self, Slot *arguments)
     return NO_VALUE;
 }
 
-/* ---- Output */
+/* ---- Files */
+
+typedef struct OpenFile {
+    int32_t number;
+    ThreadIndex opener;
+} OpenFile;
+
+static VECTOR(OpenFile) open_files;
+
+void natives_reset(void)
+{
+    while (open_files.count > 0)
+        close(open_files.items[--open_files.count].number);
+}
 
 static size_t offset_of_fd(const Class *holder, const char *type)
 {
     return class_declared_field(holder, symbol_of("fd"), symbol_of(type))->offset;
 }
 
+static int32_t number_of_descriptor(Thread *self, const Object *descriptor)
+{
+    return object_load_int(self, descriptor, offset_of_fd(object_class(descriptor), "I"));
+}
+
+static int32_t number_of_stream(Thread *self, const Method *method, const Object *stream)
+{
+    return number_of_descriptor(self, object_load_ref(self, stream, offset_of_fd(method->holder, "Ljava/io/FileDescriptor;")));
+}
+
+/* Returns NULL unless this run opened it. The trace does not show what threads do to a file that they share. */
+static OpenFile *use_file(int32_t number)
+{
+    spin_note_change(&machine.actor->spin);
+    for (OpenFile *file = open_files.items; file < open_files.items + open_files.count; file++) {
+        if (file->number == number) {
+            machine.run.is_approximate |= file->opener != machine.actor->index;
+            return file;
+        }
+    }
+    return NULL;
+}
+
+/* Reading a pipe or a device would take something from it. */
+static bool is_special_file(Thread *self, const Object *name)
+{
+    Text path = {0};
+    string_print(self, &path, name);
+    struct stat status;
+    bool is_special = stat(text_chars(&path), &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+    text_release(&path);
+    return is_special;
+}
+
+static Slot open_to_read(Thread *self, Method *method, Slot *arguments)
+{
+    enum { STREAM, NAME, MODE };
+    if (machine.actor == NULL || is_special_file(self, object_argument(arguments, NAME)) ||
+        (method->argument_slots > MODE && ARGUMENT(arguments, MODE).i != READ_ONLY_MODE))
+        return refuse(self, method, arguments);
+    call_through(self, method, arguments);
+    if (!error_pending(self))
+        vector_push(&open_files, (OpenFile){number_of_stream(self, method, object_argument(arguments, STREAM)), machine.actor->index});
+    return NO_VALUE;
+}
+
+/* The number of a closed file is negative, and the library throws. */
+static Slot use_own_stream(Thread *self, Method *method, Slot *arguments)
+{
+    if (machine.actor == NULL || (method->access & ACC_STATIC) != 0)
+        return refuse(self, method, arguments);
+    int32_t number = number_of_stream(self, method, object_argument(arguments, 0));
+    return (number < 0 || use_file(number) != NULL ? call_through : refuse)(self, method, arguments);
+}
+
+static Slot close_own_file(Thread *self, Method *method, Slot *arguments)
+{
+    int32_t number = number_of_descriptor(self, object_argument(arguments, 0));
+    if (machine.actor != NULL && number >= 0) {
+        OpenFile *file = use_file(number);
+        if (file == NULL)
+            return refuse(self, method, arguments);
+        *file = open_files.items[--open_files.count];
+    }
+    return call_through(self, method, arguments);
+}
+
+/* ---- Output */
+
 /* Returns NULL unless the stream is standard output or standard error, and a run is going on. */
 static Text *capture_of(Thread *self, const Method *method, Object *stream)
 {
     if (machine.actor == NULL)
         return NULL;
-    Object *descriptor =
-        object_load_ref(self, stream, offset_of_fd(method->holder, "Ljava/io/FileDescriptor;"));
-    int32_t number = object_load_int(self, descriptor, offset_of_fd(object_class(descriptor), "I"));
+    int32_t number = number_of_stream(self, method, stream);
     spin_note_change(&machine.actor->spin);
     return number == STDOUT_FILENO ? &machine.run.out : number == STDERR_FILENO ? &machine.run.error : NULL;
 }

@@ -310,6 +310,7 @@ static void begin_run(Chooser *chooser, bool detailed)
 {
     checkpoint_reset();
     order_reset();
+    natives_reset();
     machine.chooser = chooser;
     machine.detailed = detailed;
     machine.checkpoint_changed = machine.clock_was_read = false;

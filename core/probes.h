@@ -83,6 +83,15 @@ typedef struct Probes {
     bool (*watches_returns)(const Method *method);
     void (*method_returning)(Thread *self, Method *method, Slot *arguments, Slot result);
 
+    /* Before each bytecode of a method that the first of these chose, and as each frame's handlers are
+     * searched. Such a method gets the exact translation, and is never inlined. These May GC. */
+    bool (*watches_steps)(const Method *method);
+    void (*stepping)(Thread *self);
+    void (*seeking_handler)(Thread *self, const Ref *exception);
+
+    void (*status_changed)(Thread *thread);
+    void (*world_resuming)(const char *reason, int64_t requested_nanos, int64_t reached_nanos);
+
     void (*first_translation)(Thread *self, const Method *method);
     void (*collected)(Thread *self, bool full); /* With the world still stopped. */
     void (*polled)(Thread *self);               /* After a safepoint poll. This one May GC. */

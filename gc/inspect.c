@@ -79,6 +79,15 @@ void heap_each_object(void (*visit)(Object *object, void *context), void *contex
     marks_clear();
 }
 
+HeapPlace heap_place_of(const void *address)
+{
+    const Space *space = heap.spaces;
+    while ((const char *)address >= space->limit)
+        space++;
+    HeapPool pool = space == OLD ? POOL_OLD : space == EDEN ? POOL_EDEN : POOL_SURVIVOR;
+    return (HeapPlace){pool, (size_t)((const char *)address - space->base)};
+}
+
 static void count_cell(Ref *cell, void *count)
 {
     ++*(size_t *)count;

@@ -2,6 +2,24 @@
 #pragma once
 
 #include "core/object.h"
+#include "gc/statistics.h"
+
+#define MAX_AGE 15
+
+/* What the last young collection left in the Survivor, and the age from which the next one will promote. */
+typedef struct AgeTable {
+    size_t bytes[MAX_AGE + 1], target;
+    unsigned threshold;
+} AgeTable;
+
+AgeTable heap_age_table(void);
+
+typedef struct HeapPlace {
+    HeapPool pool;
+    size_t offset; /* From the start of the space. */
+} HeapPlace;
+
+HeapPlace heap_place_of(const void *address);
 
 /* Visits each object that a root reaches, through references of any strength, once. `visit` must not collect.
  */

@@ -25,6 +25,7 @@ typedef struct TlabStatistics {
     AllocationStatistics counts;
     size_t allocated; /* With the whole of the current TLAB. */
     size_t next_size;
+    char *start; /* Of the current TLAB. */
 } TlabStatistics;
 
 static AllocationStatistics of_ended_threads; /* Under LOCK_HEAP. */
@@ -45,6 +46,11 @@ void tlab_count_direct(Thread *self, size_t size)
     statistics->counts.direct_objects++;
     statistics->counts.direct_bytes += size;
     statistics->allocated += size;
+}
+
+char *tlab_start(const Thread *thread)
+{
+    return thread->tlab_statistics->start;
 }
 
 static void retire(Thread *thread)
@@ -79,8 +85,10 @@ static char *allocate_in_new_tlab(Thread *self, size_t size)
 
     /* If no other thread came between, the new TLAB continues the old one and nothing is wasted. */
     char *place = start == self->tlab_end ? self->tlab_top : start;
-    if (place == start)
+    if (place == start) {
         retire(self);
+        statistics->start = start;
+    }
     self->tlab_top = place + size;
     self->tlab_end = start + taken;
 

@@ -11,3 +11,6 @@ void tlab_count_direct(Thread *self, size_t size);
 
 /* The world must be stopped. */
 void tlabs_retire_all(void);
+
+/* Where the TLAB of a thread that has one begins. */
+char *tlab_start(const Thread *thread);

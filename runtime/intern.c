@@ -212,6 +212,11 @@ Object *intern_string(Thread *self, Handle string)
     return find_or_add(self, string_value(self, handle_get(string)), handle_get(string));
 }
 
+bool intern_table_holds(Thread *self, const Object *string)
+{
+    return find_or_add(self, string_value(self, string), NULL) == string;
+}
+
 Object *intern_symbol(Thread *self, const Symbol *text)
 {
     if (text_is_ascii(text->text, text->length)) {

@@ -10,6 +10,9 @@ void intern_table_create(void);
 Object *intern_string(Thread *self, Handle string);
 Object *intern_symbol(Thread *self, const Symbol *text);
 
+/* Whether this very String is the table's. No GC. */
+bool intern_table_holds(Thread *self, const Object *string);
+
 /* The world must be stopped. Unless `full`, it costs only as much as there are young entries. */
 void intern_table_sweep(bool full, WeakResolver *resolve, void *context);
 

@@ -167,6 +167,14 @@ bool resolve_constant(Thread *self, Class *holder, unsigned index, Slot *value)
     return true;
 }
 
+Resolution resolution_state(const Class *holder, unsigned index)
+{
+    uintptr_t word = word_of(holder, index);
+    if (word == 0)
+        return RESOLUTION_PENDING;
+    return (word & KIND_MASK) == HOLDS_FAILURE ? RESOLUTION_FAILED : RESOLUTION_DONE;
+}
+
 Class *resolved_class(const Class *holder, unsigned index)
 {
     return (Class *)word_of(holder, index);
@@ -175,6 +183,11 @@ Class *resolved_class(const Class *holder, unsigned index)
 Field *resolved_field(const Class *holder, unsigned index)
 {
     return (Field *)word_of(holder, index);
+}
+
+Method *resolved_method(const Class *holder, unsigned index)
+{
+    return (Method *)word_of(holder, index);
 }
 
 bool resolved_primitive(const Class *holder, unsigned index, Slot *value)

@@ -13,9 +13,13 @@ Method *resolve_method(Thread *self, Class *holder, unsigned index);
 /* Any loadable constant (JVMS 4.4). The reference in `*value` is not a root. */
 bool resolve_constant(Thread *self, Class *holder, unsigned index, Slot *value);
 
+typedef enum Resolution { RESOLUTION_PENDING, RESOLUTION_DONE, RESOLUTION_FAILED } Resolution;
+Resolution resolution_state(const Class *holder, unsigned index); /* No GC. */
+
 /* What an entry that is known to be resolved stands for. No GC. */
 Class *resolved_class(const Class *holder, unsigned index);
 Field *resolved_field(const Class *holder, unsigned index);
+Method *resolved_method(const Class *holder, unsigned index);
 bool resolved_primitive(const Class *holder, unsigned index, Slot *value); /* False for a reference. */
 uint32_t resolved_anchor(const Class *holder, unsigned index);             /* 0 for null. */
 

@@ -2,6 +2,7 @@
 #include "threads/safepoint.h"
 
 #include "core/log.h"
+#include "core/probes.h"
 #include "threads/internal.h"
 #include "threads/scheduler.h"
 
@@ -200,6 +201,7 @@ void world_resume(Thread *self)
         return;
     }
     record_stop();
+    PROBE(world_resuming, stop.reason, stop.requested_at, stop.reached_at);
     store_relaxed(&stopper, NULL);
 
     lock_acquire(LOCK_THREAD_LIST);

@@ -38,6 +38,7 @@ void status_set(Thread *self, Thread *thread, ThreadStatus status)
     thread->status = status;
     if (thread->object != 0)
         run_state_store(self, (uint32_t *)field_of(thread, KNOWN_OFFSET(Thread, threadStatus)), status);
+    PROBE(status_changed, thread);
 }
 
 void threads_time_contention(bool enabled)

@@ -352,15 +352,24 @@ static void run_task(Worker *worker, size_t task)
 
 /* ---- The collection */
 
+static AgeTable last_ages;
+
+AgeTable heap_age_table(void)
+{
+    last_ages.threshold = MIN_OF(cycle.threshold, MIN_OF(options.MaxTenuringThreshold, MAX_AGE));
+    return last_ages;
+}
+
 /* The dynamic age rule: promote from the age at which the survivors, youngest first, exceed their target. */
 static void choose_threshold(void)
 {
-    size_t bytes[MAX_AGE + 1] = {0};
+    last_ages = (AgeTable){0};
+    size_t *bytes = last_ages.bytes;
     for (unsigned worker = 0; worker < workers_started(); worker++)
         for (unsigned age = 1; age <= MAX_AGE; age++)
             bytes[age] += copiers[worker].bytes_by_age[age];
 
-    size_t target = space_capacity(heap.to) * options.TargetSurvivorRatio / 100;
+    size_t target = last_ages.target = space_capacity(heap.to) * options.TargetSurvivorRatio / 100;
     cycle.threshold = 1;
     for (size_t sum = bytes[1]; sum <= target && cycle.threshold < MAX_AGE;)
         sum += bytes[++cycle.threshold];
@@ -385,7 +394,7 @@ static void begin(void)
     cycle.condemned = (Condemned){ref_at(low->base), ref_at(high->top) - ref_at(low->base)};
     cycle.young_base = OLD->limit;
     cycle.root_parts = roots_divide();
-    unsigned threshold = MIN_OF(cycle.threshold, MIN_OF(options.MaxTenuringThreshold, MAX_AGE));
+    unsigned threshold = heap_age_table().threshold;
     for (unsigned worker = 0; worker < options.ParallelGCThreads; worker++)
         copiers[worker] = (Copier){.threshold = threshold};
 

@@ -1,9 +1,7 @@
 /* gc/collect/young.h: the young collection, which copies what is alive out of Eden and From. */
 #pragma once
 
-#include "core/base.h"
-
-#define MAX_AGE 15
+#include "gc/inspect.h"
 
 /* Returns the bytes that it promoted, which may have taken the old generation beyond its capacity.
  * The world must be stopped, and no thread may have a TLAB. */

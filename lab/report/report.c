@@ -34,6 +34,7 @@ static struct {
     Text json, sarif;
     size_t shown;
     bool closed;
+    void (*listener)(const Finding *finding);
 } report;
 
 /* ---- Files */
@@ -185,8 +186,15 @@ static bool wants_colour(void)
            (terminal == NULL || strcmp(terminal, "dumb") != 0);
 }
 
+void report_listen(void (*listener)(const Finding *finding))
+{
+    report.listener = listener;
+}
+
 static void show(const Finding *finding)
 {
+    if (report.listener != NULL)
+        report.listener(finding);
     Text text = {0};
     finding_print_text(&text, finding, wants_colour());
     output_printf(stderr, "%s", text_chars(&text));

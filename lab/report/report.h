@@ -36,6 +36,9 @@ bool report_open(Text *problem);
 /* Prints and keeps a finding. Returns false if it was suppressed, or merged into an earlier one. */
 bool report_finding(const Finding *finding);
 
+/* `listener` hears of each finding that is shown, under LOCK_REPORT. Call it during start-up. */
+void report_listen(void (*listener)(const Finding *finding));
+
 /* Sets a member of the JSON report's outermost object, such as "schedules". `json` is its value. */
 void report_set_member(const char *name, const char *json);
 

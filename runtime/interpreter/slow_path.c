@@ -142,6 +142,9 @@ static void complete_instruction(Thread *self, Operation operation)
         probes.method_returning(self, code->method, frame_arguments(self->frame), *slot(self, pc->b));
         break;
     }
+    case OP_step:
+        probes.stepping(self);
+        break;
     case OP_new ... OP_new_multi_array:
         set_result(self, slot_of_object(allocate(self, operation)));
         break;

@@ -1,6 +1,7 @@
 /* runtime/interpreter/unwind.c: finding the handler of an exception (JVMS 2.10), and dropping the frames that
  * have none (JVMS 2.6.5). A method with handlers is never inlined, so only whole frames are searched. */
 #include "core/log.h"
+#include "core/probes.h"
 #include "runtime/exceptions.h"
 #include "runtime/interpreter/interpreter.h"
 #include "runtime/interpreter/slow_path.h"
@@ -33,6 +34,7 @@ static const Instruction *find_handler(Thread *self, Handle exception)
     unsigned bci = outermost_bci(code, info);
     if (log_enabled(LOG_EXCEPTIONS, LEVEL_INFO))
         log_throw(method, bci, handle_get(exception));
+    PROBE(seeking_handler, self, exception.cell);
 
     for (unsigned row = 0; row < method->handler_count; row++) {
         const ExceptionHandler *handler = &method->handlers[row];

@@ -101,3 +101,8 @@ DEFINE_OPERATION(watch_return)
 {
     return SLOW;
 }
+
+DEFINE_OPERATION(step)
+{
+    return SLOW;
+}

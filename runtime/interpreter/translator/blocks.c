@@ -66,6 +66,15 @@ static void emit_counter(Translator *t, const Block *block)
               0, 0);
 }
 
+/* The types are those of every position: the locals, and then the operand stack. */
+static void emit_step(Translator *t)
+{
+    uint8_t *types = arena_allocate(&t->method->holder->space->state, (size_t)t->top + 1);
+    for (int position = 0; position < t->top; position++)
+        types[position] = t->values[position].type;
+    emit_plan(t, (Plan){.operation = OP_step, .x = t->top, .address = types}, 0, 0);
+}
+
 static void translate_block(Translator *t, Block *block, bool in_order)
 {
     Activation *activation = t->activation;
@@ -100,6 +109,8 @@ static void translate_block(Translator *t, Block *block, bool in_order)
             break;
         }
         bytecode_decode(activation->method, bci, &activation->bytecode);
+        if (t->tier == TIER_EXACT && steps_are_watched(activation->method))
+            emit_step(t);
         if (t->tier == TIER_EXACT && activation->bytecode.opcode == BC_goto)
             emit_operation(t, OP_nop, 0, 0, 0);
         const Node *before = t->run->last;

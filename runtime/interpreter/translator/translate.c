@@ -22,7 +22,7 @@ static bool is_inlinable(const Method *method, const Flow *flow)
 {
     return !flow->has_loops && !flow->has_subroutines && !flow->has_monitors && method->handler_count == 0 &&
            (method->traits & METHOD_DONT_INLINE) == 0 && method->holder != LOADED_CLASS(AccessController) &&
-           !returns_are_watched(method);
+           !returns_are_watched(method) && !steps_are_watched(method);
 }
 
 static void create_profile(Method *method, uint16_t binding, const Flow *flow)
@@ -149,7 +149,8 @@ static Code *translate(Method *method, Tier tier, unsigned generation)
 Code *translate_first(Thread *self, Method *method)
 {
     PROBE(first_translation, self, method);
-    Code *code = translate(method, options.ExactTranslation ? TIER_EXACT : TIER_PROFILING, 0);
+    bool is_exact = options.ExactTranslation || steps_are_watched(method);
+    Code *code = translate(method, is_exact ? TIER_EXACT : TIER_PROFILING, 0);
     if (code == NULL) {
         Text name = {0};
         method_print(&name, method);

@@ -209,6 +209,11 @@ static inline bool returns_are_watched(const Method *method)
     return probes.watches_returns != NULL && probes.watches_returns(method);
 }
 
+static inline bool steps_are_watched(const Method *method)
+{
+    return probes.watches_steps != NULL && probes.watches_steps(method);
+}
+
 static inline Operation negated_branch(Operation branch)
 {
     return OP_if_eq + ((branch - OP_if_eq) ^ 1);

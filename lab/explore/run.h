@@ -164,9 +164,10 @@ typedef struct Run {
     Ref exception;
     int exit_status;
     uint32_t race_events[2]; /* For a race: the earlier and the later, in `events`. */
-    bool is_approximate;     /* A racy copy was too long to trace whole, so some conflicts do not show. */
-    Text message;            /* One line for any verdict but VERDICT_PASSED. */
-    Text out, error;         /* What it wrote to standard output and standard error. */
+    bool is_approximate; /* Threads shared a file, native memory or a very long copy: not all conflicts show.
+                          */
+    Text message;        /* One line for any verdict but VERDICT_PASSED. */
+    Text out, error;     /* What it wrote to standard output and standard error. */
 } Run;
 
 typedef enum ChoiceKind {

@@ -3,6 +3,7 @@
  * An access is approached, which may be a scheduling point, and then completed. A read is approached in
  * `before_read` and completed once it has its value; a write is both before it happens. */
 #include "core/vm.h"
+#include "gc/access.h"
 #include "lab/explore/machine/order.h"
 #include "lab/explore/settings.h"
 #include "lab/lab.h"
@@ -61,7 +62,7 @@ void accesses_settle(void)
 
 static void *address_of(const HeapAccess *access)
 {
-    return (char *)access->object + access->offset;
+    return access_address(access->object, access->offset);
 }
 
 /* Thread.isAlive and getState read what the VM writes as a thread starts and ends. */
@@ -88,7 +89,7 @@ static size_t element_size(const HeapAccess *access)
 
 static NOINLINE void approach_shared(Actor *actor, const HeapAccess *access)
 {
-    Place place = place_here(actor->thread);
+    Place place = machine_is_solo() && !access->writes ? 0 : place_here(actor->thread);
     bool is_point = !machine_is_solo() && (place & (PLACE_QUIET | PLACE_FINAL)) == 0 &&
                     (access->mode != ACCESS_PLAIN || (place & PLACE_STRONG) != 0 || place_is_racy(place));
     if (is_point) {
@@ -180,8 +181,7 @@ static NOINLINE void complete_shared(Actor *actor, const HeapAccess *access)
             checkpoint_log_program_write(access->object, access->offset, access->size);
         if (unsettled.address == NULL)
             spin_note_change(&actor->spin);
-        if (!machine.precise)
-            machine.private_from = actor->thread->tlab_top;
+        machine_publish(actor->thread->tlab_top);
     }
     if (access->reads && actor->spin.is_looping)
         spin_note_read(&actor->spin, address_of(access), access->size);
@@ -198,13 +198,12 @@ static NOINLINE void complete_shared(Actor *actor, const HeapAccess *access)
 static NOINLINE void write_unseen(Actor *actor, const HeapAccess *access)
 {
     accesses_settle();
-    if (access->object != NULL)
-        checkpoint_log(address_of(access), access->size);
-    else if ((place_here(actor->thread) & PLACE_QUIET) == 0)
-        scheduler_end(VERDICT_UNSUPPORTED, "a write to memory outside the heap cannot be rewound");
+    checkpoint_log(address_of(access), access->size);
+    if (access->object == NULL && !machine_is_solo() && (place_here(actor->thread) & PLACE_QUIET) == 0)
+        machine.run.is_approximate = true;
     spin_note_change(&actor->spin);
-    if (!machine.precise && (char *)access->object < machine.private_from)
-        machine.private_from = actor->thread->tlab_top;
+    if ((char *)access->object < machine.private_from)
+        machine_publish(actor->thread->tlab_top);
 }
 
 void accesses_access(Thread *self, const HeapAccess *access)
@@ -218,6 +217,8 @@ void accesses_access(Thread *self, const HeapAccess *access)
     if (unlikely(access->by_vm || access->object == NULL)) {
         if (access->writes)
             write_unseen(actor, access);
+        else if (access->object == NULL)
+            spin_note_change(&actor->spin); /* What it read is not watched. */
         return;
     }
     if (unlikely(current.awaits_echo)) { /* An update is reported again, as a read. */

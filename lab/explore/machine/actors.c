@@ -250,6 +250,5 @@ void actors_start(Thread *self, Object *object)
     if (machine.detailed)
         lab_thread(child->thread)->started = event->site;
     spin_note_change(&parent->spin);
-    if (!machine.precise)
-        machine.private_from = self->tlab_top;
+    machine_publish(self->tlab_top);
 }

@@ -7,7 +7,9 @@
 #include "lab/explore/machine/order.h"
 #include "lab/lab.h"
 #include "loader/loader.h"
+#include "runtime/calls.h"
 #include "runtime/initialize.h"
+#include "runtime/resolve.h"
 #include "threads/error.h"
 
 #include <stdlib.h>
@@ -41,6 +43,34 @@ static void make_room_to_try(void)
     tried.capacity = capacity;
 }
 
+/* Each one that is hoisted alone could cost a run, as the intern table is often among the run's changes. */
+static void resolve_strings(Thread *driver, Class *klass)
+{
+    Slot ignored;
+    for (unsigned i = 1; i < klass->pool.count && !error_pending(driver); i++) {
+        if (klass->pool.tags[i] == CONSTANT_STRING)
+            resolve_constant(driver, klass, i, &ignored);
+    }
+}
+
+/* The JDK finds its locale data lazily, outside any initialiser, and takes many milliseconds over it. */
+static void warm_locale_data(Thread *driver)
+{
+    static bool is_warm;
+    const Class *trigger =
+        is_warm
+            ? NULL
+            : class_find_loaded(loader_boot(), symbol_of("sun/util/locale/provider/LocaleProviderAdapter"));
+    if (trigger == NULL || !class_is_initialized(trigger))
+        return;
+    is_warm = true;
+    call_static_named(driver, "java/text/DecimalFormatSymbols", "getInstance",
+                      "()Ljava/text/DecimalFormatSymbols;", NULL);
+    error_clear(driver);
+    call_static_named(driver, "java/text/DateFormatSymbols", "getInstance", "()Ljava/text/DateFormatSymbols;",
+                      NULL);
+}
+
 static bool perform_at_checkpoint(const void *argument)
 {
     const LastingWork *work = argument;
@@ -49,6 +79,11 @@ static bool perform_at_checkpoint(const void *argument)
     machine.checkpoint_changed = false;
     checkpoint_suspend_run();
     work->perform(driver, work);
+    error_clear(driver);
+    if (machine.checkpoint_changed && work->code != NULL)
+        resolve_strings(driver, work->klass);
+    else if (machine.checkpoint_changed)
+        warm_locale_data(driver);
     error_clear(driver);
     bool can_go_on = checkpoint_resume_run();
     if (machine.checkpoint_changed && work->verb != NULL)

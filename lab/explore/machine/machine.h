@@ -77,6 +77,13 @@ static inline bool machine_is_solo(void)
     return machine.run.thread_count == 1;
 }
 
+/* Says that the objects below `top` may now be known to other threads. */
+static inline void machine_publish(char *top)
+{
+    if (!machine_is_solo())
+        machine.private_from = machine.precise ? machine.allocation_end : top;
+}
+
 /* ---- scheduler.c */
 
 /* Makes this the actor's pending event, and returns when it has been chosen and traced. */
@@ -153,9 +160,14 @@ bool hoisting_watches_class(const Class *klass);
 void hoisting_class_state_changing(Thread *self, Class *klass, unsigned state);
 void hoisting_class_used(Thread *self, const Class *klass);
 
+/* ---- cached_calls.c */
+
+/* If the thread is inside a call that can be hoisted whole, does that and ends the run. */
+void cached_calls_hoist(Thread *self);
+
 /* ---- natives.c */
 
 void natives_adapt(NativeHooks *hooks);
 
-/* Closes the files that the last run left open. */
+/* Closes the files, and frees the native memory, that the last run left behind. */
 void natives_reset(void);

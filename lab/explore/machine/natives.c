@@ -1,16 +1,22 @@
 /* lab/explore/machine/natives.c: native methods while exploring. See natives.def. */
+#include "core/options.h"
 #include "core/vm.h"
 #include "gc/access.h"
 #include "lab/explore/machine/order.h"
 #include "lab/lab.h"
 #include "loader/loader.h"
 #include "natives/jni/binding.h"
+#include "natives/unsafe/memory.h"
+#include "natives/unsafe/unsafe.h"
 #include "runtime/calls.h"
 #include "runtime/stack_walk.h"
 #include "runtime/strings.h"
 #include "threads/error.h"
 #include "threads/monitor.h"
 
+#include <malloc.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -18,7 +24,7 @@
 #define COLLECTION_SEED INT64_C(0x2545f4914f6cdd1d)
 
 #define HIDDEN_CLASS_FLAG 2 /* Of MethodHandleNatives.Constants. */
-#define READ_ONLY_MODE 1 /* RandomAccessFile.O_RDONLY */
+#define READ_ONLY_MODE 1    /* RandomAccessFile.O_RDONLY */
 #define MOST_METHOD_LISTS 32
 
 typedef Slot NativeBody(Thread *self, Method *method, Slot *arguments);
@@ -46,6 +52,7 @@ static Slot refuse(Thread *self, Method *method, Slot *arguments)
 {
     if (machine.actor == NULL)
         return call_through(self, method, arguments);
+    cached_calls_hoist(self);
     Text *message = &machine.run.message;
     class_print_name(message, method->holder);
     text_printf(message, ".%s cannot be rewound", method->name->text);
@@ -114,12 +121,6 @@ typedef struct OpenFile {
 
 static VECTOR(OpenFile) open_files;
 
-void natives_reset(void)
-{
-    while (open_files.count > 0)
-        close(open_files.items[--open_files.count].number);
-}
-
 static size_t offset_of_fd(const Class *holder, const char *type)
 {
     return class_declared_field(holder, symbol_of("fd"), symbol_of(type))->offset;
@@ -132,10 +133,12 @@ static int32_t number_of_descriptor(Thread *self, const Object *descriptor)
 
 static int32_t number_of_stream(Thread *self, const Method *method, const Object *stream)
 {
-    return number_of_descriptor(self, object_load_ref(self, stream, offset_of_fd(method->holder, "Ljava/io/FileDescriptor;")));
+    return number_of_descriptor(
+        self, object_load_ref(self, stream, offset_of_fd(method->holder, "Ljava/io/FileDescriptor;")));
 }
 
-/* Returns NULL unless this run opened it. The trace does not show what threads do to a file that they share. */
+/* Returns NULL unless this run opened it. The trace does not show what threads do to a file that they share.
+ */
 static OpenFile *use_file(int32_t number)
 {
     spin_note_change(&machine.actor->spin);
@@ -154,9 +157,20 @@ static bool is_special_file(Thread *self, const Object *name)
     Text path = {0};
     string_print(self, &path, name);
     struct stat status;
-    bool is_special = stat(text_chars(&path), &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+    bool is_special =
+        stat(text_chars(&path), &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
     text_release(&path);
     return is_special;
+}
+
+/* Reading the JDK's own configuration can be hoisted. A file that the program chose cannot. */
+static bool is_jdks_file(Thread *self, const Object *name)
+{
+    Text path = {0};
+    string_print(self, &path, name);
+    bool is_inside = strncmp(text_chars(&path), options.java_home, strlen(options.java_home)) == 0;
+    text_release(&path);
+    return is_inside;
 }
 
 static Slot open_to_read(Thread *self, Method *method, Slot *arguments)
@@ -165,9 +179,13 @@ static Slot open_to_read(Thread *self, Method *method, Slot *arguments)
     if (machine.actor == NULL || is_special_file(self, object_argument(arguments, NAME)) ||
         (method->argument_slots > MODE && ARGUMENT(arguments, MODE).i != READ_ONLY_MODE))
         return refuse(self, method, arguments);
+    if (is_jdks_file(self, object_argument(arguments, NAME)))
+        cached_calls_hoist(self);
     call_through(self, method, arguments);
     if (!error_pending(self))
-        vector_push(&open_files, (OpenFile){number_of_stream(self, method, object_argument(arguments, STREAM)), machine.actor->index});
+        vector_push(&open_files,
+                    (OpenFile){number_of_stream(self, method, object_argument(arguments, STREAM)),
+                               machine.actor->index});
     return NO_VALUE;
 }
 
@@ -227,6 +245,49 @@ static Slot write_byte(Thread *self, Method *method, Slot *arguments)
         return refuse(self, method, arguments);
     text_append(capture, &(char){(char)ARGUMENT(arguments, 1).i}, 1);
     return NO_VALUE;
+}
+
+/* ---- Native memory. The undo log may name any block, so one lasts as long as its run, or else for good. */
+
+static VECTOR(void *) blocks;
+
+static Slot allocate_block(size_t size)
+{
+    void *block = calloc(1, size);
+    if (machine.actor != NULL)
+        vector_push(&blocks, block);
+    return slot_of_long((intptr_t)block);
+}
+
+static Slot allocate_memory(Thread *self, Slot *arguments)
+{
+    return machine.driver == NULL ? unsafe_allocate_memory(self, arguments)
+                                  : allocate_block((size_t)ARGUMENT(arguments, 1).j);
+}
+
+static Slot reallocate_memory(Thread *self, Slot *arguments)
+{
+    if (machine.driver == NULL)
+        return unsafe_reallocate_memory(self, arguments);
+    void *old = (void *)(intptr_t)ARGUMENT(arguments, 1).j;
+    size_t size = (size_t)ARGUMENT(arguments, 3).j;
+    Slot block = allocate_block(size);
+    if (block.j != 0)
+        memcpy((void *)(intptr_t)block.j, old, MIN_OF(size, malloc_usable_size(old)));
+    return block;
+}
+
+static Slot free_memory(Thread *self, Slot *arguments)
+{
+    return machine.driver == NULL ? unsafe_free_memory(self, arguments) : NO_VALUE;
+}
+
+void natives_reset(void)
+{
+    while (open_files.count > 0)
+        close(open_files.items[--open_files.count].number);
+    while (blocks.count > 0)
+        free(blocks.items[--blocks.count]);
 }
 
 /* ---- Classes */
@@ -303,7 +364,13 @@ static Slot call_native(Thread *self, Method *method, Slot *arguments)
 
 void natives_adapt(NativeHooks *hooks)
 {
-    static const VmMethod own_methods[] = {{"java/lang/Thread", "join", "()V", join, NULL}, {0}};
+    static const VmMethod own_methods[] = {
+        {"java/lang/Thread", "join", "()V", join, NULL},
+        UNSAFE_METHOD("allocateMemory0", "(J)J", allocate_memory),
+        UNSAFE_METHOD("reallocateMemory0", "(JJ)J", reallocate_memory),
+        UNSAFE_METHOD("freeMemory0", "(J)V", free_memory),
+        {0},
+    };
     static const VmMethod *lists[MOST_METHOD_LISTS] = {own_methods};
     for (size_t i = 0; hooks->vm_methods[i] != NULL; i++) {
         vm_check(i + 2 < COUNT_OF(lists));

@@ -223,8 +223,7 @@ static void take_turns(Actor *actor)
     run->current = next->index;
 
     machine.allocation_top = actor->thread->tlab_top;
-    if (!machine.precise)
-        machine.private_from = machine.allocation_top;
+    machine_publish(machine.allocation_top);
     if (next != actor) {
         actor->streak = 0;
         enter_actor(&actor->context, next);
@@ -315,7 +314,7 @@ static void begin_run(Chooser *chooser, bool detailed)
     machine.detailed = detailed;
     machine.checkpoint_changed = machine.clock_was_read = false;
     machine.spurious_left = explore_settings.spurious;
-    machine.private_from = machine.precise ? machine.allocation_end : machine.allocation_top;
+    machine.private_from = machine.allocation_top;
     machine.class_states = step_of_last_timeout = 0;
 
     Run *run = &machine.run;

@@ -26,6 +26,9 @@ contains "and written" "$err" "write Bugs.count = 1"
 contains "and the command that replays it" "$err" "-Xreplay:$(member 'r["replay"]')"
 is "shrinking leaves each read of zero, and no more" "$(grep -c 'read Bugs.count: 0' <<<"$err")" 2
 
+run "$heddle" -Xexplore:schedules=100000 "$root/examples/FlakyCounter.java"
+contains "the manual's example fails from its source file" "$status $err" "heddle: java.lang.AssertionError: count is 1"
+
 explore deadlock schedules=100000
 is "a deadlock names its threads" "$status $(member 'r["findings"][0]["kind"], len(r["findings"][0]["threads"])')" "66 deadlock 3"
 contains "and what they wait for" "$err" "waits to lock long[]#1"

@@ -106,9 +106,8 @@ dist_bin_SCRIPTS = scripts/heddle-merge
 
 junit_sources = $(wildcard $(srcdir)/lab/explore/junit/heddle/junit/*.java)
 jardir = $(datadir)/java
-if JUNIT
-jar_DATA = heddle-junit.jar
-endif
+## Asked at each run of make, because scripts/check installs JUnit into a tree that may be configured already.
+jar_DATA = $(if $(wildcard $(JUNIT_DIR)/junit-jupiter-api.jar),heddle-junit.jar)
 
 heddle-junit.jar: $(junit_sources)
 	$(AM_V_GEN)rm -rf junit-classes && '$(JDK_HOME)/bin/javac' -d junit-classes $(junit_sources) -cp \

@@ -46,8 +46,8 @@ AC_ARG_WITH([junit],
     [AS_HELP_STRING([--with-junit=DIR], [the folder of JUnit 5's jars @<:@/usr/share/java@:>@])],
     [], [with_junit=/usr/share/java])
 AC_SUBST([JUNIT_DIR], [$with_junit])
-AM_CONDITIONAL([JUNIT], [test -f "$with_junit/junit-jupiter-api.jar"])
-AM_COND_IF([JUNIT], [], [AC_MSG_NOTICE([heddle-junit.jar needs JUnit 5 (Debian package junit5), and will not be built])])
+AS_IF([test ! -f "$with_junit/junit-jupiter-api.jar"],
+    [AC_MSG_NOTICE([heddle-junit.jar needs JUnit 5 (Debian package junit5), and will not be built])])
 
 AC_ARG_ENABLE([debug],
     [AS_HELP_STRING([--enable-debug], [check assertions, lock ranks and no-GC regions])])

@@ -27,6 +27,10 @@ install_build_packages() {
     install_packages "${packages[@]}"
 }
 
+install_test_packages() {
+    install_packages python3 junit5 spin
+}
+
 install_benchmark_packages() {
     local packages
     mapfile -t packages < <(sed -n 's|^// packages: ||p' "$root"/test/bench/*/*.java | tr ' ' '\n')

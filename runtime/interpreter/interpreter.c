@@ -17,7 +17,7 @@
 
 Handlers handlers;
 
-#define JUMP_TO(handler) goto *(base + (handler))
+#define JUMP_TO(handler) goto *(base + (handler)) /* NOLINT(bugprone-macro-parentheses) */
 #define DISPATCH() JUMP_TO(load_acquire(&r.pc->handler))
 
 #define STEP(name, source)                  \
@@ -39,7 +39,7 @@ Handlers handlers;
 
 #define HANDLER(name, source) name##_##source : STEP(name, source) DISPATCH();
 #define HANDLER_OFFSET(name, source) [FORM(OP_##name, FROM_##source)] = OFFSET_OF(name##_##source),
-#define OFFSET_OF(label) (int32_t)((char *)&&label - (char *)&&first)
+#define OFFSET_OF(label) (int32_t)((char *)&&label - (char *)&&first) /* NOLINT(bugprone-macro-parentheses) */
 
 /* With a NULL thread it only fills in `handlers`, since labels are known nowhere else. */
 /* NOLINTNEXTLINE(readability-function-size) */

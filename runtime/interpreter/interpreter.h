@@ -12,7 +12,7 @@ void interpreter_run(Thread *self);
 
 enum {
     SUPERINSTRUCTION_COUNT = 0
-#define FUSED(id, steps) +1
+#define FUSED(id, steps) +1 /* NOLINT(bugprone-macro-parentheses) */
 #include "runtime/interpreter/superinstructions.def"
 };
 

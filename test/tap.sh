@@ -8,7 +8,7 @@
 
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 build=$(readlink -f "${HEDDLE_BUILD:-$root/build}")
-jdk='' sanitizer='' cc=''
+jdk='' sanitizer='' cc='' junit=''
 # shellcheck source=/dev/null
 source "$build/test/config.sh" || exit
 heddle=$build/heddle

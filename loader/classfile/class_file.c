@@ -125,7 +125,8 @@ static bool parse_this_class(Parser *parser)
 
     const char *expected = parser->file->expected_name;
     if (expected != NULL && !symbol_is(draft->name, expected)) {
-        throw_new(parser->self, ERROR_NoClassDefFoundError, "%s (wrong name: %s)", expected, draft->name->text);
+        throw_new(parser->self, ERROR_NoClassDefFoundError, "%s (wrong name: %s)", expected,
+                  draft->name->text);
         return false;
     }
     parser->name = draft->name->text;

@@ -39,7 +39,8 @@ Handlers handlers;
 
 #define HANDLER(name, source) name##_##source : STEP(name, source) DISPATCH();
 #define HANDLER_OFFSET(name, source) [FORM(OP_##name, FROM_##source)] = OFFSET_OF(name##_##source),
-#define OFFSET_OF(label) (int32_t)((char *)&&label - (char *)&&first) /* NOLINT(bugprone-macro-parentheses) */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a label. */
+#define OFFSET_OF(label) (int32_t)((char *)&&label - (char *)&&first)
 
 /* With a NULL thread it only fills in `handlers`, since labels are known nowhere else. */
 /* NOLINTNEXTLINE(readability-function-size) */

@@ -156,7 +156,7 @@ static ShortcutResult vectorized_mismatch(Slot *arguments)
 #define ARRAY_FILL(name, Type)                                                                        \
     static ShortcutResult name##_between(Slot *arguments, int64_t from, int64_t to, Slot value)       \
     {                                                                                                 \
-        Type *start = elements(arguments, 0, from, to - from, sizeof(Type));                          \
+        __typeof__(Type) *start = elements(arguments, 0, from, to - from, sizeof(Type));              \
         for (int64_t index = 0; start != NULL && index < to - from; index++)                          \
             start[index] = (Type)value.bits;                                                          \
         return start == NULL ? DECLINED : int_result(0);                                              \

@@ -57,7 +57,6 @@ contains "and names a damaged report" "$status $err" "2 heddle-merge: cannot rea
 if [[ ! -f $build/heddle-junit.jar ]]; then
     skip "@Explore" "JUnit 5 is not installed"
     tap_done
-    exit
 fi
 cat >CounterTest.java <<'END'
 import heddle.junit.Explore;

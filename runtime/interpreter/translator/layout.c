@@ -15,6 +15,7 @@ static Node *append_node(Translator *t, Run *run, Operation operation, Instructi
 /* The first run from here on that has an instruction. An empty endless loop is given one. */
 static Run *skip_empty(Translator *t, Run *start)
 {
+    vm_assert(start != NULL);
     Run *run = start;
     for (uint32_t steps = 0; run->first == NULL; steps++) {
         if (steps > t->run_count)

@@ -31,6 +31,7 @@ public final class FormatMutants {
         }
     }
 
+    @SuppressWarnings("deprecation") // The annotation is there to give the component an attribute.
     record Square(@Deprecated double side, List<String> tags) implements Shape {
         @Override
         public double area() {

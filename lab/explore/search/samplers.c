@@ -17,10 +17,13 @@ typedef struct Sampler {
     unsigned known_threads;
     int64_t priorities[RUN_THREAD_LIMIT];
 
+    /* POS. A thread that meets no other keeps its priority, so a long private stretch costs it no chances. */
+    bool redraws_lazily;
+
     /* PCT */
     uint32_t drops[MOST_PRIORITY_DROPS], drop_count;
     uint32_t decisions,
-        usual_decisions; /* Steps with more than one candidate: in this run, and in the last. */
+        usual_decisions; /* Steps with more than one candidate: in this run, and lately at most. */
     int64_t lowest;
 
     /* Holding. A thread's priority is 1 while it is held. */
@@ -43,12 +46,18 @@ static unsigned choose_by_pos(Sampler *sampler, const Run *run)
     for (; sampler->known_threads < run->thread_count; sampler->known_threads++)
         sampler->priorities[sampler->known_threads] = random_next(&sampler->random);
     unsigned chosen = highest_priority(sampler, run);
+    bool redraws = !sampler->redraws_lazily;
     for (unsigned index = 0; index < run->enabled_count; index++) {
         unsigned thread = run->enabled[index];
-        if (thread == chosen || run->threads[chosen].yields ||
-            events_conflict(&run->threads[thread].pending, &run->threads[chosen].pending))
+        if (thread != chosen &&
+            (run->threads[chosen].yields ||
+             events_conflict(&run->threads[thread].pending, &run->threads[chosen].pending))) {
             sampler->priorities[thread] = random_next(&sampler->random);
+            redraws = true;
+        }
     }
+    if (redraws)
+        sampler->priorities[chosen] = random_next(&sampler->random);
     return chosen;
 }
 
@@ -143,6 +152,7 @@ const Run *sample_run(SamplerKind kind, uint64_t seed)
     sampler.random = (Random){seed, 0};
     sampler.kind = kind;
     sampler.wakes_spuriously = random_below(&sampler.random, SPURIOUS_ODDS) == 0;
+    sampler.redraws_lazily = random_below(&sampler.random, 2) == 0;
     sampler.known_threads = sampler.decisions = 0;
     if (kind == SAMPLE_PCT) {
         sampler.drop_count = random_below(&sampler.random, MOST_PRIORITY_DROPS + 1);
@@ -152,6 +162,7 @@ const Run *sample_run(SamplerKind kind, uint64_t seed)
         sampler.held_site = pick_site(&sampler);
     }
     const Run *run = run_program(&sampler.chooser, false);
-    sampler.usual_decisions = sampler.decisions;
+    sampler.usual_decisions =
+        MAX_OF(sampler.decisions, sampler.usual_decisions - sampler.usual_decisions / 8);
     return run;
 }

@@ -3,6 +3,11 @@
 # shellcheck source=test/tap.sh
 source "$(dirname "$0")/../tap.sh"
 
+if [[ -n $sanitizer ]]; then
+    skip "the explorer" "the sanitizers are not told when it switches stacks"
+    tap_done
+fi
+
 "$root/test/run-java" --compile-only "$root/test/java/explore/support/Machine.java"
 classes=$build/test/classes
 machine=explore.support.Machine
@@ -25,6 +30,9 @@ verdict loseUpdate "66 exception"
 verdict exitsSometimes "66 exception"
 verdict failsInAHook "66 exception"
 verdict spinsForEver "66 livelock"
+verdict pollsUnderALock "66 livelock"
+verdict waitsForCenturies "66 deadlock"
+verdict overflowsItsStack "66 exception"
 verdict waitsForEver "66 deadlock"
 verdict trustsPark "66 exception"
 verdict trustsPark 0 spurious=0
@@ -32,6 +40,9 @@ verdict racesHarmlessly "66 race" "" -Xrace
 contains "the race has its location" "$(<report.json)" "\"$machine.x\""
 verdict spinsUntilSet 0 "" -Xrace
 verdict loopsForEver 1 time=100ms
+
+jdk_tool jar cf machine.jar input -C "$classes" explore/support
+classes=machine.jar verdict readsAResource 0
 
 verdict writesAFile 1
 contains "an effect that cannot be rewound is named" "$err" "java.io.FileOutputStream.open0 cannot be rewound"

@@ -218,7 +218,7 @@ void accesses_access(Thread *self, const HeapAccess *access)
         if (access->writes)
             write_unseen(actor, access);
         else if (access->object == NULL)
-            spin_note_change(&actor->spin); /* What it read is not watched. */
+            machine_note_outside_use(actor);
         return;
     }
     if (unlikely(current.awaits_echo)) { /* An update is reported again, as a read. */

@@ -59,6 +59,7 @@ typedef struct Machine {
 
     bool checkpoint_changed; /* By hoisted work, since this run began. */
     bool clock_was_read, is_shutting_down;
+    bool used_the_outside; /* A file, native memory or the collector: a loop may be waiting for those. */
     unsigned spurious_left;
     uint64_t class_states; /* A sum of hashes, one for each change in a class's initialisation. */
     Run run;
@@ -82,6 +83,12 @@ static inline void machine_publish(char *top)
 {
     if (!machine_is_solo())
         machine.private_from = machine.precise ? machine.allocation_end : top;
+}
+
+static inline void machine_note_outside_use(Actor *actor)
+{
+    machine.used_the_outside = true;
+    spin_note_change(&actor->spin);
 }
 
 /* ---- scheduler.c */
@@ -112,6 +119,11 @@ __attribute__((noreturn)) void scheduler_end(Verdict verdict, const char *format
 void scheduler_call_driver(bool (*errand)(const void *argument), const void *argument);
 
 void scheduler_polled(Thread *self);
+
+/* ---- cycle.c */
+
+/* Call it before each choice of a thread. Returns whether the run can only go round for ever. */
+bool cycle_is_closed(const Run *run);
 
 /* ---- waiting.c */
 

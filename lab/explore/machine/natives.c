@@ -34,13 +34,18 @@ static void bind(Thread *self, const LastingWork *work)
     jni_binding_link(self, work->subject);
 }
 
+static void bind_lastingly(Thread *self, Method *method)
+{
+    if (jni_binding_of(method) == NULL)
+        hoisting_lasting_work(self, &(LastingWork){bind, .klass = method->holder, .subject = method});
+}
+
 static Slot call_through(Thread *self, Method *method, Slot *arguments)
 {
     Actor *actor = machine.actor;
     if (actor == NULL)
         return jni_call_native(self, method, arguments);
-    if (jni_binding_of(method) == NULL)
-        hoisting_lasting_work(self, &(LastingWork){bind, .klass = method->holder, .subject = method});
+    bind_lastingly(self, method);
     actor->native_depth++;
     Slot result = jni_call_native(self, method, arguments);
     actor->native_depth--;
@@ -74,7 +79,7 @@ static Slot do_nothing(Thread *self, Method *method, Slot *arguments)
 static Slot ignore_collection(Thread *self, Method *method, Slot *arguments)
 {
     if (machine.actor != NULL)
-        spin_note_change(&machine.actor->spin);
+        machine_note_outside_use(machine.actor);
     return NO_VALUE;
 }
 
@@ -141,7 +146,7 @@ static int32_t number_of_stream(Thread *self, const Method *method, const Object
  */
 static OpenFile *use_file(int32_t number)
 {
-    spin_note_change(&machine.actor->spin);
+    machine_note_outside_use(machine.actor);
     for (OpenFile *file = open_files.items; file < open_files.items + open_files.count; file++) {
         if (file->number == number) {
             machine.run.is_approximate |= file->opener != machine.actor->index;
@@ -189,13 +194,25 @@ static Slot open_to_read(Thread *self, Method *method, Slot *arguments)
     return NO_VALUE;
 }
 
+/* A jar that was opened before the checkpoint has no position to rewind, since its reader always seeks first.
+ */
+static bool is_reading_archive(const Thread *self)
+{
+    for (StackWalk walk = stack_walk_begin(self); stack_walk_next(&walk);) {
+        if (!symbol_is(walk.method->holder->name, "java/io/RandomAccessFile"))
+            return symbol_is(walk.method->holder->name, "java/util/zip/ZipFile$Source");
+    }
+    return false;
+}
+
 /* The number of a closed file is negative, and the library throws. */
 static Slot use_own_stream(Thread *self, Method *method, Slot *arguments)
 {
     if (machine.actor == NULL || (method->access & ACC_STATIC) != 0)
         return refuse(self, method, arguments);
     int32_t number = number_of_stream(self, method, object_argument(arguments, 0));
-    return (number < 0 || use_file(number) != NULL ? call_through : refuse)(self, method, arguments);
+    return (number < 0 || use_file(number) != NULL || is_reading_archive(self) ? call_through : refuse)(
+        self, method, arguments);
 }
 
 static Slot close_own_file(Thread *self, Method *method, Slot *arguments)
@@ -247,6 +264,53 @@ static Slot write_byte(Thread *self, Method *method, Slot *arguments)
     return NO_VALUE;
 }
 
+/* ---- Inflaters. A run uses only those that it made, and the reset ends them. */
+
+#define INFLATER "java/util/zip/Inflater"
+
+typedef struct Inflater {
+    int64_t address;
+    int64_t known_as; /* Another address if it stands in for an older one. */
+} Inflater;
+
+static VECTOR(Inflater) inflaters;
+
+static Slot create_inflater(Thread *self, Method *method, Slot *arguments)
+{
+    /* The reset must not be the first to call this, since binding it runs Java code. */
+    bind_lastingly(self, class_declared_method(method->holder, symbol_of("end"), symbol_of("(J)V")));
+    Slot address = call_through(self, method, arguments);
+    if (machine.actor != NULL && !error_pending(self))
+        vector_push(&inflaters, (Inflater){address.j, address.j});
+    return address;
+}
+
+static Slot end_inflater(Thread *self, Method *method, Slot *arguments)
+{
+    return machine.actor != NULL ? NO_VALUE : call_through(self, method, arguments);
+}
+
+/* The older ones are those that jars keep for reuse, with nothing in them. */
+static Slot use_inflater(Thread *self, Method *method, Slot *arguments)
+{
+    if (machine.actor == NULL)
+        return call_through(self, method, arguments);
+    Slot *address = &ARGUMENT(arguments, (method->access & ACC_STATIC) == 0);
+    size_t index = 0;
+    while (index < inflaters.count && inflaters.items[index].known_as != address->j)
+        index++;
+    if (index == inflaters.count) {
+        call_static_named(self, INFLATER, "init", "(Z)J", &(Argument){.i = true});
+        if (error_pending(self))
+            return NO_VALUE;
+        index = inflaters.count - 1;
+        inflaters.items[index].known_as = address->j;
+    }
+    address->j = inflaters.items[index].address;
+    machine_note_outside_use(machine.actor);
+    return call_through(self, method, arguments);
+}
+
 /* ---- Native memory. The undo log may name any block, so one lasts as long as its run, or else for good. */
 
 static VECTOR(void *) blocks;
@@ -286,6 +350,9 @@ void natives_reset(void)
 {
     while (open_files.count > 0)
         close(open_files.items[--open_files.count].number);
+    while (inflaters.count > 0)
+        call_static_named(machine.driver, INFLATER, "end", "(J)V",
+                          &(Argument){.j = inflaters.items[--inflaters.count].address});
     while (blocks.count > 0)
         free(blocks.items[--blocks.count]);
 }

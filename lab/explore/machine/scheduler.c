@@ -208,6 +208,10 @@ static void take_turns(Actor *actor)
         follows_timeout = true;
     }
 
+    if (cycle_is_closed(run))
+        scheduler_end(VERDICT_LIVELOCK,
+                      "a thread loops for ever through the same states, and no other can run");
+
     unsigned choice = machine.chooser->choose_thread(machine.chooser, run);
     record_choice(choice, choice < run->thread_count && run->threads[choice].readiness <= THREAD_WAKEABLE);
     Actor *next = machine.actors[choice];
@@ -312,7 +316,7 @@ static void begin_run(Chooser *chooser, bool detailed)
     natives_reset();
     machine.chooser = chooser;
     machine.detailed = detailed;
-    machine.checkpoint_changed = machine.clock_was_read = false;
+    machine.checkpoint_changed = machine.clock_was_read = machine.used_the_outside = false;
     machine.spurious_left = explore_settings.spurious;
     machine.private_from = machine.allocation_top;
     machine.class_states = step_of_last_timeout = 0;

@@ -18,7 +18,8 @@
 /* A thread that has read the clock this often is waiting for it to move. */
 #define PATIENT_CLOCK_READS 1000
 
-/* Leaves room for the clocks' first values. */
+/* A wait that would end after this never does. It is 146 years on, which leaves room for the clocks' first
+ * values. */
 #define LATEST_DEADLINE (WAIT_FOREVER / 2)
 
 static Object *pending_object(const Actor *actor)
@@ -109,8 +110,8 @@ static bool throw_if_interrupted(Actor *actor, const char *message)
 static void await(Actor *actor, EventKind kind, Location location, int64_t nanos, ThreadStatus status)
 {
     Run *run = &machine.run;
-    if (nanos != WAIT_FOREVER) {
-        actor->deadline = run->now + MIN_OF(nanos, LATEST_DEADLINE - run->now);
+    if (nanos <= LATEST_DEADLINE - run->now) {
+        actor->deadline = run->now + nanos;
         actor->clock_reads = 0;
     }
     status_set(actor->thread, actor->thread, status);

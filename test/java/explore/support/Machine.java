@@ -2,6 +2,7 @@ package explore.support;
 
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
+import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -19,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.IntStream;
 
 /** Programs for test/shell/explore_machine.sh, which picks one by method=. */
@@ -145,6 +147,33 @@ public class Machine {
 
     static void spinsForEver() {
         while (!flag) Thread.onSpinWait();
+    }
+
+    static void pollsUnderALock() throws Exception {
+        ReentrantLock lock = new ReentrantLock();
+        both(() -> shared++, () -> shared++);
+        start(() -> x++);
+        for (boolean done = false; !done; lock.unlock()) {
+            lock.lock();
+            done = shared == 2;
+        }
+    }
+
+    static void waitsForCenturies() throws Exception {
+        new CountDownLatch(1).await(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
+    }
+
+    static void overflowsItsStack() throws Exception {
+        overflowsItsStack();
+    }
+
+    static void readsAResource() throws Exception {
+        for (int i = 0; i < 2; i++) {
+            try (InputStream resource = Machine.class.getResourceAsStream("/input")) {
+                check(resource.read() == 'a' && resource.readAllBytes().length == 3);
+            }
+        }
+        both(() -> shared++, () -> shared++);
     }
 
     static void loopsForEver() {

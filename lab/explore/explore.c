@@ -157,6 +157,12 @@ static void run_out_of_memory(Thread *self)
             "-Xmx gives it more room");
 }
 
+static void warn_if_unexplored(void)
+{
+    if (machine.driver == NULL)
+        vm_warning("Nothing was explored, as no main method outside the JDK was reached");
+}
+
 static void set_probes(void)
 {
     probes.wants_frame_slot = probes.wants_primitive_maps = true;
@@ -194,7 +200,10 @@ bool explore_install(Text *problem)
     machine.precise = explore_settings.weak_memory || options.race;
     sites_create();
     set_probes();
-    return report_open(problem);
+    bool is_open = report_open(problem);
+    if (is_open)
+        atexit(warn_if_unexplored);
+    return is_open;
 }
 
 void explore_adapt_natives(NativeHooks *hooks)

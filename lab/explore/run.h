@@ -209,7 +209,7 @@ void run_set_deadline(int64_t deadline);
 int64_t run_real_nanos(void);
 
 /* A hash of the instruction and all callers at which a thread that has not ended is stopped. */
-uint64_t run_stack_hash(ThreadIndex thread);
+uint64_t run_stack_hash(ThreadIndex index);
 
 /* ---- For hashing a state. It consists of the threads' frames, the cells below, and what those reach. */
 
@@ -225,5 +225,5 @@ void run_each_change(void (*visit)(Ref object, uint32_t offset, void *context), 
  * whether it was notified, the time left to its deadline, its next identity hash. The monitors that it holds
  * are in Thread.locks, and what it waits for is its pending event. The second is of the run: the state of the
  * user's classes, the spurious wake-ups left, and the clock once the program has read it. */
-uint64_t run_thread_hash(ThreadIndex thread);
+uint64_t run_thread_hash(ThreadIndex index);
 uint64_t run_scheduler_hash(void);

@@ -116,7 +116,7 @@ __attribute__((noreturn)) void scheduler_end(Verdict verdict, const char *format
 
 /* Lets the driver do something, and returns when it has, unless the errand ends the run by returning false.
  */
-void scheduler_call_driver(bool (*errand)(const void *argument), const void *argument);
+void scheduler_call_driver(bool (*perform)(const void *argument), const void *argument);
 
 void scheduler_polled(Thread *self);
 

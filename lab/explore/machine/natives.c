@@ -338,7 +338,7 @@ static Slot reallocate_memory(Thread *self, Slot *arguments)
     Slot block = allocate_block(size);
     if (block.j != 0)
         memcpy((void *)(intptr_t)block.j, old, MIN_OF(size, malloc_usable_size(old)));
-    return block;
+    return block; /* NOLINT(clang-analyzer-unix.Malloc): Java code holds the address as a long. */
 }
 
 static Slot free_memory(Thread *self, Slot *arguments)

@@ -22,6 +22,7 @@ static Run *skip_empty(Translator *t, Run *start)
             append_node(t, run, OP_nop, run->info);
         else
             run = run->next;
+        vm_assert(run != NULL); /* An empty run always falls through to another. */
     }
     while (start != run && start->first == NULL) {
         Run *next = start->next;

@@ -65,6 +65,19 @@ bool held_remove(Thread *self, Held lock)
     return true;
 }
 
+void held_retake(Thread *self, Held lock)
+{
+    const Held *held = find_newest(lock_thread(self), &lock, false);
+    if (held == NULL)
+        return;
+    lock.klass = held->klass;
+    size_t count = 0;
+    while (held_remove(self, lock))
+        count++;
+    for (; count > 0; count--)
+        held_add(self, lock, false);
+}
+
 static Held monitor_of(const Object *object)
 {
     return (Held){.lock = ref_encode(object), .is_monitor = true, .klass = object_class(object)};

@@ -33,3 +33,6 @@ void held_add(Thread *self, Held lock, bool can_give_up);
 
 /* Takes off the newest entry for that lock in that mode. Returns false if there is none. */
 bool held_remove(Thread *self, Held lock);
+
+/* Makes the lock the newest, however often it is held, as if it had been released and taken again. */
+void held_retake(Thread *self, Held lock);

@@ -12,6 +12,7 @@ typedef enum Effect {
     RELEASES, /* Unless it has a result, and that is zero. */
     CONVERTS, /* If its result is not zero, the lock is now held in this mode and no other. */
     GIVES_UP, /* If its result is not zero, the lock is now held in no mode. */
+    RETAKES,  /* It has given up the lock, and waited to have it again. */
     SEES_END, /* If its result is zero. */
 } Effect;
 
@@ -24,6 +25,7 @@ typedef struct Watch {
 } Watch;
 
 #define PACKAGE_OF_LOCKS "java/util/concurrent/locks/"
+#define CONDITION PACKAGE_OF_LOCKS "AbstractQueuedSynchronizer$ConditionObject"
 #define STAMPED PACKAGE_OF_LOCKS "StampedLock"
 
 #define LOCK_INTERFACE(holder, mode)                                 \
@@ -54,6 +56,10 @@ static const Watch watches[] = {
     {STAMPED, "unstampedUnlockRead", RELEASES, SHARED},
     {STAMPED, "tryConvertToReadLock", CONVERTS, SHARED},
     {STAMPED, "tryConvertToOptimisticRead", GIVES_UP, EXCLUSIVE},
+    {CONDITION, "await", RETAKES, EXCLUSIVE},
+    {CONDITION, "awaitNanos", RETAKES, EXCLUSIVE},
+    {CONDITION, "awaitUntil", RETAKES, EXCLUSIVE},
+    {CONDITION, "awaitUninterruptibly", RETAKES, EXCLUSIVE},
     {"java/lang/Thread", "isAlive", SEES_END, EXCLUSIVE},
 };
 
@@ -61,14 +67,13 @@ static const Watch watches[] = {
 static struct Match {
     const Class *holder;
     const Symbol *name;
-    uint32_t synchronizer; /* The offset of the field `sync`, which a read lock shares with its write lock; or
-                              0. */
+    uint32_t synchronizer; /* The offset of the field for what a lock's views and conditions share, or 0. */
 } matches[COUNT_OF(watches)];
 
 static uint32_t synchronizer_offset(const Class *klass)
 {
     for (const Field *field = klass->fields; field != klass->fields + klass->field_count; field++) {
-        if (symbol_is(field->name, "sync"))
+        if (symbol_is(field->name, "sync") || symbol_is(field->name, "this$0"))
             return field->offset;
     }
     return 0;
@@ -84,7 +89,7 @@ bool locks_watch_returns(const Method *method)
             store_relaxed(&matches[index].synchronizer, synchronizer_offset(method->holder));
             store_relaxed(&matches[index].holder, method->holder);
             store_release(&matches[index].name, method->name);
-            return watch->effect != SEES_END || options.lock_order;
+            return (watch->effect != SEES_END && watch->effect != RETAKES) || options.lock_order;
         }
     }
     return false;
@@ -103,7 +108,9 @@ static void apply(Thread *self, Effect effect, Held lock)
 {
     if (effect == CONVERTS || effect == GIVES_UP)
         release_any_mode(self, lock);
-    if (effect == RELEASES) {
+    if (effect == RETAKES) {
+        held_retake(self, lock);
+    } else if (effect == RELEASES) {
         /* Any thread may unlock a StampedLock. One that is handed over like that has no holder to speak of.
          */
         if (!held_remove(self, lock) && options.lock_order)
@@ -127,7 +134,7 @@ void locks_method_returning(Thread *self, Method *method, Slot *arguments, Slot 
     if (watch->effect == SEES_END) {
         if (is_zero)
             segments_join(self, graph_end_of(receiver));
-    } else if (!is_zero) {
+    } else if (!is_zero || watch->effect == RETAKES) {
         uint32_t offset = load_relaxed(&matches[index].synchronizer);
         Ref lock = offset == 0 ? ref_encode(receiver)
                                : access_peek(receiver, offset, TYPE_REFERENCE, ACCESS_PLAIN).ref;

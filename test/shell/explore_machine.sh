@@ -26,6 +26,14 @@ for method in leaksNothing usesTheLibrary keepsWeakReferences sleepsForADay watc
     verdict $method 0
 done
 verdict countsWhileWaiting 0 schedules=10
+for method in updatesBits sharesTheCommonPool pollsUntilSet readsAChannel drawsSecureNumbers; do
+    verdict $method 0
+done
+verdict pollsForEver "66 livelock"
+verdict waitsBesideATickingDaemon "66 deadlock"
+verdict hookSeesEndedThreads 0 memory=weak -Xrace
+verdict failsInAPool "66 exception"
+contains "a wrapped exception shows where it began" "$err" "at $machine.lambda\$failsInAPool"
 verdict loseUpdate "66 exception"
 verdict exitsSometimes "66 exception"
 verdict failsInAHook "66 exception"

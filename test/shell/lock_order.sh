@@ -12,11 +12,11 @@ verdict() {
 }
 
 for name in monitors lock-and-monitor reader-and-writer stamped ring lock-between shared-gate \
-    gate-forgotten-once moved many-objects inside-the-jdk held-after-try started-in-between; do
+    gate-forgotten-once moved many-objects inside-the-jdk held-after-try started-in-between retaken-by-await; do
     is "a cycle: $name" "$(verdict $name)" "66 done 1"
 done
 for name in same-order reentrant one-thread too-few-threads gate readers try started-later joined-first \
-    hand-over-hand monitor-of-a-lock stamp-handed-over; do
+    hand-over-hand monitor-of-a-lock stamp-handed-over awaited-inside; do
     is "no cycle: $name" "$(verdict $name)" "0 done 0"
 done
 is "locks that keep moving" "$(verdict many-objects -Xstress:gc=20)" "66 done 1"

@@ -6,7 +6,7 @@ source "$(dirname "$0")/../tap.sh"
 "$root/test/run-java" --compile-only "$root/test/java/races/support/Racy.java"
 expected=$(printf '%s\n' 'double[]' 'float[]' 'java.lang.String[]' 'long[]' 'short[]' \
     races.support.Racy.{acquireOnly,cloned,failedUpdate,handled,hot,mixed,moved,readByMany,readLocked} \
-    races.support.Racy.{reflected,staticField,twoLocks,unaligned,unfenced} | LC_ALL=C sort)
+    races.support.Racy.{reflected,seeded,staticField,twoLocks,unaligned,unfenced} | LC_ALL=C sort)
 
 for flag in -Xmixed -XX:+ExactTranslation -XX:RetranslateThreshold=1 -Xstress:gc=100; do
     run "$heddle" -Xrace -Xreport:report.json "$flag" -cp "$build/test/classes" races.support.Racy

@@ -89,6 +89,16 @@ static bool program_goes_on(void)
     return false;
 }
 
+/* The VM has waited for these threads, as a join does. */
+static void acquire_ended_threads(Actor *actor)
+{
+    for (unsigned i = 0; i < machine.run.thread_count; i++) {
+        const RunThread *thread = &machine.run.threads[i];
+        if (i != actor->index && !thread->is_daemon)
+            order_acquire(actor, cell_of(ref_decode(thread->object), sizeof(uint32_t))->channel);
+    }
+}
+
 static void run_shutdown_hooks(Thread *self)
 {
     static const Symbol *hooks;
@@ -119,6 +129,7 @@ static __attribute__((noreturn)) void end(Actor *actor)
         scheduler_leave(actor);
 
     machine.is_shutting_down = true;
+    acquire_ended_threads(actor);
     run_shutdown_hooks(self);
     actors_exit(actor, 0);
 }

@@ -33,6 +33,10 @@ typedef struct Actor {
     int64_t deadline;   /* Virtual; WAIT_FOREVER unless it is in a timed wait. */
     uint32_t wait_step; /* When it entered the wait set. */
 
+    /* As of its last timed wait: its frames, and the changes that all threads had made. */
+    uint64_t waited_in, changes_at_wait;
+    bool only_polls; /* Neither differed from the wait before. */
+
     uint32_t stretch;     /* Accesses since its last scheduling point. */
     uint32_t streak;      /* Steps since another thread ran. */
     uint32_t clock_reads; /* Since its last timed wait. */
@@ -132,6 +136,9 @@ void waiting_install(void);
 
 /* What the actor's pending event allows now. */
 Readiness waiting_readiness(Actor *actor);
+
+/* Whether every thread that waits for a time would only look again, see the same, and wait again. */
+bool waiting_is_all_polling(void);
 
 /* Notifies all that wait on the Thread of an actor that is ending. */
 void waiting_announce_end(Actor *actor);

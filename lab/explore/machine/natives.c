@@ -14,10 +14,12 @@
 #include "threads/error.h"
 #include "threads/monitor.h"
 
+#include <fcntl.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 /* What salts the order of Set.of and Map.of, in place of the time of start-up. */
@@ -157,13 +159,17 @@ static OpenFile *use_file(int32_t number)
 }
 
 /* Reading a pipe or a device would take something from it. */
+static bool is_special_path(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+}
+
 static bool is_special_file(Thread *self, const Object *name)
 {
     Text path = {0};
     string_print(self, &path, name);
-    struct stat status;
-    bool is_special =
-        stat(text_chars(&path), &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+    bool is_special = is_special_path(text_chars(&path));
     text_release(&path);
     return is_special;
 }
@@ -213,6 +219,57 @@ static Slot use_own_stream(Thread *self, Method *method, Slot *arguments)
     int32_t number = number_of_stream(self, method, object_argument(arguments, 0));
     return (number < 0 || use_file(number) != NULL || is_reading_archive(self) ? call_through : refuse)(
         self, method, arguments);
+}
+
+static Slot open_channel_to_read(Thread *self, Method *method, Slot *arguments)
+{
+    enum { PATH = 0, FLAGS = 2 };
+    if (machine.actor == NULL || (ARGUMENT(arguments, FLAGS).i & ~O_NOFOLLOW) != O_RDONLY ||
+        is_special_path((const char *)(intptr_t)ARGUMENT(arguments, PATH).j))
+        return refuse(self, method, arguments);
+    Slot number = call_through(self, method, arguments);
+    if (!error_pending(self))
+        vector_push(&open_files, (OpenFile){number.i, machine.actor->index});
+    return number;
+}
+
+static Slot use_own_channel(Thread *self, Method *method, Slot *arguments)
+{
+    bool is_own =
+        machine.actor != NULL && use_file(number_of_descriptor(self, object_argument(arguments, 0))) != NULL;
+    return (is_own ? call_through : refuse)(self, method, arguments);
+}
+
+/* The buffer may be older than the run. */
+static Slot read_own_channel(Thread *self, Method *method, Slot *arguments)
+{
+    enum { ADDRESS = 1, LENGTH = 3 };
+    access_probe_by_vm(self, NULL, (size_t)ARGUMENT(arguments, ADDRESS).j,
+                       (size_t)ARGUMENT(arguments, LENGTH).i, true);
+    return use_own_channel(self, method, arguments);
+}
+
+static bool is_entropy_device(int32_t number)
+{
+    struct stat status; /* Linux fixes the numbers of /dev/random and /dev/urandom. */
+    return fstat(number, &status) == 0 && S_ISCHR(status.st_mode) &&
+           (status.st_rdev == makedev(1, 8) || status.st_rdev == makedev(1, 9));
+}
+
+static uint64_t entropy_drawn;
+
+/* SecureRandom, and so UUID.randomUUID, gets the same bytes in every run. */
+static Slot read_bytes(Thread *self, Method *method, Slot *arguments)
+{
+    Object *bytes = object_argument(arguments, 1);
+    int32_t start = ARGUMENT(arguments, 2).i, length = ARGUMENT(arguments, 3).i;
+    if (!is_entropy_device(number_of_stream(self, method, object_argument(arguments, 0))) || bytes == NULL ||
+        start < 0 || length <= 0 || length > array_length(bytes) - start)
+        return use_own_stream(self, method, arguments);
+    access_probe_by_vm(self, bytes, ARRAY_DATA_OFFSET + (size_t)start, (size_t)length, true);
+    for (int32_t i = 0; i < length; i++)
+        ((uint8_t *)array_data(bytes))[start + i] = (uint8_t)hash_mix(COLLECTION_SEED, entropy_drawn++);
+    return slot_of_int(length);
 }
 
 static Slot close_own_file(Thread *self, Method *method, Slot *arguments)
@@ -348,6 +405,7 @@ static Slot free_memory(Thread *self, Slot *arguments)
 
 void natives_reset(void)
 {
+    entropy_drawn = 0;
     while (open_files.count > 0)
         close(open_files.items[--open_files.count].number);
     while (inflaters.count > 0)

@@ -164,6 +164,8 @@ static __attribute__((noreturn)) void end_stuck(void)
     for (unsigned i = 0; i < machine.run.thread_count; i++) {
         if (machine.run.threads[i].readiness == THREAD_SPINNING)
             scheduler_end(VERDICT_LIVELOCK, "a thread spins for ever, and no other can run");
+        if (machine.actors[i]->deadline != WAIT_FOREVER && !machine.run.threads[i].is_daemon)
+            scheduler_end(VERDICT_LIVELOCK, "a thread polls for ever, and no other can change what it sees");
     }
     scheduler_end(VERDICT_DEADLOCK, "every thread waits for another");
 }
@@ -203,7 +205,7 @@ static void take_turns(Actor *actor)
     check_limits();
     bool follows_timeout = false;
     for (list_candidates(); run->enabled_count == 0; list_candidates()) {
-        if (!advance_to_next_deadline())
+        if (waiting_is_all_polling() || !advance_to_next_deadline())
             end_stuck();
         follows_timeout = true;
     }
@@ -241,7 +243,7 @@ void scheduler_point(Actor *actor, EventKind kind, Location location, uint32_t c
     thread->pending = event_here(actor, kind, location, code);
     thread->pending.size = (uint8_t)size;
     actor->stretch = 0;
-    bool spins = spin_arrive(&actor->spin, actor->thread, code);
+    bool spins = spin_arrive(&actor->spin, actor->thread, code, hash_mix(location, kind));
     thread->readiness = spins ? THREAD_SPINNING : THREAD_ENABLED;
     thread->yields = kind == EVENT_YIELD || ++actor->streak % LONG_STREAK == 0;
     take_turns(actor);

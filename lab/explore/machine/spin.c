@@ -31,7 +31,7 @@ bool spin_reads_are_current(const Spin *spin)
 }
 
 /* Dead slots count too. They are the same in every run, as each thread starts on a zeroed stack. */
-static uint64_t hash_frames(const Thread *thread)
+uint64_t spin_hash_frames(const Thread *thread)
 {
     const Frame *frame = thread->frame;
     if (frame == NULL || frame_is_entry(frame))
@@ -63,7 +63,7 @@ static void add_point(Spin *spin, const Thread *thread, uint32_t code, uint64_t 
     spin->points[spin->point_count++].lock_count = (uint32_t)(thread->locks_top - thread->locks);
 }
 
-bool spin_arrive(Spin *spin, const Thread *thread, uint32_t code)
+bool spin_arrive(Spin *spin, const Thread *thread, uint32_t code, uint64_t action)
 {
     for (unsigned i = 0; !spin->is_looping && i < spin->point_count; i++) {
         if (spin->points[i].code == code) {
@@ -71,7 +71,9 @@ bool spin_arrive(Spin *spin, const Thread *thread, uint32_t code)
             spin->point_count = 0;
         }
     }
-    uint64_t state = spin->is_looping ? hash_frames(thread) : 0;
+    uint64_t state = spin->is_looping ? spin_hash_frames(thread) : 0;
+    if (state != 0)
+        state = hash_mix(state, action);
     for (unsigned i = spin->point_count; state != 0 && i-- > 0;) {
         if (spin->points[i].state != state)
             continue;

@@ -23,10 +23,12 @@ typedef struct Spin {
     unsigned point_count, read_count;
     bool is_looping, saw_change;
     bool sees_newest; /* It went round on stale values, which must not last for ever. */
+    uint64_t changes; /* Only grows, from run to run. */
 } Spin;
 
 static inline void spin_note_change(Spin *spin)
 {
+    spin->changes++;
     spin->point_count = spin->read_count = 0;
     spin->is_looping = spin->saw_change = spin->sees_newest = false;
 }
@@ -34,8 +36,12 @@ static inline void spin_note_change(Spin *spin)
 /* Call it just after the read, and only while `is_looping`. */
 void spin_note_read(Spin *spin, const void *address, size_t size);
 
-/* At a scheduling point. Returns whether the thread spins. */
-bool spin_arrive(Spin *spin, const Thread *thread, uint32_t code);
+/* At a scheduling point. Returns whether the thread spins. One instruction can have several points, as a copy
+ * does, and `action` tells them apart. */
+bool spin_arrive(Spin *spin, const Thread *thread, uint32_t code, uint64_t action);
+
+/* The thread's frames and locals, or 0 if it is not in Java code. */
+uint64_t spin_hash_frames(const Thread *thread);
 
 bool spin_reads_are_current(const Spin *spin);
 

@@ -106,19 +106,65 @@ static bool throw_if_interrupted(Actor *actor, const char *message)
     return status_throw_if_interrupted(actor->thread, message);
 }
 
+static uint64_t count_changes(void)
+{
+    uint64_t changes = 0;
+    for (unsigned i = 0; i < machine.run.thread_count; i++)
+        changes += machine.actors[i]->spin.changes;
+    return changes;
+}
+
+/* A poller that waits inside a monitor may be keeping out, by mere luck, the thread that would end its loop.
+ */
+static void note_timed_wait(Actor *actor)
+{
+    const Thread *thread = actor->thread;
+    bool keeps_monitor = false;
+    for (const HeldLock *held = thread->locks; held < thread->locks_top; held++)
+        keeps_monitor |= held->object != thread->blocked_on;
+    if (machine.detailed) /* This caches sites in the frames, which must not make the first wait differ. */
+        site_here(actor->thread);
+    uint64_t frames = spin_hash_frames(thread), state = hash_mix(frames, actor->stale_reads);
+    uint64_t changes = count_changes();
+    actor->only_polls =
+        frames != 0 && !keeps_monitor && state == actor->waited_in && changes == actor->changes_at_wait;
+    actor->waited_in = state;
+    actor->changes_at_wait = changes;
+}
+
+bool waiting_is_all_polling(void)
+{
+    uint64_t changes = count_changes();
+    for (unsigned i = 0; i < machine.run.thread_count; i++) {
+        const Actor *actor = machine.actors[i];
+        if (actor->deadline != WAIT_FOREVER && !(actor->only_polls && actor->changes_at_wait == changes))
+            return false;
+    }
+    return true;
+}
+
+/* Waiting ends a spin, but is no change that a poller could be waiting for. */
+static void set_status_and_end_spin(Actor *actor, ThreadStatus status)
+{
+    accesses_settle();
+    uint64_t changes = actor->spin.changes;
+    status_set(actor->thread, actor->thread, status);
+    spin_note_change(&actor->spin);
+    actor->spin.changes = changes;
+}
+
 /* `nanos` may be WAIT_FOREVER. */
 static void await(Actor *actor, EventKind kind, Location location, int64_t nanos, ThreadStatus status)
 {
     Run *run = &machine.run;
+    set_status_and_end_spin(actor, status);
     if (nanos <= LATEST_DEADLINE - run->now) {
+        note_timed_wait(actor);
         actor->deadline = run->now + nanos;
         actor->clock_reads = 0;
     }
-    status_set(actor->thread, actor->thread, status);
-    spin_note_change(&actor->spin);
     scheduler_point(actor, kind, location, place_name(place_here(actor->thread)), 0);
-    spin_note_change(&actor->spin);
-    status_set(actor->thread, actor->thread, STATUS_RUNNABLE);
+    set_status_and_end_spin(actor, STATUS_RUNNABLE);
     if (actor->timed_out)
         run->now = MAX_OF(run->now, actor->deadline);
     actor->timed_out = false;

@@ -9,8 +9,11 @@
 #include "lab/report/frames.h"
 #include "lab/report/race_finding.h"
 #include "lab/report/report.h"
+#include "runtime/strings.h"
 
 #include <stdlib.h>
+
+#define MOST_CAUSES 8 /* A chain may be a circle. */
 
 typedef struct Involved {
     VECTOR(FindingThread) threads;
@@ -23,11 +26,15 @@ static const char *keep(Involved *involved, Text text)
     return text_chars(&text);
 }
 
+static const Object *reference_in(const Object *object, size_t offset)
+{
+    return slot_object(access_peek(object, offset, TYPE_REFERENCE, ACCESS_PLAIN));
+}
+
 static Stack stack_of_exception(const Object *exception)
 {
     Stack stack = {0};
-    const Object *backtrace =
-        slot_object(access_peek(exception, KNOWN_OFFSET(Throwable, backtrace), TYPE_REFERENCE, ACCESS_PLAIN));
+    const Object *backtrace = reference_in(exception, KNOWN_OFFSET(Throwable, backtrace));
     int32_t depth = access_peek(exception, KNOWN_OFFSET(Throwable, depth), TYPE_INT, ACCESS_PLAIN).i;
     for (int32_t index = 0; backtrace != NULL && index < depth; index++)
         vector_push(&stack.frames, backtrace_frame(NULL, backtrace, index));
@@ -49,11 +56,34 @@ static void involve(Involved *involved, const Run *run, ThreadIndex thread)
     vector_push(&involved->threads, one);
 }
 
-/* A daemon that waits for work is no part of a deadlock, unless the user's code is what waits. */
+/* A pool or a future throws a wrapper, and the fault is in the stack of what that wraps. */
+static void involve_causes(Involved *involved, const Object *exception)
+{
+    for (unsigned count = 0; count < MOST_CAUSES; count++) {
+        const Object *cause = reference_in(exception, KNOWN_OFFSET(Throwable, cause));
+        if (cause == NULL || cause == exception)
+            return;
+        Text action = {0};
+        text_printf(&action, "gave as the cause ");
+        class_print_name(&action, object_class(cause));
+        const Object *detail = reference_in(cause, KNOWN_OFFSET(Throwable, detailMessage));
+        if (detail != NULL) {
+            text_printf(&action, ": ");
+            string_print(NULL, &action, detail);
+        }
+        FindingThread one = {.name = involved->threads.items[0].name,
+                             .action = keep(involved, action),
+                             .stack = stack_of_exception(cause)};
+        vector_push(&involved->threads, one);
+        exception = cause;
+    }
+}
+
+/* A daemon that waits for work is no part of a deadlock, unless it spins or the user's code is what waits. */
 static bool is_stuck(const Run *run, ThreadIndex index)
 {
     const RunThread *thread = &run->threads[index];
-    if (thread->readiness == THREAD_ENDED || !thread->is_daemon)
+    if (thread->readiness == THREAD_ENDED || thread->readiness == THREAD_SPINNING || !thread->is_daemon)
         return thread->readiness != THREAD_ENDED;
     Stack stack = site_stack(thread->pending.site);
     bool runs_users_code = stack_user_frame(&stack) != NULL;
@@ -69,6 +99,8 @@ static void add_finding(const Run *run)
                                             : thread == run->failed_thread)
             involve(&involved, run, (ThreadIndex)thread);
     }
+    if (run->verdict == VERDICT_EXCEPTION)
+        involve_causes(&involved, ref_decode(run->exception));
     const char *stuck = run->verdict == VERDICT_DEADLOCK ? "deadlock" : "livelock";
     report_finding(&(Finding){.kind = run->verdict <= VERDICT_EXIT ? "exception" : stuck,
                               .summary = text_chars(&run->message),

@@ -80,19 +80,22 @@ ALWAYS_INLINE Slot compare_and_exchange(Thread *self, const Variable *variable, 
                                        variable->mode, expected, desired);
 }
 
+#define FETCH_BITS(operation, address, mask)                          \
+    ((operation) == VARIABLE_GET_AND_OR    ? fetch_or(address, mask)  \
+     : (operation) == VARIABLE_GET_AND_AND ? fetch_and(address, mask) \
+                                           : __atomic_fetch_xor(address, mask, __ATOMIC_SEQ_CST))
+
+/* It is one access to the tools. A loop here would look to the explorer like a thread that spins. */
 static Slot update_bits(Thread *self, VariableOperation operation, const Variable *variable)
 {
-    uint64_t mask = variable->values[0].bits;
-    Slot found = access_load(self, variable->container, variable->offset, variable->type, ACCESS_OPAQUE),
-         expected;
-    do {
-        expected = found;
-        uint64_t bits = operation == VARIABLE_GET_AND_OR    ? expected.bits | mask
-                        : operation == VARIABLE_GET_AND_AND ? expected.bits & mask
-                                                            : expected.bits ^ mask;
-        found = compare_and_exchange(self, variable, expected, (Slot){.bits = bits});
-    } while (!same_value(variable->type, found, expected));
-    return found;
+    access_probe_typed(self, variable->container, variable->offset, variable->type, variable->mode, true,
+                       true);
+    void *address = access_address(variable->container, variable->offset);
+    Slot mask = variable->values[0];
+    Slot found = variable->type == TYPE_LONG ? slot_of_long(FETCH_BITS(operation, (int64_t *)address, mask.j))
+                                             : slot_of_int(FETCH_BITS(operation, (int32_t *)address, mask.i));
+    return access_end_update(self, variable->container, variable->offset, variable->type, variable->mode,
+                             found);
 }
 
 ALWAYS_INLINE Slot operate(Thread *self, VariableOperation operation, const Variable *variable)

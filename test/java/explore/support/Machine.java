@@ -10,8 +10,12 @@ import java.lang.invoke.VarHandle;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Random;
 import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -59,6 +63,58 @@ public class Machine {
     static void loseUpdate() throws Exception {
         both(() -> x++, () -> x++);
         check(x == 2);
+    }
+
+    static void updatesBits() throws Exception {
+        VarHandle bits = MethodHandles.lookup().findStaticVarHandle(Machine.class, "shared", int.class);
+        both(() -> bits.getAndBitwiseOr(1), () -> {
+            for (int bit = 2; bit < 16; bit *= 2) bits.getAndBitwiseXor(bit);
+        });
+        check(shared == 15);
+    }
+
+    static void sharesTheCommonPool() {
+        check(IntStream.range(0, 6).parallel().boxed().sorted().toList().size() == 6);
+    }
+
+    static void pollsUntilSet() throws Exception {
+        start(() -> {
+            Thread.sleep(500);
+            shared = 1;
+        });
+        while (shared == 0) Thread.sleep(10);
+    }
+
+    static void pollsForEver() throws Exception {
+        both(() -> shared++, () -> shared++);
+        while (shared != 2) Thread.sleep(10);
+    }
+
+    static void waitsBesideATickingDaemon() throws Exception {
+        Thread ticker = new Thread(() -> {
+            while (true) LockSupport.parkNanos(1_000_000_000);
+        });
+        ticker.setDaemon(true);
+        ticker.start();
+        new CountDownLatch(1).await();
+    }
+
+    static void readsAChannel() throws Exception {
+        Action read = () -> check(Files.readString(Path.of("input")).equals("abc\n"));
+        both(read, read);
+    }
+
+    static void drawsSecureNumbers() {
+        check(!UUID.randomUUID().equals(UUID.randomUUID()));
+    }
+
+    static void failsInAPool() {
+        CompletableFuture.runAsync(() -> Integer.parseInt("x")).join();
+    }
+
+    static void hookSeesEndedThreads() {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> check(x == 1)));
+        start(() -> x = 1);
     }
 
     public static void main(String[] args) throws Exception {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -101,6 +102,14 @@ public class Cycles {
                 if (lock.tryLock()) nested(A).run();
                 lock.unlock();
             });
+            case "retaken-by-await" -> {
+                Condition never = lock.newCondition();
+                inTurn(() -> nest(() -> never.awaitNanos(1), lock, A), nested(lock, A));
+            }
+            case "awaited-inside" -> {
+                Condition never = lock.newCondition();
+                inTurn(() -> nest(() -> never.awaitNanos(1), A, lock, lock), nested(A, lock));
+            }
             case "started-in-between" -> {
                 CountDownLatch taken = new CountDownLatch(1);
                 synchronized (A) {

@@ -6,6 +6,8 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
 import java.util.Arrays;
+import java.util.Random;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
@@ -14,6 +16,7 @@ public final class Racy implements Cloneable {
     static long staticField;
     byte aligned, unaligned;
     int reflected, handled, mixed, cloned, twoLocks, readLocked, failedUpdate, acquireOnly, unfenced, moved, hot, readByMany;
+    int seeded;
 
     static final class Plain {
         static int unused;
@@ -52,6 +55,12 @@ public final class Racy implements Cloneable {
         inTurn(() -> strings[0] = "", () -> Array.get(strings, 0));
     }
 
+    static void useGlobalCounters() {
+        new Random();
+        new ThreadLocal<>();
+        ThreadLocalRandom.current();
+    }
+
     static void falseEdges(Racy o) throws Exception {
         inTurn(() -> {
             synchronized (new Object()) {
@@ -69,6 +78,13 @@ public final class Racy implements Cloneable {
         }, () -> {
             lock.readLock().lock();
             o.readLocked++;
+        });
+        inTurn(() -> {
+            o.seeded = 1;
+            useGlobalCounters();
+        }, () -> {
+            useGlobalCounters();
+            o.seeded = 2;
         });
         AtomicInteger flag = new AtomicInteger();
         inTurn(() -> {

@@ -5,6 +5,7 @@
  * error, to what the library would have linked. */
 #include "runtime/invoke/direct/var_handle_site.h"
 
+#include "core/probes.h"
 #include "loader/anchors.h"
 #include "loader/loader.h"
 #include "runtime/boxing.h"
@@ -225,8 +226,16 @@ static const LibraryLink *link_in_library(Thread *self, VarHandleSite *site)
     return kept;
 }
 
+static void link_lastingly(Thread *self, const LastingWork *work)
+{
+    link_in_library(self, work->subject);
+}
+
 Slot var_handle_site_delegate(Thread *self, VarHandleSite *site, Slot *arguments)
 {
+    if (unlikely(load_relaxed(&site->library) == NULL))
+        PROBE(lasting_work, self,
+              &(LastingWork){link_lastingly, .klass = site->method.holder, .subject = site});
     const LibraryLink *link = load_acquire(&site->library);
     if (link == NULL)
         link = link_in_library(self, site);

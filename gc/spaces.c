@@ -75,7 +75,6 @@ bool spaces_reserve(size_t old_limit, size_t eden_limit, size_t survivor_limit)
     /* No object may be at distance zero, which is null. */
     space_place(OLD, page_above(heap_base + 1), OLD->limit);
     mprotect(heap_base, heap_distance(OLD->base), PROT_NONE);
-    advise_huge_pages(heap_base, OLD->limit);
     return true;
 }
 
@@ -84,6 +83,7 @@ void space_resize(Space *space, size_t capacity)
     char *end = MAX_OF(space->base + capacity, space->top);
     vm_assert(end <= space->limit);
 
+    /* The old generation is first touched during pauses, where clearing fresh huge pages would show. */
     if (space != OLD && end > space->end)
         advise_huge_pages(space->base, end);
 

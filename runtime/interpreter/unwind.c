@@ -2,19 +2,40 @@
  * have none (JVMS 2.6.5). A method with handlers is never inlined, so only whole frames are searched. */
 #include "core/log.h"
 #include "core/probes.h"
+#include "gc/access.h"
 #include "runtime/exceptions.h"
 #include "runtime/interpreter/interpreter.h"
 #include "runtime/interpreter/slow_path.h"
 #include "runtime/resolve.h"
+#include "runtime/strings.h"
 #include "threads/monitor.h"
 
-static void log_throw(const Method *method, unsigned bci, const Object *exception)
+static COLD void log_event(Thread *self, const Object *exception, const char *event, const Method *method,
+                           unsigned bci)
 {
     Text text = {0};
+    text_printf(&text, "Exception <a '%s'", object_class(exception)->name->text);
+    const Object *message = object_load_ref(self, exception, KNOWN_OFFSET(Throwable, detailMessage));
+    if (message != NULL) {
+        text_printf(&text, ": ");
+        string_print(self, &text, message);
+    }
+    text_printf(&text, "> %s interpreter method <", event);
     method_print(&text, method);
-    log_write(LOG_EXCEPTIONS, LEVEL_INFO, "Exception <a '%s'> thrown in interpreter method <%s> at bci %u",
-              object_class(exception)->name->text, text_chars(&text), bci);
+    log_write(LOG_EXCEPTIONS, LEVEL_INFO, "%s> at bci %u", text_chars(&text), bci);
     text_release(&text);
+}
+
+/* One line for each method in the frame, those inlined into it first. */
+static COLD void log_throw(Thread *self, const Object *exception, const Code *code,
+                           const InstructionInfo *info)
+{
+    unsigned bci = info->bci;
+    for (unsigned scope = info->scope; scope != 0; scope = code->scopes[scope].caller) {
+        log_event(self, exception, "thrown in", code->scopes[scope].method, bci);
+        bci = code->scopes[scope].caller_bci;
+    }
+    log_event(self, exception, "thrown in", code->method, bci);
 }
 
 /* The bytecode of the frame's own method, which for inlined code is the call. */
@@ -33,7 +54,7 @@ static const Instruction *find_handler(Thread *self, Handle exception)
     const Method *method = code->method;
     unsigned bci = outermost_bci(code, info);
     if (log_enabled(LOG_EXCEPTIONS, LEVEL_INFO))
-        log_throw(method, bci, handle_get(exception));
+        log_throw(self, handle_get(exception), code, info);
     PROBE(seeking_handler, self, exception.cell);
 
     for (unsigned row = 0; row < method->handler_count; row++) {
@@ -49,6 +70,8 @@ static const Instruction *find_handler(Thread *self, Handle exception)
             if (!class_is_subtype(object_class(handle_get(exception)), caught))
                 continue;
         }
+        if (log_enabled(LOG_EXCEPTIONS, LEVEL_INFO))
+            log_event(self, handle_get(exception), "caught in", method, handler->handler);
         return code_find_entry(code, info->subroutine, handler->handler);
     }
     return NULL;

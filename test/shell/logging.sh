@@ -26,6 +26,24 @@ run "$heddle" -Xlog:verification:stderr:none Main
 is "standard error leaves standard output alone" "$out" ""
 contains "verification names each method" "$err" $'\nVerifying method Main.main([Ljava/lang/String;)V\n'
 
+cat >Throws.java <<'JAVA'
+public class Throws {
+    static void inner(int i) { if (i == 0) throw new IllegalStateException("last \u00e9"); }
+    static void outer(int i) { inner(i); }
+    public static void main(String[] args) {
+        try {
+            for (int i = 100_000; ; i--) outer(i);
+        } catch (IllegalStateException expected) {
+        }
+    }
+}
+JAVA
+jdk_tool javac Throws.java
+run "$heddle" -Xlog:exceptions::none Throws
+is "an exception is followed from its throw to its handler" \
+    "$(sed -n -E "s/.*IllegalStateException': last é> ([a-z]+) .*Throws\.([a-z]+).*/\1 \2/p" <<<"$out" | xargs)" \
+    "thrown inner thrown outer thrown main caught main"
+
 run "$heddle" -Xlog:gc::tags,l,pid,um,utc Main
 ok "decorators come in a fixed order" \
     grep -E '^\[[0-9-]{10}T[0-9:.]{12}\+0000\]\[[0-9]+ms\]\[[0-9]+\]\[info\]\[gc\] GC\(0\) Pause Full' <<<"$out"

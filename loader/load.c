@@ -42,7 +42,7 @@ static Class *load_from_boot_path(Thread *self, const Module *module, const Symb
     return klass;
 }
 
-static bool security_manager_is_set(Thread *self)
+bool security_manager_is_set(Thread *self)
 {
     const Class *system = LOADED_CLASS(System);
     return object_load_ref(self, class_mirror(system), KNOWN_OFFSET(System, security)) != NULL;

@@ -33,6 +33,8 @@ bool method_area_reopen(const LoaderHooks *hooks, Text *problem);
 
 Loader *loader_boot(void); /* No GC. */
 
+bool security_manager_is_set(Thread *self); /* Once java.lang.System is loaded. No GC. */
+
 /* The record of a java.lang.ClassLoader, made at the first call. A null handle is the boot loader. */
 Loader *loader_of_object(Thread *self, Handle object);
 Loader *loader_of_object_or_null(const Object *object); /* NULL if it has none yet. No GC. */

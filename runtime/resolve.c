@@ -11,6 +11,7 @@
 #include "runtime/intern.h"
 #include "runtime/invoke/linkage.h"
 #include "runtime/linkage_errors.h"
+#include "runtime/package_access.h"
 
 /* The low bits of the word. A pointer is to a Class, a Field, a Method or the Slot of a primitive constant.
  * The other two carry an anchor, of the LinkageError or of the object. */
@@ -83,7 +84,8 @@ static uintptr_t find_class(Thread *self, Class *holder, unsigned index)
     if (index == holder->this_index)
         return (uintptr_t)holder;
     Class *klass = class_load(self, holder->space->loader, pool_text(&holder->pool, index));
-    if (klass == NULL || !class_check_access(self, holder, klass))
+    if (klass == NULL || !package_access_check(self, holder, holder->space->loader, klass) ||
+        !class_check_access(self, holder, klass))
         return 0;
     log_at(LOG_CLASS_RESOLVE, LEVEL_DEBUG, "%s %s", holder->name->text, klass->name->text);
     return (uintptr_t)klass;

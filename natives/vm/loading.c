@@ -4,6 +4,7 @@
 #include "loader/loader.h"
 #include "natives/jni_entry.h"
 #include "runtime/initialize.h"
+#include "runtime/package_access.h"
 #include "runtime/strings.h"
 #include "threads/error.h"
 
@@ -78,7 +79,11 @@ jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initializ
 {
     ENTER_VM(env);
     Loader *record = loader_of_object(self, handle_of_jobject(loader));
-    return record == NULL ? NULL : class_result(self, class_load_by_name(self, record, name), initialize);
+    Class *klass = record == NULL ? NULL : class_load_by_name(self, record, name);
+    if (klass != NULL && caller != NULL &&
+        !package_access_check(self, mirror_class(jobject_get(caller)), record, klass))
+        return NULL;
+    return class_result(self, klass, initialize);
 }
 
 jclass JVM_FindClassFromClass(JNIEnv *env, const char *name, jboolean initialize, jclass from)

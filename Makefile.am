@@ -42,6 +42,10 @@ libheddle_a_SOURCES = $(vm_sources)
 EXTRA_libheddle_a_DEPENDENCIES = $(srcdir)/sources.am
 ARFLAGS = cr
 
+## The viewer of -Xrecord is assembled into the library.
+viewer_object = lab/inspect/page.o
+$(viewer_object): $(wildcard $(srcdir)/lab/inspect/viewer/*)
+
 ## New flags reach every object.
 $(libheddle_a_OBJECTS): $(srcdir)/Makefile.am config.status
 
@@ -158,7 +162,7 @@ hazards:
 
 ## ---- Housekeeping
 
-EXTRA_DIST = libjvm.map lab/explore/junit boot/image/training $(shell_tests) $(java_tests) $(test_files) README.md docs examples scripts
+EXTRA_DIST = libjvm.map lab/inspect/viewer lab/explore/junit boot/image/training $(shell_tests) $(java_tests) $(test_files) README.md docs examples scripts
 CLEANFILES = heddle-junit.jar class-lists.stamp images.stamp test/classes.stamp
 
 clean-local:

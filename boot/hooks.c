@@ -5,6 +5,7 @@
 #include "boot/image/image.h"
 #include "core/options.h"
 #include "lab/explore/explore.h"
+#include "lab/inspect/inspect.h"
 #include "lab/lab.h"
 #include "lab/statistics.h"
 #include "natives/diagnostics/attach.h"
@@ -40,6 +41,7 @@ static void sweep_weak_roots(bool full, WeakResolver *resolve, void *context)
     jni_sweep_weak_globals(resolve, context);
     if (!explore_is_wanted()) /* It keeps nothing until the last collection is over. */
         lab_sweep(full, resolve, context);
+    inspect_sweep(full, resolve, context);
     if (full)
         method_area_sweep(resolve, context);
 }
@@ -93,6 +95,7 @@ static void before_exit(Thread *self)
     attach_remove_socket();
     if (options.DumpLoadedClassList != NULL)
         image_append_class_list(self, options.DumpLoadedClassList);
+    inspect_finish(self);
     heap_log_exit();
     statistics_report(self);
     instruction_profile_write();
@@ -102,7 +105,7 @@ void hooks_install(void)
 {
     statistics_start();
     Text problem = {0};
-    if (!(explore_is_wanted() ? explore_install : lab_install)(&problem))
+    if (!(explore_is_wanted() ? explore_install : lab_install)(&problem) || !inspect_install(&problem))
         start_fail(text_chars(&problem));
     NativeHooks natives = native_hooks;
     if (options.DumpSharedSpaces)

@@ -44,9 +44,11 @@ typedef struct Options {
     const char *boot_class_path_append; /* Or NULL. */
     const char **patch_modules;         /* "module=path", ending with NULL; or NULL. */
     bool enable_preview;
-    bool race, lock_order; /* -Xrace, -Xlockorder */
-    const char *explore;   /* The keys of -Xexplore, or NULL without it. */
-    const char *replay;    /* The file of -Xreplay, or NULL. */
+    bool race, lock_order;         /* -Xrace, -Xlockorder */
+    const char *explore;           /* The keys of -Xexplore, or NULL without it. */
+    const char *replay;            /* The file of -Xreplay, or NULL. */
+    const char *record, *timeline; /* The files of -Xrecord and -Xtimeline, or NULL. */
+    bool step;                     /* -Xstep */
     VECTOR(ReportRequest) reports;
     VECTOR(const char *) suppression_files;
     Verification verification;

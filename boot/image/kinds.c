@@ -24,6 +24,7 @@ static const char indifferent_flags[] =
     " RequireSharedSpaces DumpSharedSpaces BootImageDirectory IgnoreUnrecognizedVMOptions PrintWarnings"
     " DisplayVMOutputToStderr PrintGC PrintGCDetails PrintVMOptions PrintFlagsFinal PrintCommandLineFlags"
     " DisableAttachMechanism HeapDumpOnOutOfMemoryError HeapDumpPath ExitOnOutOfMemoryError"
+    " RecordSteps SourcePath"
     " CrashOnOutOfMemoryError PrintConcurrentLocks PrintVMStatistics VMStatisticsFile NativeMemoryTracking ";
 
 /* Whoever logs these wants to see start-up happen. */

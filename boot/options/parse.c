@@ -169,6 +169,28 @@ static bool add_report(Parser *parser, const char *value, const char *detail)
     return true;
 }
 
+static bool set_record_file(Parser *parser, const char *value, const char *detail)
+{
+    if (value[0] != ':' || value[1] == '\0')
+        return option_refuse("Invalid %s: the form is -Xrecord:FILE.html", parser->option->text);
+    options.record = value + 1;
+    return true;
+}
+
+static bool set_timeline_file(Parser *parser, const char *value, const char *detail)
+{
+    if (value[0] != ':' || value[1] == '\0')
+        return option_refuse("Invalid %s: the form is -Xtimeline:FILE.json", parser->option->text);
+    options.timeline = value + 1;
+    return true;
+}
+
+static bool enable_stepping(Parser *parser, const char *value, const char *detail)
+{
+    options.step = true;
+    return true;
+}
+
 static bool add_suppressions(Parser *parser, const char *value, const char *detail)
 {
     if (value[0] != ':' || value[1] == '\0')
@@ -466,9 +488,9 @@ static const struct Rule {
     {"-Xsuppress*", add_suppressions, NULL},
     {"-Xexplore*", enable_explorer, NULL},
     {"-Xreplay*", enable_replay, NULL},
-    {"-Xrecord:*", refuse, NO_TOOL},
-    {"-Xstep*", refuse, NO_TOOL},
-    {"-Xtimeline:*", refuse, NO_TOOL},
+    {"-Xrecord*", set_record_file, NULL},
+    {"-Xstep", enable_stepping, NULL},
+    {"-Xtimeline*", set_timeline_file, NULL},
 };
 
 static bool apply_option(Parser *parser)

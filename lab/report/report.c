@@ -39,7 +39,7 @@ static struct {
 
 /* ---- Files */
 
-static char *expand_process_id(const char *pattern)
+char *report_expand_process_id(const char *pattern)
 {
     Text path = {0};
     for (const char *mark; (mark = strstr(pattern, "%p")) != NULL; pattern = mark + 2)
@@ -70,7 +70,7 @@ static FILE *create_unshared(char **path)
 /* The file stays empty until the end, so a VM that is killed never seems to have found nothing. */
 static bool create_file(const ReportRequest *request, Text *problem)
 {
-    ReportFile file = {.path = expand_process_id(request->path)};
+    ReportFile file = {.path = report_expand_process_id(request->path)};
     const char *suffix = strrchr(file.path, '.');
     file.is_sarif = suffix != NULL && strcmp(suffix, SARIF_SUFFIX) == 0;
     file.stream = request->is_inherited ? create_unshared(&file.path) : fopen(file.path, "we");

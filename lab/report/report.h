@@ -33,6 +33,9 @@ typedef struct Finding {
 /* Reads the suppressions and creates the files. Returns false with the reason in `problem`. */
 bool report_open(Text *problem);
 
+/* Returns a file's name with the process id for each "%p". The caller frees it. */
+char *report_expand_process_id(const char *pattern);
+
 /* Prints and keeps a finding. Returns false if it was suppressed, or merged into an earlier one. */
 bool report_finding(const Finding *finding);
 

@@ -1,5 +1,6 @@
 /* lab/explore/search/failure.c: reporting a run that failed: how it went, what went wrong, and how to replay
  * it. */
+#include "core/options.h"
 #include "core/output.h"
 #include "core/vm.h"
 #include "gc/access.h"
@@ -152,6 +153,8 @@ static void add_race(const Run *run)
 
 void search_report_failure(const Run *run, const char *schedule)
 {
+    if (options.record != NULL)
+        run = run_record(run);
     size_t switches = 0;
     for (size_t step = 1; step < run->steps.count; step++)
         switches += run->steps.items[step].thread != run->steps.items[step - 1].thread;

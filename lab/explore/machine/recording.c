@@ -1,0 +1,46 @@
+/* lab/explore/machine/recording.c: running a schedule once more for -Xrecord, which sees no other run. */
+#include "lab/explore/machine/machine.h"
+#include "lab/inspect/inspect.h"
+#include "threads/status.h"
+
+#include <stdlib.h>
+
+/* The scheduler leaves statuses alone, so they follow from what each thread is about to do. */
+static ThreadSighting sighting_of(const Actor *actor)
+{
+    const RunThread *thread = run_thread_of(actor);
+    ThreadSighting seen = {actor->thread, STATUS_RUNNABLE, 0};
+    if (actor == machine.actor ||
+        (thread->readiness != THREAD_BLOCKED && thread->readiness != THREAD_WAKEABLE))
+        return seen;
+    EventKind kind = thread->pending.kind;
+    if (kind == EVENT_PARK || kind == EVENT_SLEEP) {
+        seen.status = kind == EVENT_PARK ? STATUS_PARKED : STATUS_SLEEPING;
+    } else {
+        seen.status = kind == EVENT_LOCK || (kind == EVENT_WAKE && actor->is_notified)
+                          ? STATUS_BLOCKED
+                          : STATUS_IN_OBJECT_WAIT;
+        seen.awaited = location_object(thread->pending.location);
+    }
+    return seen;
+}
+
+static void each_actor(void (*visit)(ThreadSighting seen, void *context), void *context)
+{
+    for (unsigned index = 0; index < machine.run.thread_count; index++) {
+        if (!machine.actors[index]->has_ended)
+            visit(sighting_of(machine.actors[index]), context);
+    }
+}
+
+const Run *run_record(const Run *run)
+{
+    Choices choices = {0};
+    for (size_t index = 0; index < run->choices.count; index++)
+        vector_push(&choices, run->choices.items[index]);
+    inspect_begin_schedule(machine.driver, each_actor);
+    run = run_choices(&choices, true);
+    inspect_end_schedule(run->verdict == VERDICT_DEADLOCK);
+    free(choices.items);
+    return run;
+}

@@ -1,0 +1,369 @@
+/* lab/inspect/inspect.c: when the VM is described, and within what budget.
+ *
+ * Each step stops the world. A stop waits for the thread of the step before, which arrives only when it has
+ * run its bytecode or blocked in it. So the steps are in the order in which the bytecodes really ran, and
+ * every picture is of one instant. A watchman thread takes the picture when no thread steps, as in a
+ * deadlock. */
+#include "lab/inspect/inspect.h"
+
+#include "core/options.h"
+#include "core/probes.h"
+#include "gc/statistics.h"
+#include "lab/explore/explore.h"
+#include "lab/inspect/describe.h"
+#include "lab/inspect/sinks.h"
+#include "lab/lab.h"
+#include "lab/report/report.h"
+#include "runtime/interpreter/code.h"
+#include "threads/safepoint.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define STOP_REASON "Inspect"
+#define MOST_PAGE_BYTES (64 * MIB)
+#define MOST_MILESTONES 200
+#define MOST_MILESTONE_BYTES (16 * MIB)
+#define LULL_NANOS (100 * NANOS_PER_MILLI)
+#define HELD_BACK_NANOS NANOS_PER_MILLI
+
+static Probes earlier; /* The other tools' listeners. */
+
+static ThreadLister *each_thread = each_os_thread;
+static Thread *schedule_driver;
+
+/* Written while the world is stopped. */
+static struct {
+    bool has_begun, has_ended;
+    bool records_steps;
+    unsigned steps, milestones, milestones_left_out;
+} run;
+
+/* Written by any thread. */
+static bool has_stepped; /* Since the watchman last looked. */
+static bool has_gap;     /* A step has gone by since the last picture. */
+static bool finding_wants_picture;
+
+static void doze(int64_t nanos)
+{
+    os_wait(&(uint32_t){0}, 0, clock_deadline_after(nanos));
+}
+
+/* ---- Pictures */
+
+/* No other tool may take these reads for the program's. */
+static void describe_all(Thread *self)
+{
+    Probes listeners = probes;
+    probes.access = probes.before_read = NULL;
+    threads_describe(self, each_thread, exchange(&has_gap, false));
+    classes_describe(self);
+    objects_describe(self);
+    areas_describe();
+    probes.access = listeners.access;
+    probes.before_read = listeners.before_read;
+}
+
+static void announce_moment(const char *kind, const Thread *thread, const char *detail)
+{
+    Row row = {0};
+    row_add(&row, "%c", KEY_MOMENT);
+    row_add(&row, "%s", kind);
+    row_add(&row, "%" PRIu64, thread == NULL ? 0 : thread->id);
+    if (detail != NULL)
+        row_add(&row, "%s", detail);
+    stream_announce(&row);
+}
+
+PRINTF_LIKE(1, 2) static void announce_omission(const char *format, ...)
+{
+    Row row = {0};
+    row_add(&row, "%c", KEY_OMISSION);
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&row, format, arguments);
+    va_end(arguments);
+    row_end_cell(&row);
+    stream_announce(&row);
+}
+
+static void count_step(void)
+{
+    if (!run.records_steps || (++run.steps < options.RecordSteps && page_size() < MOST_PAGE_BYTES))
+        return;
+    store_relaxed(&run.records_steps, false);
+    announce_omission(
+        "Steps after the first %u were left out (the budget is -XX:RecordSteps=%u, or %zu MB). From there on "
+        "only collections, findings, long waits and the end are shown.",
+        run.steps, options.RecordSteps, MOST_PAGE_BYTES / MIB);
+}
+
+static bool may_take_milestone(void)
+{
+    if (!run.has_begun || run.has_ended)
+        return false;
+    if (run.records_steps || options.step)
+        return true;
+    if (run.milestones < MOST_MILESTONES && page_size() < MOST_PAGE_BYTES + MOST_MILESTONE_BYTES)
+        return ++run.milestones;
+    if (run.milestones_left_out++ == 0)
+        announce_omission("Collections and waits after the next %u were left out too.", run.milestones);
+    return false;
+}
+
+/* ---- The watchman */
+
+static void look_at_lull(Thread *self)
+{
+    static uint64_t version_shown;
+    world_stop(self, STOP_REASON);
+    if (!run.has_ended && run.milestones_left_out == 0) {
+        uint64_t version = stream_version();
+        threads_describe(self, each_thread, exchange(&has_gap, false));
+        bool has_changed = stream_version() != version, is_stuck = threads_are_stuck();
+        bool is_news = has_changed || (is_stuck && version != version_shown);
+        if (is_news && may_take_milestone()) {
+            describe_all(self);
+            announce_moment(is_stuck ? "stuck" : "lull", NULL, NULL);
+            count_step();
+            version_shown = stream_version();
+        }
+        page_flush();
+        if (options.step)
+            terminal_notice_lull(is_news && is_stuck);
+    }
+    world_resume(self);
+}
+
+static void *run_watchman(void *thread)
+{
+    Thread *self = thread;
+    thread_attach(self);
+    for (;;) {
+        safe_state_enter(self);
+        doze(LULL_NANOS);
+        safe_state_leave(self);
+        if (exchange(&has_stepped, false))
+            page_flush();
+        else
+            look_at_lull(self);
+    }
+    return NULL;
+}
+
+/* ---- Listeners */
+
+/* Classes of the JDK that are stepped on request run long before the user's code does. */
+static bool begin(Thread *self)
+{
+    if (explore_is_wanted() || lab_is_jdk_class(frame_code(self->frame)->method->holder))
+        return false;
+    world_stop(self, STOP_REASON);
+    bool is_first = !run.has_begun;
+    store_relaxed(&run.has_begun, true);
+    ages_describe();
+    world_resume(self);
+    if (is_first) {
+        Thread *watchman = thread_create(0);
+        vm_check(watchman != NULL && os_thread_start(run_watchman, watchman, MIB));
+    }
+    return true;
+}
+
+/* Returns false if the thread must wait, and take the step again. */
+static bool try_step(Thread *self)
+{
+    if (options.step && terminal_holds_back(self))
+        return false;
+    store_relaxed(&has_stepped, true);
+    if (!load_relaxed(&run.records_steps) && !load_relaxed(&finding_wants_picture) &&
+        !(options.step && terminal_wants_step(self))) {
+        store_relaxed(&has_gap, true);
+        return true;
+    }
+
+    world_stop(self, STOP_REASON);
+    if (!run.has_ended && !(options.step && terminal_holds_back(self))) {
+        store_relaxed(&finding_wants_picture, false);
+        thread_note_access(self);
+        describe_all(self);
+        announce_moment("step", self, NULL);
+        count_step();
+        if (options.step && terminal_wants_step(self))
+            terminal_stop_at_step(self);
+    }
+    bool may_go = !(options.step && terminal_holds_back(self));
+    world_resume(self);
+    return may_go;
+}
+
+static void stepping(Thread *self)
+{
+    if (self == schedule_driver || (!load_relaxed(&run.has_begun) && !begin(self)))
+        return;
+    while (!try_step(self)) {
+        safe_state_enter(self);
+        doze(HELD_BACK_NANOS);
+        safe_state_leave(self);
+    }
+}
+
+static void seeking_handler(Thread *self, const Ref *exception)
+{
+    if (self == schedule_driver || !load_relaxed(&run.has_begun) || !load_relaxed(&run.records_steps) ||
+        !method_is_stepped(frame_code(self->frame)->method))
+        return;
+    world_stop(self, STOP_REASON);
+    if (!run.has_ended) {
+        Row thrown = {0};
+        row_add_object(&thrown, ref_decode(*exception));
+        describe_all(self);
+        announce_moment("throw", self, thrown.chars);
+        count_step();
+        text_release(&thrown);
+    }
+    world_resume(self);
+}
+
+static void announce_pause(const char *name, int64_t start_nanos, int64_t end_nanos)
+{
+    Row row = {0};
+    row_add(&row, "%c", KEY_PAUSE);
+    row_add(&row, "%s", name);
+    row_add(&row, "%" PRId64, start_nanos);
+    row_add(&row, "%" PRId64, end_nanos);
+    stream_announce(&row);
+}
+
+static void collected(Thread *self, bool full)
+{
+    if (earlier.collected != NULL)
+        earlier.collected(self, full);
+    CollectorStatistics last = heap_collector_statistics(full ? COLLECTOR_FULL : COLLECTOR_YOUNG);
+    Text name = {0};
+    text_printf(&name, "%s collection (%s)", full ? "Full" : "Young", last.cause);
+    int64_t now = clock_monotonic_nanos();
+    announce_pause(name.chars, now - (last.end_nanos - last.start_nanos), now);
+    if (may_take_milestone()) {
+        ages_describe();
+        describe_all(self);
+        announce_moment("collection", self, name.chars);
+        count_step();
+    }
+    text_release(&name);
+}
+
+static void world_resuming(const char *reason, int64_t requested_nanos, int64_t reached_nanos)
+{
+    if (strcmp(reason, STOP_REASON) == 0)
+        return;
+    Text name = {0};
+    text_printf(&name, "Safepoint: %s", reason);
+    announce_pause(name.chars, requested_nanos, clock_monotonic_nanos());
+    announce_pause("Reaching the safepoint", requested_nanos, reached_nanos);
+    text_release(&name);
+}
+
+static void status_changed(Thread *thread)
+{
+    Row row = {0};
+    row_add(&row, "%c", KEY_STATUS);
+    row_add(&row, "%" PRIu64, thread->id);
+    thread_print_name(&row, thread);
+    row_end_cell(&row);
+    text_printf(&row, "%s", thread_status_name(thread->status));
+    if (thread->blocked_on != 0 && strcmp(thread_status_name(thread->status), "runnable") != 0) {
+        text_printf(&row, " on ");
+        class_print_name(&row, object_class(ref_decode(thread->blocked_on)));
+    }
+    row_end_cell(&row);
+    stream_announce(&row);
+}
+
+static void found(const Finding *finding)
+{
+    bool is_pictured = load_relaxed(&run.records_steps) || schedule_driver != NULL;
+    Row row = {0};
+    row_add(&row, "%c", KEY_FINDING);
+    row_add(&row, "%s", is_pictured ? "last" : "next");
+    row_add(&row, "%s: %s", finding->kind, finding->summary);
+    row_add(&row, "%s", finding->advice ?: "");
+    stream_announce(&row);
+    if (schedule_driver != NULL)
+        announce_moment("end", NULL, NULL);
+    store_relaxed(&finding_wants_picture, options.record != NULL && !is_pictured);
+    page_flush();
+}
+
+/* ---- The beginning and the end */
+
+bool inspect_install(Text *problem)
+{
+    bool steps = options.record != NULL || options.step;
+    if (!steps && options.timeline == NULL)
+        return true;
+    if (explore_is_wanted() && (options.step || options.timeline != NULL)) {
+        text_printf(problem,
+                    "-Xexplore and -Xreplay cannot be combined with %s; -Xrecord shows a failing schedule",
+                    options.step ? "-Xstep" : "-Xtimeline");
+        return false;
+    }
+    if ((options.record != NULL && !page_open(problem)) ||
+        (options.timeline != NULL && !timeline_open(problem)))
+        return false;
+    earlier = probes;
+    probes.collected = collected;
+    report_listen(found);
+    if (options.timeline != NULL) {
+        probes.status_changed = status_changed;
+        probes.world_resuming = world_resuming;
+    }
+    if (steps) {
+        run.records_steps = options.record != NULL;
+        probes.watches_steps = method_is_stepped;
+        probes.stepping = stepping;
+        probes.seeking_handler = seeking_handler;
+    }
+    return true;
+}
+
+void inspect_begin_schedule(Thread *driver, ThreadLister *each_actor)
+{
+    schedule_driver = driver;
+    each_thread = each_actor;
+    run.has_begun = true;
+    ages_describe();
+}
+
+void inspect_end_schedule(bool is_deadlocked)
+{
+    if (is_deadlocked || !run.records_steps) {
+        describe_all(schedule_driver);
+        announce_moment(is_deadlocked ? "stuck" : "lull", NULL, NULL);
+    }
+}
+
+void inspect_sweep(bool full, WeakResolver *resolve, void *context)
+{
+    if (!run.has_begun)
+        return;
+    objects_sweep(full, resolve, context);
+    if (full)
+        classes_sweep(resolve, context);
+}
+
+void inspect_finish(Thread *self)
+{
+    if (options.timeline != NULL)
+        timeline_close();
+    if (options.record == NULL)
+        return;
+    world_stop(self, STOP_REASON);
+    if (run.has_begun) {
+        describe_all(self);
+        announce_moment("end", NULL, NULL);
+    }
+    run.has_ended = true;
+    page_flush();
+    world_resume(self);
+}

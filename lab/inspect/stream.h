@@ -1,0 +1,60 @@
+/* lab/inspect/stream.h: the one stream of events that -Xrecord, -Xstep and -Xtimeline draw on.
+ *
+ * An event is a row of text cells, and its first cell is a key. Most rows are patches: they replace the row
+ * of that key in a model of the VM, and one with no other cell removes it. The rest tell of something that
+ * happened. docs/inspect.md lists the cells of each kind.
+ *
+ * Lock: LOCK_STREAM, which is held while a sink hears a row. The model changes only while the world is
+ * stopped, and may be read then. No GC. */
+#pragma once
+
+#include "core/text.h"
+
+/* The first character of a key. */
+enum {
+    KEY_AREAS = 'a',
+    KEY_TLAB = 'b',
+    KEY_CLASS = 'c',
+    KEY_FRAME = 'f',
+    KEY_AGES = 'g',
+    KEY_METHOD = 'm',
+    KEY_OBJECT = 'o',
+    KEY_POOL_ENTRY = 'p',
+    KEY_SOURCE = 's',
+    KEY_THREAD = 't',
+
+    KEY_MOMENT = '@', /* The patches so far make a whole picture. */
+    KEY_FINDING = '!',
+    KEY_OMISSION = '?',
+    KEY_STATUS = '~',
+    KEY_PAUSE = '|',
+};
+
+/* A row that is being built. Each cell ends with a NUL, which modified UTF-8 never holds. */
+typedef Text Row;
+
+void row_add(Row *row, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Ends a cell that was written with the functions of core/text.h. */
+void row_end_cell(Row *row);
+
+/* Returns "" beyond the last cell. */
+const char *row_cell(const Row *row, size_t index);
+size_t row_cell_count(const Row *row);
+
+void stream_add_sink(void (*sink)(const Row *row));
+
+/* These release the row. A patch that changes nothing is dropped, and gives false. */
+bool stream_patch(Row *row);
+void stream_announce(Row *row);
+
+void stream_remove(const char *key_format, ...) PRINTF_LIKE(1, 2);
+
+/* How many patches have changed the model. */
+uint64_t stream_version(void);
+
+/* Returns NULL if there is no such row. */
+const Row *model_find(const char *key_format, ...) PRINTF_LIKE(1, 2);
+
+/* Visits the rows whose keys start with `prefix`, in the order of the numbers in them. */
+void model_each(const char *prefix, void (*visit)(const Row *row));

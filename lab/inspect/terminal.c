@@ -1,0 +1,228 @@
+/* lab/inspect/terminal.c: -Xstep, the commands. They come from standard input, and the views go to standard
+ * error.
+ *
+ * The state changes only while the world is stopped. Stepping chooses one thread, and holds the others back
+ * at their next steps until that one waits or ends. */
+#include "core/scratch.h"
+#include "lab/inspect/describe.h"
+#include "lab/inspect/sinks.h"
+#include "lab/report/frames.h"
+#include "runtime/interpreter/interpreter.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define LONGEST_COMMAND 256
+
+/* The lulls for which the chosen thread may wait, since it may only be slow to wake. */
+#define PATIENCE 8
+
+static const char help[] =
+    "step, or Enter  run one bytecode          threads      every thread and its PC\n"
+    "next            run to the next line      stack        frames, locals and operands\n"
+    "over            the same, over calls      code         the method's bytecode\n"
+    "finish          run until this returns    heap         spaces and objects\n"
+    "continue        let all threads run       object N     the fields of object #N\n"
+    "thread NAME     let only that one run     classes      stages and statics\n"
+    "break LINE      also Class:LINE           pool CLASS   its constant pool\n"
+    "break METHOD    also Class.METHOD         monitors     owners and waiters\n"
+    "delete          remove all breakpoints    quit         run on without stopping\n";
+
+typedef enum Goal { GOAL_STEP, GOAL_LINE, GOAL_LINE_HERE, GOAL_RETURN, GOAL_BREAKPOINT, GOAL_END } Goal;
+
+typedef struct Position {
+    const Method *method;
+    int bci, line;
+    uint32_t depth;
+} Position;
+
+static bool any_is_held_back; /* Set by any thread. */
+static Goal goal;
+static unsigned lulls;  /* Since the last stop. */
+static uint64_t chosen; /* The id of the one thread that may step, or 0. */
+static Position origin; /* Where the goal was set. */
+static VECTOR(char *) breakpoints;
+
+static Position position_of(const Thread *thread)
+{
+    const Code *code = frame_code(thread->frame);
+    int bci = code_info(code, thread->pc)->bci;
+    return (Position){code->method, bci, method_line_number(code->method, bci),
+                      frame_depth(thread, thread->frame)};
+}
+
+/* Whether `wanted` is `name`, or the end of it after a dot. */
+static bool names(const char *wanted, const char *name)
+{
+    size_t length = strlen(wanted), whole = strlen(name);
+    return length <= whole && strcmp(name + whole - length, wanted) == 0 &&
+           (length == whole || strchr(".:$", name[whole - length - 1]) != NULL);
+}
+
+static bool is_breakpoint(Position at)
+{
+    if (breakpoints.count == 0 || (at.bci != 0 && method_line_number(at.method, at.bci - 1) == at.line))
+        return false;
+    Text line = {0}, method = {0};
+    class_print_name(&line, at.method->holder);
+    text_printf(&line, ":%d", at.line);
+    frame_print_method(&method, &(TraceFrame){.method = (Method *)at.method});
+    bool found = false;
+    for (size_t index = 0; index < breakpoints.count; index++)
+        found |= names(breakpoints.items[index], line.chars) ||
+                 (at.bci == 0 && names(breakpoints.items[index], method.chars));
+    text_release(&line);
+    text_release(&method);
+    return found;
+}
+
+bool terminal_holds_back(const Thread *thread)
+{
+    if (chosen == 0 || chosen == thread->id)
+        return false;
+    store_relaxed(&any_is_held_back, true);
+    return true;
+}
+
+bool terminal_wants_step(const Thread *thread)
+{
+    if (goal == GOAL_END || (goal == GOAL_BREAKPOINT && breakpoints.count == 0))
+        return false;
+    Position at = position_of(thread);
+    bool is_new_line = at.line != origin.line || at.depth != origin.depth || at.line < 0;
+    return goal == GOAL_STEP || (goal == GOAL_LINE && is_new_line) ||
+           (goal == GOAL_LINE_HERE && is_new_line && at.depth <= origin.depth) ||
+           (goal == GOAL_RETURN && at.depth < origin.depth) || is_breakpoint(at);
+}
+
+/* It reads no further than the line, since the program shares the input. While the world is stopped no Java
+ * handler can run, so an interrupt ends the process at once. Returns false at the end of the input. */
+static bool read_command(char *line)
+{
+    page_flush();
+    fputs("(heddle) ", stderr);
+    struct sigaction by_default = {.sa_handler = SIG_DFL}, interrupt, terminate;
+    sigaction(SIGINT, &by_default, &interrupt);
+    sigaction(SIGTERM, &by_default, &terminate);
+    size_t length = 0;
+    char next = '\0';
+    while (read(STDIN_FILENO, &next, 1) == 1 && next != '\n') {
+        if (next != '\r' && length < LONGEST_COMMAND - 1)
+            line[length++] = next;
+    }
+    line[length] = '\0';
+    sigaction(SIGINT, &interrupt, NULL);
+    sigaction(SIGTERM, &terminate, NULL);
+    if (!isatty(STDIN_FILENO))
+        fprintf(stderr, "%s\n", line);
+    return length > 0 || next == '\n';
+}
+
+/* A command may be cut short, and the first that fits is meant. */
+static bool is(const char *word, const char *command)
+{
+    return strncmp(word, command, strlen(word)) == 0;
+}
+
+static bool set_goal(const char *word, uint64_t thread)
+{
+    static const char *const commands[] = {"step", "next", "over", "finish", "continue", "quit"};
+    for (Goal each = GOAL_STEP; each <= GOAL_END; each++) {
+        if (is(word, commands[each])) {
+            goal = thread == 0 && each < GOAL_BREAKPOINT ? GOAL_STEP : each;
+            chosen = each < GOAL_BREAKPOINT ? thread : 0;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool choose_thread(const char *name)
+{
+    uint64_t thread = view_find_thread(name);
+    if (thread == 0) {
+        fprintf(stderr, "There is no thread %s. \"threads\" lists them.\n", name);
+        return false;
+    }
+    goal = GOAL_STEP;
+    chosen = thread;
+    return true;
+}
+
+static void inspect(const char *word, const char *argument, uint64_t thread)
+{
+    if (is(word, "break") && *argument != '\0') {
+        vector_push(&breakpoints, strdup(argument));
+    } else if (is(word, "delete")) {
+        while (breakpoints.count > 0)
+            free(breakpoints.items[--breakpoints.count]);
+    } else if (is(word, "threads")) {
+        view_threads();
+    } else if (is(word, "stack")) {
+        view_stack(*argument != '\0' ? view_find_thread(argument) : thread);
+    } else if (is(word, "code")) {
+        view_code(thread);
+    } else if (is(word, "heap")) {
+        view_heap();
+    } else if (is(word, "object")) {
+        view_object(argument + (*argument == '#'));
+    } else if (is(word, "classes")) {
+        view_classes();
+    } else if (is(word, "pool")) {
+        view_pool(argument);
+    } else if (is(word, "monitors")) {
+        view_monitors();
+    } else {
+        fputs(help, stderr);
+    }
+}
+
+/* `thread` is 0 if none is at a step. */
+static void take_commands(uint64_t thread)
+{
+    char line[LONGEST_COMMAND];
+    while (read_command(line)) {
+        char *argument = line + strspn(line, " ");
+        const char *word = strsep(&argument, " ");
+        const char *value = argument == NULL ? "" : argument + strspn(argument, " ");
+        if (*value == '\0' && set_goal(word, thread))
+            return;
+        if (*value == '\0' || !is(word, "thread"))
+            inspect(word, value, thread);
+        else if (choose_thread(value))
+            return;
+    }
+    set_goal("quit", 0);
+}
+
+void terminal_stop_at_step(const Thread *thread)
+{
+    if (origin.method == NULL)
+        fputs("Stopped before the first bytecode. Enter takes a step, and \"help\" lists the commands.\n",
+              stderr);
+    origin = position_of(thread);
+    lulls = 0;
+    view_position(thread->id);
+    take_commands(thread->id);
+}
+
+void terminal_notice_lull(bool is_newly_stuck)
+{
+    const Row *thread = model_find("%c%" PRIu64, KEY_THREAD, chosen);
+    const char *status = thread == NULL ? "gone" : row_cell(thread, 2);
+    bool is_in_the_way = exchange(&any_is_held_back, false) && ++lulls >= PATIENCE;
+    if (chosen != 0 && (thread == NULL || is_in_the_way)) {
+        fprintf(stderr, "Thread %" PRIu64 " is %s and takes no step, so any thread may.\n", chosen, status);
+        goal = GOAL_STEP;
+        chosen = 0;
+    }
+    if (is_newly_stuck && goal != GOAL_END) {
+        fputs("No thread can run.\n", stderr);
+        view_threads();
+        view_monitors();
+        take_commands(0);
+    }
+}

@@ -1,0 +1,76 @@
+#!/bin/bash
+# The lessons of examples/course run as their comments say, and -Xrecord, -Xstep and -Xtimeline show them.
+# shellcheck source=test/tap.sh
+source "$(dirname "$0")/../tap.sh"
+
+course=$root/examples/course
+jdk_tool javac -g -d classes "$course"/*.java "$root/test/page/Awkward.java"
+program=(-cp classes "-XX:SourcePath=$course")
+
+for file in "$course"/*.java; do
+    name=$(basename "$file" .java)
+    [[ $name != Deadlock ]] || continue
+    read -r -a flags < <(sed -n -E 's|^// Run: +heddle (.*) examples/.*|\1|p' "$file")
+    expected_status=0
+    [[ ${flags[0]} != -Xrace ]] || expected_status=66
+    run "$heddle" "${flags[@]}" "${program[@]}" "$name"
+    is "$name" "$status $out" "$expected_status $(sed -n 's|.*// expect: ||p' "$file")"
+done
+
+"$heddle" -Xrecord:deadlock.html "${program[@]}" Deadlock &
+for ((tries = 0; tries < 600; tries++)); do
+    grep -q -s '^\["@","stuck"' deadlock.html && break
+    sleep 0.1
+done
+kill -TERM $! && wait $!
+contains "a deadlocked run that is interrupted completes its page" "$(tail -n 1 deadlock.html)" '"@","end"'
+
+run "$heddle" -Xrecord:source.html "$course/Frames.java"
+contains "source-file mode starts at the user's main" "$(grep -m 1 '^\["m' source.html)" Frames.main
+run "$heddle" -Xrecord:jdk.html -XX:InspectClasses=java.lang.Integer "${program[@]}" Linking
+ok "classes of the JDK are stepped on request" grep -q '^\["m[0-9.]*","java.lang.Integer.parseInt"' jdk.html
+run "$heddle" -Xrecord:stress.html -Xstress:gc=1 "${program[@]}" Reachable
+is "objects are followed through constant collections" "$status $out" "0 2"
+run "$heddle" -Xrecord:awkward.html -XX:RecordSteps=50 "${program[@]}" Awkward
+is "a run that throws keeps to its budget" "$status $(grep -c '^\["@","step"' awkward.html)" "1 50"
+run "$heddle" -Xrecord:missing/page.html "${program[@]}" Frames
+contains "a file that cannot be written is refused" "$status $out$err" "Cannot write missing/page.html"
+
+run "$heddle" -Xexplore -Xrecord:explored.html "${program[@]}" Deadlock
+is "-Xexplore records its failing schedule" "$status $(grep -c '^\["!","last","deadlock' explored.html)" "66 1"
+run "$heddle" -Xexplore "${program[@]}" Deadlock
+run "$heddle" -Xreplay:heddle-Deadlock.schedule -Xrecord:replayed.html "${program[@]}" Deadlock
+is "so does -Xreplay, of one that was saved without it" "$status $(grep -c '^\["!"' replayed.html)" "66 1"
+
+# step CLASS COMMAND...: prints the session.
+step() {
+    printf '%s\n' "${@:2}" | timeout 120 "$heddle" -Xstep "${program[@]}" "$1" 2>&1
+}
+
+session=$(step Frames 'break add' continue continue stack finish 'pool Frames' classes heap)
+contains "-Xstep stops at a breakpoint" "$session" "[0 x] 3 [1 y] 5"
+contains "and shows the caller's operands" "$session" "operands: 7, (passed on)"
+contains "and the result" "$session" "operands: 7, 8"
+contains "and the constant pool" "$session" "Frames.add(II)I -> int Frames.add(int, int)"
+contains "and runs on when its input ends" "$session" "15 15000000000"
+session=$(step SharedCounter 'break SharedCounter:14' continue 'thread other' 'thread main' 'thread other' 'thread 99')
+is "the chosen thread runs next" "$(sed -n -E 's/^Thread [0-9]+ "([a-z]+)".*/\1/p' <<<"$session" | tail -n 3 | xargs)" \
+    "other main other"
+contains "an unknown one is refused" "$session" "There is no thread 99"
+
+run "$heddle" -Xtimeline:promotion.json -Xmn10m "${program[@]}" Promotion
+for event in '"waiting on Mailbox"' '"blocked on Mailbox"' '"reader"' '"Young collection' '"Safepoint: GenCollect'; do
+    ok "-Xtimeline has $event" grep -q -F "\"name\":$event" mailbox.json promotion.json
+done
+
+if ! command -v chromium chromedriver python3 | wc -l | grep -q -x 3; then
+    skip "the pages in a browser" "it needs chromium, chromedriver and python3"
+    tap_done
+fi
+ok "a timeline is JSON" python3 -m json.tool mailbox.json
+run python3 -B "$root/test/page/check_pages.py"
+while read -r line; do
+    if [[ $line == "ok "* ]]; then pass "${line#ok }"; else fail "${line#not ok }"; fi
+done <<<"$out"
+is "the browser ran every check" "$status $err" "0 "
+tap_done

@@ -140,6 +140,9 @@ Readiness waiting_readiness(Actor *actor);
 /* Whether every thread that waits for a time would only look again, see the same, and wait again. */
 bool waiting_is_all_polling(void);
 
+/* Whether some threads wait for each other's monitors, which nothing that the rest do can end. */
+bool waiting_has_monitor_cycle(void);
+
 /* Notifies all that wait on the Thread of an actor that is ending. */
 void waiting_announce_end(Actor *actor);
 

@@ -24,6 +24,9 @@
 /* A thread that has had this many steps in a row is probably waiting for another. */
 #define LONG_STREAK 256
 
+/* A run that some timer keeps going is searched for a deadlock this often. */
+#define STEPS_PER_CYCLE_CHECK 4096
+
 #define ALARM_REPEAT_MICROS 250000
 
 Machine machine;
@@ -175,6 +178,8 @@ static void check_limits(void)
     Run *run = &machine.run;
     if (run->steps.count >= explore_settings.steps)
         scheduler_end(VERDICT_TOO_LONG, "it had not ended after %zu steps", run->steps.count);
+    if (run->steps.count % STEPS_PER_CYCLE_CHECK == STEPS_PER_CYCLE_CHECK - 1 && waiting_has_monitor_cycle())
+        scheduler_end(VERDICT_DEADLOCK, "threads wait for each other's monitors, while others run on");
     if (alarms != 0)
         scheduler_end(VERDICT_TOO_LONG, "the time ran out");
     size_t busy_steps = run->steps.count - step_of_last_timeout;

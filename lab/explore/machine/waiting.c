@@ -4,6 +4,7 @@
  * for whatever its pending event names. Hoisted work comes here too, as the driver, and must never block. */
 #include "core/run_state.h"
 #include "core/vm.h"
+#include "gc/access.h"
 #include "lab/explore/machine/order.h"
 #include "lab/lab.h"
 #include "threads/error.h"
@@ -106,11 +107,15 @@ static bool throw_if_interrupted(Actor *actor, const char *message)
     return status_throw_if_interrupted(actor->thread, message);
 }
 
-static uint64_t count_changes(void)
+/* It differs after anything that a poller could see, Thread.getState included. */
+static uint64_t hash_changes(void)
 {
     uint64_t changes = 0;
-    for (unsigned i = 0; i < machine.run.thread_count; i++)
-        changes += machine.actors[i]->spin.changes;
+    for (unsigned i = 0; i < machine.run.thread_count; i++) {
+        const Object *thread = ref_decode(machine.run.threads[i].object);
+        Slot status = access_peek(thread, KNOWN_OFFSET(Thread, threadStatus), TYPE_INT, ACCESS_PLAIN);
+        changes = hash_mix(hash_mix(changes, machine.actors[i]->spin.changes), (uint32_t)status.i);
+    }
     return changes;
 }
 
@@ -125,7 +130,7 @@ static void note_timed_wait(Actor *actor)
     if (machine.detailed) /* This caches sites in the frames, which must not make the first wait differ. */
         site_here(actor->thread);
     uint64_t frames = spin_hash_frames(thread), state = hash_mix(frames, actor->stale_reads);
-    uint64_t changes = count_changes();
+    uint64_t changes = hash_changes();
     actor->only_polls =
         frames != 0 && !keeps_monitor && state == actor->waited_in && changes == actor->changes_at_wait;
     actor->waited_in = state;
@@ -134,13 +139,41 @@ static void note_timed_wait(Actor *actor)
 
 bool waiting_is_all_polling(void)
 {
-    uint64_t changes = count_changes();
+    uint64_t changes = hash_changes();
     for (unsigned i = 0; i < machine.run.thread_count; i++) {
         const Actor *actor = machine.actors[i];
         if (actor->deadline != WAIT_FOREVER && !(actor->only_polls && actor->changes_at_wait == changes))
             return false;
     }
     return true;
+}
+
+/* Returns NULL unless the actor is kept out of a monitor. */
+static const Actor *owner_awaited_by(const Actor *actor)
+{
+    if (actor->has_ended || run_thread_of(actor)->pending.kind != EVENT_LOCK)
+        return NULL;
+    Ref wanted = ref_encode(pending_object(actor));
+    for (unsigned i = 0; i < machine.run.thread_count; i++) {
+        const Thread *other = machine.actors[i]->thread;
+        for (const HeldLock *held = other->locks; held < other->locks_top; held++) {
+            if (held->object == wanted && other->blocked_on != wanted && i != actor->index)
+                return machine.actors[i];
+        }
+    }
+    return NULL;
+}
+
+bool waiting_has_monitor_cycle(void)
+{
+    for (unsigned i = 0; i < machine.run.thread_count; i++) {
+        const Actor *actor = machine.actors[i];
+        for (unsigned length = 0; actor != NULL && length < machine.run.thread_count; length++)
+            actor = owner_awaited_by(actor);
+        if (actor != NULL)
+            return true;
+    }
+    return false;
 }
 
 /* Waiting ends a spin, but is no change that a poller could be waiting for. */

@@ -1,0 +1,19 @@
+#!/bin/bash
+# Timers neither hide a deadlock from the explorer nor pass for a livelock.
+# shellcheck source=test/tap.sh
+source "$(dirname "$0")/../tap.sh"
+
+jdk_tool javac -d classes "$root"/test/java/explore/support/{Machine,Timers}.java
+
+explore() {
+    run "$heddle" "-Xexplore:schedules=100,steps=20000,jobs=1,method=explore.support.Timers#$1" -cp classes
+}
+
+for method in pollsAThreadsState pollsInsideAMonitor; do
+    explore $method
+    is "$method ends" $status 0
+done
+explore deadlocksBesideATimer
+is "a periodic task does not hide a deadlock" $status 66
+contains "which is named" "$err" "threads wait for each other's monitors"
+tap_done

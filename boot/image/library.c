@@ -38,6 +38,7 @@ static Class *boot_class(Thread *self, const char *name)
 
 static Field *field_of(const Class *klass, const char *name)
 {
+    vm_assert(klass != NULL);
     for (const Class *holder = klass; holder != NULL; holder = holder->super)
         for (Field *field = holder->fields; field < holder->fields + holder->field_count; field++)
             if (symbol_is(field->name, name))

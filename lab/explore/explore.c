@@ -25,8 +25,11 @@
 /* No thread of a run has this name. */
 #define DRIVER_HASH_SEED 0
 
+static bool has_failed;
+
 void explore_fail(const char *format, ...)
 {
+    has_failed = true;
     Text message = {0};
     va_list arguments;
     va_start(arguments, format);
@@ -159,7 +162,7 @@ static void run_out_of_memory(Thread *self)
 
 static void warn_if_unexplored(void)
 {
-    if (machine.driver == NULL)
+    if (machine.driver == NULL && !has_failed)
         vm_warning("Nothing was explored, as no main method outside the JDK was reached");
 }
 

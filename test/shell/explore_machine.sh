@@ -8,7 +8,7 @@ if [[ -n $sanitizer ]]; then
     tap_done
 fi
 
-"$root/test/run-java" --compile-only "$root/test/java/explore/support/Machine.java"
+"$root/test/run-java" --compile-only "$root/test/java/explore/support/"{Machine,Library}.java
 classes=$build/test/classes
 machine=explore.support.Machine
 
@@ -61,6 +61,10 @@ for method in buffersStores readsPlainTwice; do
 done
 for method in fencesStores fencesAMessage readsOpaqueTwice readsThroughAFinalField spinsUntilSet usesTheLibrary; do
     verdict $method 0 memory=weak
+done
+
+for method in queues synchronizers collections futures streams timers; do
+    machine=explore.support.Library verdict $method 0 memory=weak -Xrace
 done
 
 # ---- Replay

@@ -12,6 +12,9 @@
 #define SETTLING_ATTEMPTS 2000
 #define SETTLING_MICROS 500
 
+/* Outside the heap, every write is logged, and not just the first to each word. */
+#define MOST_CHANGES (32 * MIB)
+
 typedef struct Change {
     uint32_t *address;
     uint32_t before, after; /* `after` counts only while the run is suspended. */
@@ -130,6 +133,8 @@ void checkpoint_log(void *address, size_t size)
             cell->stamp |= CELL_IS_LOGGED;
             if (is_logged)
                 continue;
+        } else if (changes.count >= MOST_CHANGES) {
+            scheduler_end(VERDICT_UNSUPPORTED, "one schedule writes more native memory than can be rewound");
         }
         vector_push(&changes, (Change){word, *word, 0});
     }

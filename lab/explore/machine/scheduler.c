@@ -173,6 +173,12 @@ static __attribute__((noreturn)) void end_stuck(void)
     scheduler_end(VERDICT_DEADLOCK, "every thread waits for another");
 }
 
+/* Any OS thread may handle an alarm, and on a busy machine it may do so after the deadline has been moved. */
+static bool has_been_alarmed(int times)
+{
+    return alarms >= times && run_real_nanos() >= deadline;
+}
+
 static void check_limits(void)
 {
     Run *run = &machine.run;
@@ -180,7 +186,7 @@ static void check_limits(void)
         scheduler_end(VERDICT_TOO_LONG, "it had not ended after %zu steps", run->steps.count);
     if (run->steps.count % STEPS_PER_CYCLE_CHECK == STEPS_PER_CYCLE_CHECK - 1 && waiting_has_monitor_cycle())
         scheduler_end(VERDICT_DEADLOCK, "threads wait for each other's monitors, while others run on");
-    if (alarms != 0)
+    if (has_been_alarmed(1))
         scheduler_end(VERDICT_TOO_LONG, "the time ran out");
     size_t busy_steps = run->steps.count - step_of_last_timeout;
     if (busy_steps % STEPS_PER_CREEP == STEPS_PER_CREEP - 1)
@@ -279,16 +285,16 @@ int64_t run_real_nanos(void)
 
 static void on_alarm(int signal)
 {
-    alarms++;
-    if (alarms > 1 && machine.actor != NULL)
-        safepoint_request_poll(machine.actor->thread);
+    const Actor *actor = load_relaxed(&machine.actor);
+    if (++alarms > 1 && actor != NULL)
+        safepoint_request_poll(actor->thread);
 }
 
 /* The first alarm ends a run at its next step, where a replay can end it too. The second is for a loop that
  * has no scheduling point at all. */
 void scheduler_polled(Thread *self)
 {
-    if (machine.actor != NULL && alarms > 1)
+    if (machine.actor != NULL && has_been_alarmed(2))
         scheduler_end(VERDICT_TOO_LONG, "the time ran out in a loop that touches no field");
 }
 
@@ -365,7 +371,8 @@ static void learn_from_run(void)
         run->verdict = VERDICT_RESTARTED;
         clear_text(&run->message);
     }
-    if (machine.checkpoint_changed || machine.frozen || verdict_is_failure(run->verdict) || alarms > 1)
+    if (machine.checkpoint_changed || machine.frozen || verdict_is_failure(run->verdict) ||
+        has_been_alarmed(2))
         places_drop_suspects();
     size_t racy_count = places_confirm_suspects();
     if (racy_count != 0)

@@ -137,7 +137,8 @@ int search_and_report(void)
 
     const Run *simplest = shrink_failure(last);
     if (!verdict_is_failure(simplest->verdict))
-        vm_fatal("a failing schedule did not fail when it was repeated");
+        vm_fatal("a failing schedule did not fail when it was repeated (%zu steps: %s)",
+                 simplest->steps.count, text_chars(&simplest->message));
     search_report_failure(simplest, schedule_save(simplest));
     return STATUS_FOUND_SOMETHING;
 }

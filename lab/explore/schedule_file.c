@@ -299,7 +299,8 @@ static const char *parse_schedule(Text *text)
     drop_carriage_returns(text);
     if (!starts_with(text_chars(text), HEADING " "))
         return "it is not a schedule file";
-    if (!starts_with(text->chars, HEADING " " VERSION "\n"))
+    const char *version = text->chars + strlen(HEADING " ");
+    if (!starts_with(version, VERSION) || strspn(version, "0123456789") != strlen(VERSION))
         return "another version of Heddle wrote it; this one reads version " VERSION;
     char *end = strstr(text->chars, "\nend ");
     if (end == NULL ||

@@ -92,6 +92,8 @@ refused "other arguments" "other arguments" -Xreplay:$schedule -cp "$classes" $m
 sed 's/^run 0/run 1/' $schedule >damaged
 refused "a damaged file" "damaged" -Xreplay:damaged -cp "$classes" $machine
 sed '1s/1/99/' $schedule >newer
+sed 's/$/ /' $schedule >padded
+refused "padded lines" "damaged" -Xreplay:padded -cp "$classes" $machine
 refused "another version" "another version" -Xreplay:newer -cp "$classes" $machine
 refused "another kind of file" "not a schedule file" -Xreplay:input -cp "$classes" $machine
 refused "a missing file" "No such file" -Xreplay:missing -cp "$classes" $machine

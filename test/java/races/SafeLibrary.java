@@ -22,6 +22,7 @@ import java.util.concurrent.locks.*;
 import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import java.util.stream.*;
+import java.util.zip.*;
 
 /** The JDK's immutable and thread-safe classes race with themselves on purpose. None of it is the user's to fix. */
 public class SafeLibrary {
@@ -39,7 +40,7 @@ public class SafeLibrary {
             for (Object value : shared) {
                 Objects.hash(value, value.toString(), value.equals(shared[0]), value.getClass().getSimpleName());
                 if (value instanceof Map<?, ?> map) Objects.hash(map.keySet(), map.values().size(), map.entrySet());
-                if (value instanceof NavigableMap<?, ?> map) Objects.hash(map.descendingMap(), map.navigableKeySet());
+                if (value instanceof NavigableMap<?, ?> map) Objects.hash(map.descendingMap(), map.navigableKeySet(), map.descendingMap().keySet());
                 if (value instanceof BigInteger n) Objects.hash(n.bitLength(), n.bitCount(), n.getLowestSetBit(), n.negate().toByteArray(), n.toByteArray());
                 if (value instanceof BigDecimal n) Objects.hash(n.precision(), n.unscaledValue(), n.setScale(400));
                 if (value instanceof Path path) Objects.hash(path.getFileName(), path.toUri(), path.toFile().exists());
@@ -82,6 +83,9 @@ public class SafeLibrary {
                 Point.class.getResource("SafeLibrary.class").getContent().getClass(), System.getenv().get("PATH"), System.getProperties().size(),
                 Normalizer.normalize("é", Normalizer.Form.NFD), new Scanner("12").nextInt(), StackWalker.getInstance().walk(Stream::count),
                 Files.exists(Path.of(".")), Runtime.version(), Thread.currentThread().getState(), Double.parseDouble("1e300"));
+            ByteArrayOutputStream zipped = new ByteArrayOutputStream();
+            new GZIPOutputStream(zipped).close();
+            new GZIPInputStream(new ByteArrayInputStream(zipped.toByteArray())).readAllBytes();
             logger.fine("unseen");
             Collections.shuffle(new ArrayList<>(List.of(1, 2)));
             Files.delete(Files.createTempFile(Path.of("."), null, null));

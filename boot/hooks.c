@@ -97,6 +97,7 @@ static void before_exit(Thread *self)
         image_append_class_list(self, options.DumpLoadedClassList);
     inspect_finish(self);
     heap_log_exit();
+    diagnostics_report_at_exit(self);
     statistics_report(self);
     instruction_profile_write();
 }

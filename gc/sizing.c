@@ -227,6 +227,12 @@ void sizing_after_young(size_t promoted, int64_t pause_nanos)
     prefault_request(2 * survivors, survivors + 2 * MAX_OF(promoted, policy.expected_promotion));
 }
 
+/* The capacity of which `live` bytes leave `percent` free. */
+static size_t capacity_leaving_free(size_t live, unsigned percent)
+{
+    return percent == 100 ? options.MaxHeapSize : live * 100 / (100 - percent);
+}
+
 bool sizing_after_full(size_t request, size_t promoted, int64_t pause_nanos)
 {
     size_t room = room_beside(0);
@@ -244,7 +250,10 @@ bool sizing_after_full(size_t request, size_t promoted, int64_t pause_nanos)
         want_young(3 * request);
 
     size_t factor = costly ? 3 : 2;
-    policy.old_wanted = MAX_OF(policy.old_least, MAX_OF(live * factor, live + policy.young_wanted));
+    size_t old = clamp(MAX_OF(live * factor, live + policy.young_wanted),
+                       capacity_leaving_free(live, options.MinHeapFreeRatio),
+                       capacity_leaving_free(live, options.MaxHeapFreeRatio));
+    policy.old_wanted = MAX_OF(policy.old_least, old);
 
     /* A young collection would have kept some of these in To. */
     expect_promotion(promoted - MIN_OF(promoted, space_capacity(heap.to)));

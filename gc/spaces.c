@@ -87,6 +87,12 @@ void space_resize(Space *space, size_t capacity)
     if (space != OLD && end > space->end)
         advise_huge_pages(space->base, end);
 
+    if (options.AlwaysPreTouch && end > space->end) {
+        char *first = page_below(space->end);
+        madvise(first, (size_t)(end - first), MADV_POPULATE_WRITE);
+        space->prefaulted = MAX_OF(space->prefaulted, end);
+    }
+
     char *surplus = page_above(end);
     char *mapped = page_above(MAX_OF(space->untouched, space->prefaulted));
     if (surplus < mapped && madvise(surplus, (size_t)(mapped - surplus), MADV_DONTNEED) == 0) {

@@ -14,7 +14,7 @@
 
 #include <stdlib.h>
 
-#define SMALLEST_TLAB (1 * KIB)
+/* Unless -XX:TLABSize or -XX:MinTLABSize asks for more. */
 #define LARGEST_TLAB (32 * KIB)
 
 /* A TLAB with more than this fraction left is kept, and an object that does not fit goes beside it. */
@@ -34,7 +34,7 @@ static TlabStatistics *statistics_of(Thread *self)
 {
     if (unlikely(self->tlab_statistics == NULL)) {
         TlabStatistics *statistics = native_allocate(sizeof(TlabStatistics));
-        statistics->next_size = SMALLEST_TLAB;
+        statistics->next_size = align_up(MAX_OF(options.TLABSize, options.MinTLABSize), sizeof(uint64_t));
         self->tlab_statistics = statistics;
     }
     return self->tlab_statistics;
@@ -92,7 +92,8 @@ static char *allocate_in_new_tlab(Thread *self, size_t size)
     self->tlab_top = place + size;
     self->tlab_end = start + taken;
 
-    statistics->next_size = MIN_OF(2 * statistics->next_size, LARGEST_TLAB);
+    if (options.ResizeTLAB && statistics->next_size < LARGEST_TLAB)
+        statistics->next_size = MIN_OF(2 * statistics->next_size, LARGEST_TLAB);
     statistics->counts.tlab_refills++;
     statistics->counts.tlab_bytes += taken;
     statistics->allocated += taken;
@@ -151,7 +152,10 @@ static void retire_for_collection(Thread *thread, void *context)
     if (thread->tlab_end == NULL)
         return;
     retire(thread);
-    thread->tlab_statistics->next_size = MAX_OF(thread->tlab_statistics->next_size / 4, SMALLEST_TLAB);
+    TlabStatistics *statistics = thread->tlab_statistics;
+    if (options.ResizeTLAB)
+        statistics->next_size =
+            align_up(MAX_OF(statistics->next_size / 4, options.MinTLABSize), sizeof(uint64_t));
 }
 
 void tlabs_retire_all(void)

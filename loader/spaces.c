@@ -17,12 +17,18 @@
 /* Chunks are rounded up and translated code needs room too, so classes get only a part of the 2 GiB. */
 #define MOST_FOR_CLASSES (3 * GIB / 2)
 
+static bool has_collected; /* In this process: the method area's own figures may come from a boot image. */
+
 /* Dead loaders fill Metaspace long before they fill the heap, so its growth must cause collections too.
  * Letting it double in between keeps their cost in proportion to the classes loaded. */
 static bool collection_is_due(size_t unloadable_size)
 {
     MethodArea *area = vm->method_area;
     size_t growth = fetch_add(&area->unloadable_growth, unloadable_size) + unloadable_size;
+    if (growth <= options.MetaspaceSize)
+        return false;
+    if (options.MetaspaceSize != 0 && !load_relaxed(&has_collected))
+        return true;
     return growth > MAX_OF(load_relaxed(&area->used_after_collection), LEAST_GROWTH);
 }
 
@@ -219,6 +225,7 @@ void method_area_release_dead(void)
         space_release(space);
     }
     symbol_table_sweep();
+    store_relaxed(&has_collected, true);
     store_relaxed(&area->unloadable_growth, 0);
     store_relaxed(&area->used_after_collection, metaspace_used());
 }

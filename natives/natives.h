@@ -30,5 +30,8 @@ void unsafe_recover_from_fault(void *signal_context);
  * signal for that. May GC. */
 void diagnostics_handle_quit(Thread *self);
 
+/* Acts on -XX:+PrintNMTStatistics. May GC. */
+void diagnostics_report_at_exit(Thread *self);
+
 /* For `out_of_memory_hook`: acts on -XX:+HeapDumpOnOutOfMemoryError and its like. May GC. */
 void diagnostics_out_of_memory(Thread *self, const char *message);

@@ -56,6 +56,8 @@ static size_t record_frames(Thread *self, const Class *throwable, Trace *trace, 
            limit = options.MaxJavaStackTraceDepth != 0 ? options.MaxJavaStackTraceDepth : INT32_MAX / 4;
     StackWalk walk = stack_walk_begin(self);
     trace->hides_top = false;
+    if (!options.StackTraceInThrowable)
+        return 0;
     for (bool more = skip_construction(&walk, throwable); more && depth < limit;
          more = stack_walk_next(&walk)) {
         if ((walk.method->traits & METHOD_HIDDEN) != 0 && !options.ShowHiddenFrames) {

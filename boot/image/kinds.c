@@ -24,6 +24,8 @@ static const char indifferent_flags[] =
     " RequireSharedSpaces DumpSharedSpaces BootImageDirectory IgnoreUnrecognizedVMOptions PrintWarnings"
     " DisplayVMOutputToStderr PrintGC PrintGCDetails PrintVMOptions PrintFlagsFinal PrintCommandLineFlags"
     " DisableAttachMechanism HeapDumpOnOutOfMemoryError HeapDumpPath ExitOnOutOfMemoryError"
+    " MinHeapFreeRatio MaxHeapFreeRatio AlwaysPreTouch InitialTenuringThreshold AlwaysTenure NeverTenure"
+    " TLABSize MinTLABSize ResizeTLAB MetaspaceSize OnOutOfMemoryError PrintClassHistogram PrintNMTStatistics"
     " RecordSteps SourcePath"
     " CrashOnOutOfMemoryError PrintConcurrentLocks PrintVMStatistics VMStatisticsFile NativeMemoryTracking ";
 

@@ -23,9 +23,20 @@ static const struct Range {
     const char *flag;
     double lowest, highest;
 } ranges[] = {
-    {"InitialRAMPercentage", 0, 100}, {"MaxRAMPercentage", 0, 100},    {"MinRAMPercentage", 0, 100},
-    {"MaxTenuringThreshold", 0, 16},  {"TargetSurvivorRatio", 0, 100}, {"SurvivorRatio", 1, INT32_MAX},
-    {"NewRatio", 0, INT32_MAX},       {"ThreadStackSize", 0, MIB},     {"ActiveProcessorCount", 0, INT32_MAX},
+    {"InitialRAMPercentage", 0, 100},
+    {"MaxRAMPercentage", 0, 100},
+    {"MinRAMPercentage", 0, 100},
+    {"MaxTenuringThreshold", 0, 16},
+    {"TargetSurvivorRatio", 0, 100},
+    {"SurvivorRatio", 1, INT32_MAX},
+    {"NewRatio", 0, INT32_MAX},
+    {"ThreadStackSize", 0, MIB},
+    {"ActiveProcessorCount", 0, INT32_MAX},
+    {"MinHeapFreeRatio", 0, 100},
+    {"MaxHeapFreeRatio", 0, 100},
+    {"InitialTenuringThreshold", 0, 16},
+    {"TLABSize", 0, GIB},
+    {"MinTLABSize", 1, GIB},
 };
 
 /* The fewest insertions, deletions and replacements that turn one name into the other, ignoring case. */
@@ -60,14 +71,32 @@ static void consider(Suggestion *best, const char *name, size_t length)
     }
 }
 
+static void consider_words(Suggestion *best, const char *words)
+{
+    for (const char *word = words + 1; *word != '\0'; word = strchr(word, ' ') + 1)
+        consider(best, word, strcspn(word, " "));
+}
+
+/* A name that shares less than two thirds of its letters would be no help. */
+static Suggestion suggestion_for(const char *misspelt)
+{
+    return (Suggestion){misspelt, strlen(misspelt) / 3 + 1, ""};
+}
+
+void option_suggest_extra(const char *misspelt, const char *names)
+{
+    Suggestion best = suggestion_for(misspelt);
+    consider_words(&best, names);
+    if (best.name[0] != '\0' && strcmp(best.name, misspelt) != 0)
+        output_printf(stderr, "Did you mean '-X%s'? ", best.name);
+}
+
 static bool refuse_unknown(const char *setting, const char *name, bool is_switch)
 {
-    /* A name that shares less than two thirds of its letters would be no help. */
-    Suggestion best = {name, strlen(name) / 3 + 1, ""};
+    Suggestion best = suggestion_for(name);
     for (const Flag *flag = vm_flags; flag->name != NULL; flag++)
         consider(&best, flag->name, strlen(flag->name));
-    for (const char *word = hotspot_flags + 1; *word != '\0'; word = strchr(word, ' ') + 1)
-        consider(&best, word, strcspn(word, " "));
+    consider_words(&best, hotspot_flags);
 
     option_refuse("Unrecognized VM option '%s'", setting);
     if (best.name[0] != '\0') {

@@ -49,6 +49,10 @@ static void apply_implications(void)
     if (!options.UseTLAB && options.Allocation == ALLOCATE_TLAB)
         options.Allocation = ALLOCATE_ATOMIC_BUMP;
     options.UseTLAB = options.Allocation == ALLOCATE_TLAB;
+    if (options.PrintNMTStatistics && options.NativeMemoryTracking == TRACKING_OFF) {
+        vm_warning("PrintNMTStatistics is disabled, because native memory tracking is not enabled");
+        options.PrintNMTStatistics = false;
+    }
     if (options.ThreadStackSize == 0)
         options.ThreadStackSize = KIB;
 
@@ -67,6 +71,17 @@ static void apply_implications(void)
     }
 }
 
+static bool check_flag_pairs(void)
+{
+    if (options.MinHeapFreeRatio > options.MaxHeapFreeRatio)
+        return option_refuse("MinHeapFreeRatio (%u) must be less than or equal to MaxHeapFreeRatio (%u)",
+                             options.MinHeapFreeRatio, options.MaxHeapFreeRatio);
+    if (options.TLABSize != 0 && options.TLABSize < options.MinTLABSize)
+        return option_refuse("TLABSize (%zu) must be greater than or equal to MinTLABSize (%zu)",
+                             options.TLABSize, options.MinTLABSize);
+    return true;
+}
+
 static bool check_stack_size(void)
 {
     enum { SMALLEST_STACK_KIB = 136 };
@@ -83,7 +98,7 @@ static bool configure(const JavaVMInitArgs *arguments, OptionList *list)
     if (!options_gather(arguments, list) || !options_parse(list, arguments->ignoreUnrecognized))
         return false;
     apply_implications();
-    if (!check_stack_size() || !options_describe_platform())
+    if (!check_flag_pairs() || !check_stack_size() || !options_describe_platform())
         return false;
     options_fit_machine();
     return true;

@@ -27,6 +27,10 @@ bool options_parse(const OptionList *list, bool lenient);
 /* Applies one "-XX:" option, given without that prefix. */
 bool options_parse_flag(const char *setting, FlagOrigin origin);
 
+/* Prints the nearest of `names`, if one is near. They are those of "-X" options without that prefix, listed
+ * as for has_word. */
+void option_suggest_extra(const char *misspelt, const char *names);
+
 /* Finds the JDK, and adds the properties that the VM owes the library. */
 bool options_describe_platform(void);
 

@@ -270,6 +270,31 @@ static bool set_ram_fraction(Parser *parser, const char *divisor, const char *fl
     return set_flag(parser, flag, option_format("%zu.%06zu", millionths / 1000000, millionths % 1000000));
 }
 
+/* -Xminf and -Xmaxf give a fraction where their flags take a percentage. */
+static bool set_free_ratio(Parser *parser, const char *fraction, const char *flag)
+{
+    char *end;
+    double share = strtod(fraction, &end);
+    if (end == fraction || *end != '\0' || !(share >= 0 && share <= 1))
+        return option_refuse("Bad heap free percentage: %s", parser->option->text);
+    return set_flag(parser, flag, option_format("%.0f", share * 100));
+}
+
+/* NeverTenure, AlwaysTenure and MaxTenuringThreshold exclude each other, and the last one given wins. */
+static bool set_tenuring(Parser *parser, const char *value, const char *threshold)
+{
+    options.NeverTenure = options.AlwaysTenure = false;
+    return options_parse_flag(after_prefix(parser->option->text, "-XX:"), parser->option->origin) &&
+           (threshold == NULL || set_flag(parser, "MaxTenuringThreshold", threshold));
+}
+
+/* A repeated flag adds a line to the commands. */
+static bool add_commands(Parser *parser, const char *commands, const char *flag)
+{
+    FlagText earlier = *(FlagText *)flag_find(flag)->value;
+    return set_flag(parser, flag, earlier == NULL ? commands : option_format("%s\n%s", earlier, commands));
+}
+
 /* ---- Modes */
 
 static bool apply_flag(Parser *parser, const char *setting, const char *detail)
@@ -443,6 +468,12 @@ static const struct Rule {
     {"-Xms*", set_initial_heap, NULL},
     {"-Xmn*", set_young_size, NULL},
     {"-Xss*", set_stack_size, NULL},
+    {"-Xminf*", set_free_ratio, "MinHeapFreeRatio"},
+    {"-Xmaxf*", set_free_ratio, "MaxHeapFreeRatio"},
+    {"-XX:+NeverTenure", set_tenuring, "16"},
+    {"-XX:+AlwaysTenure", set_tenuring, "0"},
+    {"-XX:MaxTenuringThreshold=*", set_tenuring, NULL},
+    {"-XX:OnOutOfMemoryError=*", add_commands, "OnOutOfMemoryError"},
     {"-XX:MaxRAMFraction=*", set_ram_fraction, "MaxRAMPercentage"},
     {"-XX:MinRAMFraction=*", set_ram_fraction, "MinRAMPercentage"},
     {"-XX:InitialRAMFraction=*", set_ram_fraction, "InitialRAMPercentage"},
@@ -472,8 +503,6 @@ static const struct Rule {
     {"-Xnoagent", ignore, NULL},
     {"-Xbatch", ignore, "Heddle has no compiler"},
     {"-Xcheck:jni", ignore, "Heddle has no extra checks of JNI calls"},
-    {"-Xmaxf*", ignore, "it tunes a part of HotSpot that Heddle lacks"},
-    {"-Xminf*", ignore, "it tunes a part of HotSpot that Heddle lacks"},
     {"-Xmaxjitcodesize*", ignore, "Heddle has no compiler"},
     {"--illegal-access=*", ignore, "support was removed in 17.0"},
     {"-Xbootclasspath:*", refuse_removed, "-Xbootclasspath"},
@@ -493,6 +522,21 @@ static const struct Rule {
     {"-Xtimeline*", set_timeline_file, NULL},
 };
 
+static void suggest_extra_option(const char *misspelt)
+{
+    Text name = {0}, names = {0};
+    text_append(&name, misspelt, strcspn(misspelt, ":="));
+    text_printf(&names, " ");
+    for (const struct Rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
+        const char *known = after_prefix(rule->name, "-X");
+        if (known != NULL && known[0] != 'X' && rule->handler != refuse)
+            text_printf(&names, "%.*s ", (int)strcspn(known, ":*"), known);
+    }
+    option_suggest_extra(text_chars(&name), text_chars(&names));
+    text_release(&name);
+    text_release(&names);
+}
+
 static bool apply_option(Parser *parser)
 {
     const char *text = parser->option->text;
@@ -501,7 +545,11 @@ static bool apply_option(Parser *parser)
         if (strncmp(text, rule->name, length) == 0 && (rule->name[length] == '*' || text[length] == '\0'))
             return rule->handler(parser, text + length, rule->detail);
     }
-    return unrecognized(parser);
+    if (unrecognized(parser))
+        return true;
+    if (after_prefix(text, "-X") != NULL)
+        suggest_extra_option(text + strlen("-X"));
+    return false;
 }
 
 /* These change how the other options are treated, wherever they stand. */

@@ -228,8 +228,9 @@ ALWAYS_INLINE Ref evacuate(Worker *worker, Copier *copier, Condemned condemned, 
     Object *copy = (Object *)place;
     copy_body(place, (const char *)object, size);
     if (place >= cycle.young_base) {
-        copy->header = header + ONE_AGE;
-        copier->bytes_by_age[age + 1] += size;
+        unsigned step = age < MAX_AGE; /* Only -XX:+NeverTenure keeps the oldest here. */
+        copy->header = header + step * ONE_AGE;
+        copier->bytes_by_age[age + step] += size;
     } else {
         copy->header = header;
         cell_map_add(copy, layout, place, false);
@@ -356,7 +357,9 @@ static AgeTable last_ages;
 
 AgeTable heap_age_table(void)
 {
-    last_ages.threshold = MIN_OF(cycle.threshold, MIN_OF(options.MaxTenuringThreshold, MAX_AGE));
+    unsigned chosen = cycle.threshold > MAX_AGE ? options.InitialTenuringThreshold : cycle.threshold;
+    last_ages.threshold =
+        options.NeverTenure ? MAX_AGE + 1 : MIN_OF(chosen, MIN_OF(options.MaxTenuringThreshold, MAX_AGE));
     return last_ages;
 }
 
@@ -373,7 +376,8 @@ static void choose_threshold(void)
     cycle.threshold = 1;
     for (size_t sum = bytes[1]; sum <= target && cycle.threshold < MAX_AGE;)
         sum += bytes[++cycle.threshold];
-    cycle.threshold = MIN_OF(cycle.threshold, options.MaxTenuringThreshold);
+    cycle.threshold =
+        options.NeverTenure ? MAX_AGE + 1 : MIN_OF(cycle.threshold, options.MaxTenuringThreshold);
 
     log_at(LOG_GC_AGE, LEVEL_DEBUG,
            "GC(%zu) Desired survivor size %zu bytes, new threshold %u (max threshold %u)", heap.collections,

@@ -82,7 +82,8 @@ public class SafeLibrary {
                 Charset.forName("Cp1252"), InetAddress.getLoopbackAddress().getHostAddress(), new Throwable().getStackTrace(),
                 Point.class.getResource("SafeLibrary.class").getContent().getClass(), System.getenv().get("PATH"), System.getProperties().size(),
                 Normalizer.normalize("é", Normalizer.Form.NFD), new Scanner("12").nextInt(), StackWalker.getInstance().walk(Stream::count),
-                Files.exists(Path.of(".")), Runtime.version(), Thread.currentThread().getState(), Double.parseDouble("1e300"));
+                Files.exists(Path.of(".")), Runtime.version(), Thread.currentThread().getState(), Double.parseDouble("1e300"),
+                Character.getName('A'));
             ByteArrayOutputStream zipped = new ByteArrayOutputStream();
             new GZIPOutputStream(zipped).close();
             new GZIPInputStream(new ByteArrayInputStream(zipped.toByteArray())).readAllBytes();

@@ -1,4 +1,5 @@
 /* lab/race/conflict.c: deciding whether two unordered accesses are a race, and describing it. */
+#include "core/lock.h"
 #include "gc/access.h"
 #include "lab/jdk_rules.h"
 #include "lab/race/race.h"
@@ -12,23 +13,25 @@ static uint64_t settled_pairs[4096];
  * reads. */
 static bool is_frozen_read(Thread *self, const Conflict *conflict, const Field *field)
 {
-    if (conflict->now_writes)
-        return false;
     const Annex *annex = load_acquire(&shadow_find(conflict->object)->annex);
-    Stamp frozen = annex == NULL ? 0 : load_relaxed(&annex->frozen);
-    bool is_reached = stamp_lane(frozen) == stamp_lane(conflict->earlier) &&
-                      stamp_time(frozen) >= stamp_time(conflict->earlier);
-    if (!is_reached && (field == NULL || (field->access & ACC_FINAL) == 0))
+    bool is_final = field != NULL && (field->access & ACC_FINAL) != 0;
+    if (conflict->now_writes || (annex == NULL && !is_final))
         return false;
+    const Object *next = NULL;
+    if ((field != NULL ? field->type : object_class(conflict->object)->element_type) == TYPE_REFERENCE)
+        next = slot_object(access_peek(conflict->object, conflict->offset, TYPE_REFERENCE, ACCESS_PLAIN));
 
-    if ((field != NULL ? field->type : object_class(conflict->object)->element_type) == TYPE_REFERENCE) {
-        const Object *next =
-            slot_object(access_peek(conflict->object, conflict->offset, TYPE_REFERENCE, ACCESS_PLAIN));
-        if (next != NULL)
-            store_relaxed(&shadow_annex(shadow_of(self, next))->frozen,
-                          is_reached ? frozen : conflict->earlier);
+    lock_acquire(LOCK_RACE_THREADS);
+    bool is_excused = is_final || clock_covers(&annex->frozen, conflict->earlier);
+    if (is_excused && next != NULL) {
+        Clock *passed_on = &shadow_annex(shadow_of(self, next))->frozen;
+        uint32_t lane = stamp_lane(conflict->earlier);
+        if (annex != NULL)
+            clock_join(passed_on, &annex->frozen);
+        clock_set(passed_on, lane, MAX_OF(clock_time(passed_on, lane), stamp_time(conflict->earlier)));
     }
-    return true;
+    lock_release(LOCK_RACE_THREADS);
+    return is_excused;
 }
 
 static bool is_deliberate(const Object *object, const Field *field)

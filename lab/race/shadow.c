@@ -188,6 +188,7 @@ static void free_annex(Annex *annex)
     }
     clock_release(&annex->monitor.clock);
     clock_release(&annex->initialization.clock);
+    clock_release(&annex->frozen);
     free(annex->by_byte);
     free(annex);
 }

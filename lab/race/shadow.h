@@ -33,7 +33,7 @@ typedef struct Detail {
 /* What few objects need. */
 typedef struct Annex {
     Channel monitor, initialization;
-    Stamp frozen;    /* It was reached through a final field that was written then (JLS 17.5). */
+    Clock frozen;    /* When the final fields that led here were written. Lock: LOCK_RACE_THREADS. */
     Stamps *by_byte; /* For the fields that do not start at a multiple of 4 bytes. */
     Detail *details;
 } Annex;

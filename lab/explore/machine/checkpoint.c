@@ -38,22 +38,28 @@ static char *old_top_at_resume;
 static VECTOR(HeapRange) earlier_old_objects;
 static char *hoisted_top;
 
-static void check_if_waiting(Thread *thread, void *all_wait)
+typedef struct Settling {
+    const Thread *self;
+    bool all_wait;
+} Settling;
+
+static void check_if_waiting(Thread *thread, void *context)
 {
+    Settling *settling = context;
     StackWalk walk = stack_walk_begin(thread);
     bool runs_bytecode = stack_walk_next(&walk) && walk.method->bytecode != NULL;
-    if (thread != machine.driver && (runs_bytecode || thread->status == STATUS_BLOCKED))
-        *(bool *)all_wait = false;
+    if (thread != settling->self && (runs_bytecode || thread->status == STATUS_BLOCKED))
+        settling->all_wait = false;
 }
 
 /* The JDK's service threads stay where this stops them, so they must not be half-way through anything. */
 static void stop_settled_world(Thread *self)
 {
     for (int attempt = 0;; attempt++) {
-        bool all_wait = true;
+        Settling settling = {self, true};
         world_stop(self, "Checkpoint");
-        threads_each(check_if_waiting, &all_wait);
-        if (all_wait || attempt == SETTLING_ATTEMPTS)
+        threads_each(check_if_waiting, &settling);
+        if (settling.all_wait || attempt == SETTLING_ATTEMPTS)
             return;
         world_resume(self);
         usleep(SETTLING_MICROS);
@@ -62,8 +68,9 @@ static void stop_settled_world(Thread *self)
 
 void checkpoint_create(Thread *self)
 {
-    machine.driver = self;
     stop_settled_world(self);
+    machine.driver =
+        self; /* No sooner, or a service thread that is still starting would act as part of a run. */
     HeapRange eden = heap_stop_collecting(self);
     run_objects = (HeapRange){eden.start + align_up((size_t)(eden.end - eden.start) / 4, KIB), eden.end};
     self->tlab_top = eden.start;

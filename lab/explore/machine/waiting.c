@@ -168,10 +168,10 @@ bool waiting_has_monitor_cycle(void)
 {
     for (unsigned i = 0; i < machine.run.thread_count; i++) {
         const Actor *actor = machine.actors[i];
-        for (unsigned length = 0; actor != NULL && length < machine.run.thread_count; length++)
-            actor = owner_awaited_by(actor);
-        if (actor != NULL)
-            return true;
+        for (unsigned length = 1; (actor = owner_awaited_by(actor)) != NULL; length++) {
+            if (length == machine.run.thread_count)
+                return true;
+        }
     }
     return false;
 }

@@ -69,8 +69,8 @@ static void stop_settled_world(Thread *self)
 void checkpoint_create(Thread *self)
 {
     stop_settled_world(self);
-    machine.driver =
-        self; /* No sooner, or a service thread that is still starting would act as part of a run. */
+    /* No sooner, or a service thread that is still starting would act as part of a run. */
+    machine.driver = self;
     HeapRange eden = heap_stop_collecting(self);
     run_objects = (HeapRange){eden.start + align_up((size_t)(eden.end - eden.start) / 4, KIB), eden.end};
     self->tlab_top = eden.start;

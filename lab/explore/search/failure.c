@@ -100,7 +100,7 @@ static void add_finding(const Run *run)
                                             : thread == run->failed_thread)
             involve(&involved, run, (ThreadIndex)thread);
     }
-    if (run->verdict == VERDICT_EXCEPTION)
+    if (run->verdict == VERDICT_EXCEPTION && involved.threads.count != 0)
         involve_causes(&involved, ref_decode(run->exception));
     const char *stuck = run->verdict == VERDICT_DEADLOCK ? "deadlock" : "livelock";
     report_finding(&(Finding){.kind = run->verdict <= VERDICT_EXIT ? "exception" : stuck,

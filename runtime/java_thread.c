@@ -336,7 +336,7 @@ static void terminate(Thread *self)
     if (self->counted)
         count_out(self, self->daemon);
     monitor_notify(self, object, true);
-    monitor_exit(self, object);
+    monitor_exit(self, ref_decode(self->object));
 }
 
 void java_thread_end(Thread *self)

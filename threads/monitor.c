@@ -226,18 +226,18 @@ static COLD void lock_contended_and_count(Thread *self, Object *object, Ref ref)
     self->events.monitors.wait_nanos += lock_statistics_now() - start;
 }
 
-static NOINLINE void enter_under_scheduler(Thread *self, Ref ref, uint32_t frame)
+static NOINLINE void enter_under_scheduler(Thread *self, Handle handle, uint32_t frame)
 {
-    bool recursive = newest_lock_on(self, ref) != NULL;
+    bool recursive = newest_lock_on(self, *handle.cell) != NULL;
     if (!recursive)
-        scheduler->lock(self, ref_decode_nonnull(ref));
-    push_lock(self, (HeldLock){ref, frame, recursive});
+        scheduler->lock(self, handle_get(handle));
+    push_lock(self, (HeldLock){*handle.cell, frame, recursive});
 }
 
 void monitor_enter(Thread *self, Handle handle, uint32_t frame)
 {
     if (unlikely(scheduler != NULL)) {
-        enter_under_scheduler(self, *handle.cell, frame);
+        enter_under_scheduler(self, handle, frame);
         return;
     }
     if (options.Monitors == MONITORS_INFLATED)

@@ -60,6 +60,7 @@ static void involve(Involved *involved, const Run *run, ThreadIndex thread)
 /* A pool or a future throws a wrapper, and the fault is in the stack of what that wraps. */
 static void involve_causes(Involved *involved, const Object *exception)
 {
+    vm_check(involved->threads.count == 1);
     for (unsigned count = 0; count < MOST_CAUSES; count++) {
         const Object *cause = reference_in(exception, KNOWN_OFFSET(Throwable, cause));
         if (cause == NULL || cause == exception)

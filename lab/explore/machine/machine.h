@@ -129,6 +129,19 @@ void scheduler_polled(Thread *self);
 /* Call it before each choice of a thread. Returns whether the run can only go round for ever. */
 bool cycle_is_closed(const Run *run);
 
+/* ---- trap.c */
+
+#define TRAP_FIRST_STEP 2048
+
+void trap_reset(void);
+
+/* Call it before each choice of a thread from TRAP_FIRST_STEP on. Returns whether no schedule can leave the
+ * states that the run has been going through. To find out, it may strike out all candidates but one. */
+bool trap_is_closed(Run *run);
+
+/* Whether it has done so in this run, which keeps some schedules from the strategy. */
+bool trap_has_steered(void);
+
 /* ---- waiting.c */
 
 /* Takes the place of the operating system in threads/. */

@@ -126,6 +126,11 @@ void place_suspect(Place place)
     }
 }
 
+bool places_have_suspects(void)
+{
+    return suspects.count != 0;
+}
+
 static void settle_suspects(uint8_t standing)
 {
     while (suspects.count > 0)

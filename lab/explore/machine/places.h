@@ -32,6 +32,7 @@ bool place_is_racy(Place place);
 
 /* A place that is seen to race becomes racy only between runs, when the suspects are confirmed or dropped. */
 void place_suspect(Place place);
+bool places_have_suspects(void);
 size_t places_confirm_suspects(void);
 void places_drop_suspects(void);
 

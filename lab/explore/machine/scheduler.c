@@ -224,6 +224,8 @@ static void take_turns(Actor *actor)
     if (cycle_is_closed(run))
         scheduler_end(VERDICT_LIVELOCK,
                       "a thread loops for ever through the same states, and no other can run");
+    if (run->steps.count >= TRAP_FIRST_STEP && trap_is_closed(run))
+        scheduler_end(VERDICT_LIVELOCK, "the same states come round for ever, whichever thread runs");
 
     unsigned choice = machine.chooser->choose_thread(machine.chooser, run);
     record_choice(choice, choice < run->thread_count && run->threads[choice].readiness <= THREAD_WAKEABLE);
@@ -327,6 +329,7 @@ static void begin_run(Chooser *chooser, bool detailed)
     checkpoint_reset();
     order_reset();
     natives_reset();
+    trap_reset();
     machine.chooser = chooser;
     machine.detailed = detailed;
     machine.checkpoint_changed = machine.clock_was_read = machine.used_the_outside = false;
@@ -393,6 +396,7 @@ const Run *run_program(Chooser *chooser, bool detailed)
 {
     begin_run(chooser, detailed);
     drive();
+    machine.run.is_approximate |= trap_has_steered();
     learn_from_run();
     return &machine.run;
 }

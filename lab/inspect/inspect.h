@@ -24,5 +24,5 @@ typedef void ThreadLister(void (*visit)(ThreadSighting seen, void *context), voi
 
 /* Under -Xexplore and -Xreplay only the run between these calls is recorded. Its threads are the scheduler's,
  * and what `driver` runs is no part of it. */
-void inspect_begin_schedule(Thread *driver, ThreadLister *each_thread);
+void inspect_begin_schedule(Thread *driver, ThreadLister *each_actor);
 void inspect_end_schedule(bool is_deadlocked);

@@ -85,7 +85,7 @@ static ShownObject *shown_object(const Object *object)
                          : klass->shape == SHAPE_MIRROR ? "Class objects start in the old generation"
                          : pool == POOL_OLD && class_is_array(klass)
                              ? "too large for Eden, or promoted before the program met it"
-                             : "moved here before the program met it";
+                             : "already here when the program met it";
     shown[shown_count] = (ShownObject){.ref = ref_encode(object),
                                        .is_stale = true,
                                        .watched_size = (uint32_t)(size - sizeof(Object)),

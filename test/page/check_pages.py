@@ -99,6 +99,8 @@ def method_area(page: Browser) -> None:
     page.open(Path("unwinding.html"))
     advance(page, "#story", "seeks a handler in Unwinding.main")
     shows(page, "the search for a handler", "#story, .now", "/ by zero", "ArithmeticException →")
+    page.open(Path("unwinding.html"), "#3000")
+    shows(page, "recursion is folded", ".frame", "more frames of Unwinding.descend", "Unwinding.main")
 
 
 def threads(page: Browser) -> None:

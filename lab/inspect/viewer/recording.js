@@ -14,7 +14,7 @@ const FRAME = {caller: 1, method: 2, bci: 3, name: 3, values: 4};
 const OBJECT = {type: 1, caption: 2, role: 3, pool: 4, offset: 5, size: 6, age: 7, reason: 8, accesses: 9, fields: 10};
 const CLASS = {name: 1, loader: 2, stage: 3, mirror: 4, loaderObject: 5, bytes: 6, permanent: 7};
 const ENTRY = {kind: 1, symbol: 2, target: 3, object: 4};
-const AREAS = {collections: 9, maximum: 10, interned: 11, direct: 12, classes: 13};
+const AREAS = {metaspace: 7, collections: 9, maximum: 10, interned: 11, direct: 12, classes: 13};
 
 /** @param {Row} row @returns {Method} */
 function parseMethod(row) {

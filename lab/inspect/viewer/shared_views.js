@@ -221,7 +221,7 @@ function classView(klass, entries) {
 function renderClasses(areas) {
   const classes = recording.all('c'), entries = recording.all('p');
   const unloaded = [...recording.tables.c.values()].filter(patch => patch.row.length === 1);
-  fill('classes', make('h3', 'Method area ', make('small', `outside the heap's limit; ` +
+  fill('classes', make('h3', 'Method area ', make('small', `${bytes(+areas[AREAS.metaspace])} since start-up, outside the heap; ` +
     `${+areas[AREAS.classes] - classes.length} classes of the JDK are not shown`)),
   fold('classes', `Your classes: ${classes.length}`, classes.length <= MOST_CLASSES, () => classes.map(klass => classView(klass, entries))),
   unloaded.slice(-MOST_CLASSES).map(({replaced, moment}) =>

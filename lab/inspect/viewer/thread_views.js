@@ -86,6 +86,13 @@ function frameView(frame) {
     make('div.cells.operands', make('span.faint', 'operands'), operands.length > 0 ? operands : make('span.faint', 'empty')));
 }
 
+/** @param {Row[]} frames @param {number} first @returns {number} How many frames below it are of the same method. */
+function countRepeats(frames, first) {
+  let end = first + 1;
+  while (end < frames.length && frames[end][FRAME.method] === frames[first][FRAME.method]) end++;
+  return end - first - 1;
+}
+
 /** @param {Row[]} frames @returns {Child[]} With each run of the JDK's frames as one line, but a native one on top. */
 function stackView(frames) {
   const views = [];
@@ -97,7 +104,10 @@ function stackView(frames) {
     while (isFolded(index)) index++;
     if (index - first < 2) {
       views.push(frameView(frames[first]));
-      index = first + 1;
+      const repeats = countRepeats(frames, first), method = recording.methods.get(frames[first][FRAME.method]);
+      const foldsRepeats = method && repeats >= MOST_FRAMES;
+      if (foldsRepeats) views.push(make('div.frame.folded', `${repeats} more frames of ${shortName(method.name)}`));
+      index = first + 1 + (foldsRepeats ? repeats : 0);
     } else {
       const outermost = index < frames.length ? `, in ${frames[index - 1][FRAME.name]}` : ' that started this code';
       views.push(make('div.frame.folded', `${index - first} frames of the JDK${outermost}`));

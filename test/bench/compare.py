@@ -1,6 +1,6 @@
 """Time Heddle beside another JVM, and print a Markdown table.
 
-Each program runs on the two VMs in turn, several times, and must print the same on both. Times are
+Each program runs on the two VMs in turn, several times, and must print what HotSpot 17 does. Times are
 wall-clock medians of whole processes; speed is the median of the peer's time over Heddle's.
 """
 from __future__ import annotations
@@ -80,11 +80,13 @@ def run(vm: list[str], program: Program, classes: Path, options: argparse.Namesp
 def compare(program: Program, classes: Path, options: argparse.Namespace) -> tuple[float, float]:
     """Print the program's row, and return its speed and memory ratios."""
     ours, theirs = [], []
+    # Another release's library, and its javac above all, may print something else.
+    expected = run([str(configured_jdk() / "bin/java")], program, classes, options).output
     for _ in range(options.runs):
         ours.append(run([options.vm, *shlex.split(options.vm_flags)], program, classes, options))
         theirs.append(run([options.peer, *shlex.split(options.peer_flags)], program, classes, options))
-        if ours[-1].output != theirs[-1].output:
-            raise Failure(f"{program.name} printed {ours[-1].output!r}, the peer {theirs[-1].output!r}")
+        if ours[-1].output != expected:
+            raise Failure(f"{program.name} printed {ours[-1].output!r}, HotSpot {expected!r}")
 
     speed = median(peer.seconds / own.seconds for own, peer in zip(ours, theirs))
     seconds = [median(each.seconds for each in runs) for runs in (ours, theirs)]

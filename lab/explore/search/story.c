@@ -18,6 +18,7 @@
 #define WIDEST_COLUMN 48
 #define NARROWEST_COLUMN 8
 #define MOST_EVENTS 2000
+#define MOST_LIVELOCK_EVENTS 60 /* Its end only repeats itself. */
 #define LONGEST_STRING 24
 
 /* Objects are numbered within their class, as they are first mentioned. */
@@ -319,7 +320,8 @@ void story_print(Text *out, const Run *run)
     Table *table = native_allocate(sizeof(Table));
     table->out = out;
     table->thread = NO_THREAD;
-    size_t first = run->events.count - MIN_OF(run->events.count, MOST_EVENTS);
+    size_t shown = run->verdict == VERDICT_LIVELOCK ? MOST_LIVELOCK_EVENTS : MOST_EVENTS;
+    size_t first = run->events.count - MIN_OF(run->events.count, shown);
     print_heading(table, run, first);
     if (first != 0)
         text_printf(out, "  (%zu earlier events are left out)\n", first);

@@ -19,8 +19,9 @@ contains "which is named" "$err" "threads wait for each other's monitors"
 
 "$heddle" -Xexplore:time=1s,jobs=1,strategy=random,method=explore.support.Timers#pollsAThreadsState \
     -cp classes >log 2>&1 &
-for _ in {1..200}; do # Until the VM catches SIGALRM, which is bit 13.
-    (($(printf %d "0x$(sed -n 's/^SigCgt:\t.*\(....\)$/\1/p' /proc/$!/status)") & 1 << 13)) && break
+for _ in {1..200}; do # Until the VM catches SIGALRM, which is bit 13. The shell does too, until it runs the VM.
+    [[ /proc/$!/exe -ef $heddle ]] &&
+        (($(printf %d "0x$(sed -n 's/^SigCgt:\t.*\(....\)$/\1/p' /proc/$!/status)") & 1 << 13)) && break
     sleep 0.05
 done
 kill -ALRM $!

@@ -1,6 +1,8 @@
 /* core/base.h: the vocabulary that every folder shares. */
 #pragma once
 
+#include "core/jdk/release.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

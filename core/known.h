@@ -15,8 +15,8 @@ typedef struct Known {
     Class *classes[KNOWN_CLASS_COUNT];
     Class *primitives[TYPE_LIMIT]; /* int.class, by JavaType. */
     Class *arrays[TYPE_LIMIT];     /* int[], by JavaType; Object[] for TYPE_REFERENCE. */
-#define KNOWN_FIELD(holder, name) uint32_t holder##_##name;
-#define INJECTED_FIELD(holder, name, descriptor) uint32_t holder##_##name;
+#define KNOWN_FIELD_IF(condition, holder, name) uint32_t holder##_##name;
+#define INJECTED_FIELD_IF(condition, holder, name, descriptor) uint32_t holder##_##name;
 #include "core/known.def"
 } Known;
 

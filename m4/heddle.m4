@@ -1,24 +1,28 @@
 # The configure checks that are Heddle's own.
 
 # HEDDLE_JDK
-# Finds the OpenJDK 17 whose class library the VM runs on, and sets JDK_HOME.
+# Finds the OpenJDK whose class library the VM runs on, and sets JDK_HOME and JDK_RELEASE.
 AC_DEFUN([HEDDLE_JDK], [
 AC_ARG_WITH([jdk],
-    [AS_HELP_STRING([--with-jdk=DIR], [the OpenJDK 17 to run on @<:@the JDK of javac on PATH@:>@])])
-AC_MSG_CHECKING([for OpenJDK 17])
-heddle_advice="install the Debian package openjdk-17-jdk-headless, or name a JDK 17 with --with-jdk=DIR"
+    [AS_HELP_STRING([--with-jdk=DIR], [the OpenJDK 17, 21 or 25 to run on @<:@the JDK of javac on PATH@:>@])])
+AC_MSG_CHECKING([for OpenJDK 17, 21 or 25])
+heddle_advice="install one (such as the Debian package openjdk-17-jdk-headless), or name one with --with-jdk=DIR"
+heddle_advice="Heddle needs JDK 17, 21 or 25; $heddle_advice"
 AS_CASE([$with_jdk], [""|yes], [
     heddle_javac=$(command -v javac) || AC_MSG_ERROR([there is no javac on PATH: $heddle_advice])
     with_jdk=$(dirname "$(readlink -f "$heddle_javac")")/..])
 JDK_HOME=$(cd "$with_jdk" 2>/dev/null && pwd -P) || AC_MSG_ERROR([$with_jdk is not a folder: $heddle_advice])
-for heddle_file in release bin/javac include/jni.h lib/modules lib/libjli.so; do
+test -f "$JDK_HOME/release" || AC_MSG_ERROR([$JDK_HOME has no file named release: $heddle_advice])
+heddle_version=$(sed -n 's/^JAVA_VERSION="\(.*\)".*/\1/p' "$JDK_HOME/release")
+JDK_RELEASE=${heddle_version%%[[!0-9]]*}
+AS_CASE([$JDK_RELEASE], [17|21|25], [], [AC_MSG_ERROR([$JDK_HOME is JDK $heddle_version: $heddle_advice])])
+for heddle_file in bin/javac include/jni.h lib/modules lib/libjli.so; do
     test -f "$JDK_HOME/$heddle_file" || AC_MSG_ERROR([$JDK_HOME has no $heddle_file: $heddle_advice])
 done
-heddle_version=$(sed -n 's/^JAVA_VERSION="\(.*\)"/\1/p' "$JDK_HOME/release")
-AS_CASE([$heddle_version], [17|17.*], [],
-    [AC_MSG_ERROR([$JDK_HOME is JDK $heddle_version, and Heddle needs 17: $heddle_advice])])
 AC_MSG_RESULT([$JDK_HOME ($heddle_version)])
 AC_SUBST([JDK_HOME])
+AC_SUBST([JDK_RELEASE])
+AC_DEFINE_UNQUOTED([JDK_RELEASE], [$JDK_RELEASE], [The release of that JDK, for core/jdk/.])
 AC_DEFINE_UNQUOTED([HEDDLE_JDK_HOME], ["$JDK_HOME"], [The JDK whose class library the VM runs on.])
 ])
 

@@ -5,10 +5,11 @@
 #   root     the source tree            build    the build folder (HEDDLE_BUILD, by default build/)
 #   heddle   the launcher under test    shadow   the shadow JDK
 #   jdk      the real JDK               hotspot  its launcher, the reference for behaviour
+#   release  17, 21 or 25
 
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 build=$(readlink -f "${HEDDLE_BUILD:-$root/build}")
-jdk='' sanitizer='' cc='' junit=''
+jdk='' release='' sanitizer='' cc='' junit=''
 # shellcheck source=/dev/null
 source "$build/test/config.sh" || exit
 heddle=$build/heddle
@@ -88,6 +89,12 @@ like_hotspot() {
 jdk_tool() {
     "$jdk/bin/$1" -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-XX:-UsePerfData "${@:2}" ||
         { echo "Bail out! $1 failed"; exit 1; }
+}
+
+# release_is RANGE: the JDK's release is in a range such as 17, 21+ or 17-21.
+release_is() {
+    local range=${1/%+/-999}
+    ((${range%-*} <= release && release <= ${range#*-}))
 }
 
 # Prints the plan and exits.

@@ -6,7 +6,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define JAVA_RELEASE "17"
 #define SYSTEM_LIBRARY_PATH                                                           \
     "/usr/java/packages/lib:/usr/lib/" HEDDLE_MULTIARCH "/jni:/lib/" HEDDLE_MULTIARCH \
     ":/usr/lib/" HEDDLE_MULTIARCH ":/usr/lib/jni:/usr/lib64:/lib64:/lib:/usr/lib"
@@ -89,7 +88,7 @@ static void describe_vm(void)
 {
     options_set_property("java.vm.specification.name", "Java Virtual Machine Specification");
     options_set_property("java.vm.specification.vendor", "Oracle Corporation");
-    options_set_property("java.vm.specification.version", JAVA_RELEASE);
+    options_set_property("java.vm.specification.version", option_format("%d", JDK_NUMBER));
     options_set_property("java.vm.name", PACKAGE_NAME);
     options_set_property("java.vm.vendor", PACKAGE_NAME);
     options_set_property("java.vm.version", PACKAGE_VERSION);

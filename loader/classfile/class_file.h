@@ -4,7 +4,7 @@
 #include "core/class.h"
 #include "core/scratch.h"
 
-#define NEWEST_CLASS_VERSION 61
+#define NEWEST_CLASS_VERSION JDK_CLASS_VERSION
 
 typedef enum FormatChecks {
     CHECK_STRUCTURE,     /* For the JDK's own classes: only what reading them needs. */

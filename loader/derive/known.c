@@ -7,16 +7,17 @@ static const char *const class_names[KNOWN_CLASS_COUNT] = {
 };
 
 typedef struct KnownField {
-    KnownClass holder;
-    uint32_t place; /* Of its offset, in Known. */
+    KnownClass holder; /* KNOWN_CLASS_COUNT if this release lacks the field. */
+    uint32_t place;    /* Of its offset, in Known. */
     const char *name;
     const char *descriptor; /* NULL unless it is injected. */
 } KnownField;
 
 static const KnownField fields[] = {
-#define KNOWN_FIELD(holder, name) {KNOWN_##holder, offsetof(Known, holder##_##name), #name, NULL},
-#define INJECTED_FIELD(holder, name, descriptor) \
-    {KNOWN_##holder, offsetof(Known, holder##_##name), #name, descriptor},
+#define KNOWN_FIELD_IF(condition, holder, name) \
+    {(condition) ? KNOWN_##holder : KNOWN_CLASS_COUNT, offsetof(Known, holder##_##name), #name, NULL},
+#define INJECTED_FIELD_IF(condition, holder, name, descriptor) \
+    {KNOWN_##holder, offsetof(Known, holder##_##name), #name, (condition) ? (descriptor) : NULL},
 #include "core/known.def"
 };
 

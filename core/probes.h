@@ -51,6 +51,8 @@ struct LastingWork {
     const Symbol *name;
 };
 
+struct ClassFile;
+
 typedef struct Probes {
     /* Before a single read or an atomic update, which `access` then reports. Other threads may run inside it.
      */
@@ -89,6 +91,11 @@ typedef struct Probes {
     void (*stepping)(Thread *self);
     void (*seeking_handler)(Thread *self, const Ref *exception);
 
+    /* A loader of the program has defined `klass` from the file; or it is NULL, and the error is pending. */
+    void (*class_file_read)(Thread *self, const struct ClassFile *file, const Class *klass);
+    void (*code_refused)(const Method *method, int32_t bci, const char *message); /* By the verifier. */
+    void (*stack_overflowed)(Thread *self);                                       /* Either of its stacks. */
+
     void (*status_changed)(Thread *thread);
     void (*world_resuming)(const char *reason, int64_t requested_nanos, int64_t reached_nanos);
 
@@ -108,6 +115,7 @@ typedef struct Probes {
 
     /* Gives every frame one more local, which starts as zero: see frame_tool_slot. */
     bool wants_frame_slot;
+    bool wants_local_names;    /* Has the source launcher compile with -g. */
     bool wants_primitive_maps; /* See frame_visit_primitives. */
 } Probes;
 

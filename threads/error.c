@@ -2,6 +2,7 @@
 #include "threads/error.h"
 
 #include "core/descriptor.h"
+#include "core/probes.h"
 #include "core/text.h"
 
 #include <stdlib.h>
@@ -24,6 +25,8 @@ void throw_plain(Thread *self, ErrorKind kind)
 {
     error_clear(self);
     self->error_kind = (uint16_t)kind;
+    if (kind == ERROR_StackOverflowError)
+        PROBE(stack_overflowed, self);
 }
 
 void throw_object(Thread *self, Object *throwable)

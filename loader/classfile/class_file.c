@@ -11,6 +11,7 @@ static void record_error(Parser *parser, bool with_name, const char *format, va_
     if (parser->failed)
         return;
     parser->failed = true;
+    parser->file->refused_at = parser->at;
     Text message = {0};
     text_vprintf(&message, format, arguments);
     if (with_name)
@@ -100,8 +101,10 @@ static bool parse_header(Parser *parser)
     const uint8_t *header = take(parser, 8);
     if (header == NULL)
         return false;
-    if (read_u4(header) != MAGIC)
+    if (read_u4(header) != MAGIC) {
+        parser->at = header + 4;
         return reject(parser, "Incompatible magic value %u", read_u4(header));
+    }
     parser->draft->minor_version = read_u2(header + 4);
     parser->version = parser->draft->major_version = read_u2(header + 6);
     return check_version(parser, parser->version, parser->draft->minor_version);
@@ -188,7 +191,10 @@ bool class_file_parse(Thread *self, ClassFile *file)
         .name = file->expected_name != NULL ? file->expected_name : "<Unknown>",
         .checked = file->checks != CHECK_STRUCTURE,
     };
-    return parse_header(&parser) && parse_constant_pool(&parser) && parse_this_class(&parser) &&
-           parse_super_class(&parser) && parse_interfaces(&parser) && parse_fields(&parser) &&
-           parse_methods(&parser) && parse_class_attributes(&parser) && check_whole(&parser);
+    bool is_parsed = parse_header(&parser) && parse_constant_pool(&parser) && parse_this_class(&parser) &&
+                     parse_super_class(&parser) && parse_interfaces(&parser) && parse_fields(&parser) &&
+                     parse_methods(&parser) && parse_class_attributes(&parser) && check_whole(&parser);
+    if (!is_parsed && !parser.failed)
+        file->refused_at = parser.at;
+    return is_parsed;
 }

@@ -27,6 +27,11 @@ typedef struct ClassFile {
     Bytes body;               /* What follows the constant pool. */
     const Symbol *super_name; /* NULL for java.lang.Object. */
     const Symbol **interface_names;
+
+    /* If the parser refuses the file: where it had read to by then, and the index of the constant that it was
+     * checking, or 0. */
+    const uint8_t *refused_at;
+    unsigned refused_constant;
 } ClassFile;
 
 /* Returns false with a LinkageError pending. Either way the caller releases `scratch`. No GC. */

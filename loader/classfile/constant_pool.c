@@ -232,6 +232,17 @@ static bool check_text(Parser *parser, unsigned index)
     }
 }
 
+static bool check_each(Parser *parser, bool (*check)(Parser *parser, unsigned index))
+{
+    for (unsigned index = 1; index < parser->draft->pool.count; index++) {
+        if (!check(parser, index)) {
+            parser->file->refused_constant = index;
+            return false;
+        }
+    }
+    return true;
+}
+
 bool parse_constant_pool(Parser *parser)
 {
     Scratch *scratch = &parser->file->scratch;
@@ -246,14 +257,5 @@ bool parse_constant_pool(Parser *parser)
         return false;
     if (parser->module_tag != 0)
         return true;
-
-    for (unsigned index = 1; index < count; index++) {
-        if (!check_operands(parser, index))
-            return false;
-    }
-    for (unsigned index = 1; parser->checked && index < count; index++) {
-        if (!check_text(parser, index))
-            return false;
-    }
-    return true;
+    return check_each(parser, check_operands) && (!parser->checked || check_each(parser, check_text));
 }

@@ -6,6 +6,7 @@
 #include "core/log.h"
 #include "core/opcodes.h"
 #include "core/options.h"
+#include "core/probes.h"
 #include "loader/derive/derive.h"
 #include "loader/sources/boot_path.h"
 
@@ -336,6 +337,8 @@ Class *class_derive(Thread *self, const ClassDefinition *definition, Provenance 
         .self = self, .definition = definition, .provenance = provenance, .loader = definition->loader};
     ROOT_SCOPE(self);
     Class *klass = derive(&derivation);
+    if (probes.class_file_read != NULL && !loader_is_privileged(derivation.loader))
+        probes.class_file_read(self, &derivation.file, klass);
     scratch_release(&derivation.file.scratch);
     return klass;
 }

@@ -119,6 +119,10 @@ static bool begin_message(Verifier *verifier, ErrorKind kind, const char *format
     if (error_pending(verifier->types.self))
         return false;
     verifier->refusal = kind;
+    if (verifier->refused_method == NULL) {
+        verifier->refused_method = verifier->method;
+        verifier->refused_bci = verifier->frame.bci;
+    }
     text_release(&verifier->message);
     verifier->message = (Text){0};
     text_vprintf(&verifier->message, format, arguments);

@@ -27,6 +27,8 @@ typedef struct Verifier {
     Types types;
     ErrorKind refusal; /* ERROR_NONE so far, or what to throw with `message`. */
     Text message;
+    const Method *refused_method; /* The place of the first refusal. */
+    int32_t refused_bci;
 
     /* The method being verified. */
     const Method *method;

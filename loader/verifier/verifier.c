@@ -2,6 +2,7 @@
 #include "loader/verifier/verifier.h"
 
 #include "core/log.h"
+#include "core/probes.h"
 #include "loader/verifier/state.h"
 
 #include <stdlib.h>
@@ -223,6 +224,7 @@ bool verify_class(Thread *self, Class *klass)
     if (verifier.refusal != ERROR_NONE) {
         log_class("Verification for ", klass, " failed");
         log_at(LOG_VERIFICATION, LEVEL_INFO, "%s", text_chars(&verifier.message));
+        PROBE(code_refused, verifier.refused_method, verifier.refused_bci, text_chars(&verifier.message));
         throw_new(self, verifier.refusal, "%s", text_chars(&verifier.message));
     }
     log_class("End class verification for: ", klass, "");

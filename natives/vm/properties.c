@@ -3,9 +3,15 @@
  * Options are bytes in the platform's encoding, which only libjava can read. So these functions stay outside
  * the VM, and work through JNI. */
 #include "core/options.h"
+#include "core/probes.h"
+#include "natives/jni_entry.h"
+#include "runtime/stack_walk.h"
 
 #include <dlfcn.h>
 #include <jni.h>
+#include <string.h>
+
+#define SOURCE_LAUNCHER_PACKAGE "com/sun/tools/javac/launcher/"
 
 static jstring decode(JNIEnv *env, const char *text)
 {
@@ -53,11 +59,24 @@ JNIEXPORT jobjectArray JVM_GetProperties(JNIEnv *env)
     return strings;
 }
 
+/* The newest frame is the native method's own. */
+static bool is_called_by_source_launcher(JNIEnv *env)
+{
+    StackWalk walk = stack_walk_begin(thread_of_env(env));
+    stack_walk_next(&walk);
+    return stack_walk_next(&walk) && strncmp(walk.method->holder->name->text, SOURCE_LAUNCHER_PACKAGE,
+                                             strlen(SOURCE_LAUNCHER_PACKAGE)) == 0;
+}
+
+/* The source launcher takes no options for javac, but compiles with -g if it sees a debugger's option. So it
+ * alone is shown one while a tool wants the names of locals. */
 JNIEXPORT jobjectArray JVM_GetVmArguments(JNIEnv *env)
 {
-    jobjectArray strings = new_strings(env, options.arguments.count);
-    for (size_t i = 0; strings != NULL && i < options.arguments.count; i++)
-        if (!store_decoded(env, strings, i, options.arguments.items[i]))
+    size_t given = options.arguments.count;
+    size_t count = given + (probes.wants_local_names && is_called_by_source_launcher(env));
+    jobjectArray strings = new_strings(env, count);
+    for (size_t i = 0; strings != NULL && i < count; i++)
+        if (!store_decoded(env, strings, i, i < given ? options.arguments.items[i] : "-agentlib:jdwp="))
             return NULL;
     return strings;
 }

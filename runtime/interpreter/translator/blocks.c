@@ -39,7 +39,9 @@ static void load_block_types(Translator *t, const Block *block)
         SlotType type = block->types[slot];
         int position = slot < method->max_locals ? activation->base + slot
                                                  : activation->stack_base + slot - method->max_locals;
-        value_set(t, position, (Value){.type = type >= TYPE_RETURN_ADDRESS ? TYPE_INT : (uint8_t)type});
+        bool is_address = type >= TYPE_RETURN_ADDRESS;
+        value_set(t, position,
+                  (Value){.type = is_address ? TYPE_INT : (uint8_t)type, .is_return_address = is_address});
     }
 }
 
@@ -71,7 +73,8 @@ static void emit_step(Translator *t)
 {
     uint8_t *types = arena_allocate(&t->method->holder->space->state, (size_t)t->top + 1);
     for (int position = 0; position < t->top; position++)
-        types[position] = t->values[position].type;
+        types[position] =
+            t->values[position].is_return_address ? TYPE_RETURN_ADDRESS : t->values[position].type;
     emit_plan(t, (Plan){.operation = OP_step, .x = t->top, .address = types}, 0, 0);
 }
 

@@ -23,7 +23,8 @@ typedef struct Value {
     uint8_t type; /* JavaType */
     uint8_t whereabouts;
     bool nonnull;
-    int32_t source; /* For an alias. */
+    bool is_return_address; /* It is translated as an int, the bci after its jsr. */
+    int32_t source;         /* For an alias. */
     union {
         int64_t bits;       /* For a constant. An int is sign-extended. */
         const Class *exact; /* For any other reference: its class, if that is known. */

@@ -8,6 +8,7 @@
 #include "lab/explore/schedule_file.h"
 #include "lab/explore/search.h"
 #include "lab/explore/settings.h"
+#include "lab/inspect/inspect.h"
 #include "lab/lab.h"
 #include "lab/report/report.h"
 #include "loader/loader.h"
@@ -62,7 +63,9 @@ static __attribute__((noreturn)) void begin(Thread *self, Class *klass, Method *
     actors_set_entry(klass, method, ref_encode(handle_get(arguments)));
     schedule_name_program(klass, method, handle_get(arguments));
     store_release(&lab_started, true);
-    vm_exit_process(options.replay != NULL ? schedule_replay() : search_and_report());
+    int status = options.replay != NULL ? schedule_replay() : search_and_report();
+    inspect_finish_exploring();
+    vm_exit_process(status);
 }
 
 static Method *find_method(const Class *klass, const char *name, const char *descriptor)
@@ -169,6 +172,8 @@ static void warn_if_unexplored(void)
 static void set_probes(void)
 {
     probes.wants_frame_slot = probes.wants_primitive_maps = true;
+    /* Names change a class, so a replay has them only if its schedule says so. The inspector shows them. */
+    probes.wants_local_names |= options.replay == NULL;
     probes.watches_access = accesses_watch;
     probes.before_read = accesses_before_read;
     probes.access = accesses_access;

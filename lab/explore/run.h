@@ -198,7 +198,7 @@ const Run *run_program(Chooser *chooser, bool detailed);
  * is not on offer, or the lack of one, abandons the run. */
 const Run *run_choices(const Choices *choices, bool detailed);
 
-/* Repeats `run`, the newest, in detail and with -Xrecord watching. */
+/* Repeats `run`, the newest, in detail and with the inspector watching. */
 const Run *run_record(const Run *run);
 
 /* Ends learning, so that the epoch stays, and lifts the deadline. A run that would have to restart is

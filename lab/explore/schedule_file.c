@@ -139,7 +139,7 @@ static void print_schedule(Text *out, const Run *run)
                 settings->steps);
     if (settings->method != NULL)
         text_printf(out, ",method=%s", settings->method);
-    text_printf(out, "\nrace %d\n", options.race);
+    text_printf(out, "\nrace %d\nnames %d\n", options.race, probes.wants_local_names);
     classes_each(print_class, out);
     for (size_t i = 0; i < lessons.count; i++)
         print_lesson(out, &lessons.items[i]);
@@ -271,6 +271,8 @@ static bool parse_line(char *line)
         loaded.trace = value;
     else if (strcmp(keyword, "race") == 0)
         options.race = strcmp(value, "1") == 0;
+    else if (strcmp(keyword, "names") == 0)
+        probes.wants_local_names = strcmp(value, "1") == 0;
     return strcmp(keyword, "class") != 0 || strlen(value) > HASH_DIGITS;
 }
 

@@ -26,11 +26,13 @@
 #define MOST_MILESTONE_BYTES (16 * MIB)
 #define LULL_NANOS (100 * NANOS_PER_MILLI)
 #define HELD_BACK_NANOS NANOS_PER_MILLI
+#define TURN_NANOS NANOS_PER_MILLI
 
 static Probes earlier; /* The other tools' listeners. */
 
 static ThreadLister *each_thread = each_os_thread;
 static Thread *schedule_driver;
+static int64_t turns; /* The steps of the schedule so far. */
 
 /* Written while the world is stopped. */
 static struct {
@@ -47,6 +49,12 @@ static bool finding_wants_picture;
 static void doze(int64_t nanos)
 {
     os_wait(&(uint32_t){0}, 0, clock_deadline_after(nanos));
+}
+
+/* A schedule has no real times, so each of its steps counts the same. */
+int64_t stream_now(void)
+{
+    return explore_is_wanted() ? turns * TURN_NANOS : clock_monotonic_nanos();
 }
 
 /* ---- Pictures */
@@ -264,20 +272,27 @@ static void world_resuming(const char *reason, int64_t requested_nanos, int64_t 
     text_release(&name);
 }
 
-static void status_changed(Thread *thread)
+/* `running` is the thread whose turn it is in a schedule, or NULL. */
+static void announce_status(ThreadSighting seen, void *running)
 {
+    const char *status = thread_status_name(seen.status);
     Row row = {0};
     row_add(&row, "%c", KEY_STATUS);
-    row_add(&row, "%" PRIu64, thread->id);
-    thread_print_name(&row, thread);
+    row_add(&row, "%" PRIu64, seen.thread->id);
+    thread_print_name(&row, seen.thread);
     row_end_cell(&row);
-    text_printf(&row, "%s", thread_status_name(thread->status));
-    if (thread->blocked_on != 0 && strcmp(thread_status_name(thread->status), "runnable") != 0) {
+    text_printf(&row, "%s", seen.thread == running ? "running" : status);
+    if (seen.awaited != 0 && strcmp(status, "runnable") != 0) {
         text_printf(&row, " on ");
-        class_print_name(&row, object_class(ref_decode(thread->blocked_on)));
+        class_print_name(&row, object_class(ref_decode(seen.awaited)));
     }
     row_end_cell(&row);
     stream_announce(&row);
+}
+
+static void status_changed(Thread *thread)
+{
+    announce_status((ThreadSighting){thread, thread->status, thread->blocked_on}, NULL);
 }
 
 static void found(const Finding *finding)
@@ -297,28 +312,33 @@ static void found(const Finding *finding)
 
 /* ---- The beginning and the end */
 
+static bool shows_steps(void)
+{
+    return options.record != NULL || options.step;
+}
+
+bool inspect_is_wanted(void)
+{
+    return shows_steps() || options.timeline != NULL;
+}
+
 bool inspect_install(Text *problem)
 {
-    bool steps = options.record != NULL || options.step;
-    if (!steps && options.timeline == NULL)
+    if (!inspect_is_wanted())
         return true;
-    if (explore_is_wanted() && (options.step || options.timeline != NULL)) {
-        text_printf(problem,
-                    "-Xexplore and -Xreplay cannot be combined with %s; -Xrecord shows a failing schedule",
-                    options.step ? "-Xstep" : "-Xtimeline");
-        return false;
-    }
     if ((options.record != NULL && !page_open(problem)) ||
         (options.timeline != NULL && !timeline_open(problem)))
         return false;
     earlier = probes;
-    probes.collected = collected;
+    if (!explore_is_wanted()) /* A schedule has no collections. */
+        probes.collected = collected;
     report_listen(found);
-    if (options.timeline != NULL) {
+    if (options.timeline != NULL && !explore_is_wanted()) {
         probes.status_changed = status_changed;
         probes.world_resuming = world_resuming;
     }
-    if (steps) {
+    if (shows_steps()) {
+        probes.wants_local_names |= options.replay == NULL;
         run.records_steps = options.record != NULL;
         probes.watches_steps = method_is_stepped;
         probes.stepping = stepping;
@@ -335,12 +355,28 @@ void inspect_begin_schedule(Thread *driver, ThreadLister *each_actor)
     ages_describe();
 }
 
+void inspect_note_turn(const Thread *thread)
+{
+    if (options.timeline != NULL)
+        each_thread(announce_status, (void *)thread);
+    turns++;
+}
+
 void inspect_end_schedule(bool is_deadlocked)
 {
-    if (is_deadlocked || !run.records_steps) {
+    inspect_note_turn(NULL);
+    if (shows_steps() && (is_deadlocked || !run.records_steps)) {
         describe_all(schedule_driver);
         announce_moment(is_deadlocked ? "stuck" : "lull", NULL, NULL);
     }
+    if (options.step)
+        terminal_stop_at_end_of_schedule();
+}
+
+void inspect_finish_exploring(void)
+{
+    if (options.timeline != NULL)
+        timeline_close();
 }
 
 void inspect_sweep(bool full, WeakResolver *resolve, void *context)

@@ -4,6 +4,8 @@
 #include "core/object.h"
 #include "core/text.h"
 
+bool inspect_is_wanted(void);
+
 /* Call it after the other tools are installed. Returns false with the reason in `problem`. */
 bool inspect_install(Text *problem);
 
@@ -26,3 +28,9 @@ typedef void ThreadLister(void (*visit)(ThreadSighting seen, void *context), voi
  * and what `driver` runs is no part of it. */
 void inspect_begin_schedule(Thread *driver, ThreadLister *each_actor);
 void inspect_end_schedule(bool is_deadlocked);
+
+/* The scheduler has chosen the thread for the schedule's next step. */
+void inspect_note_turn(const Thread *thread);
+
+/* Takes the place of inspect_finish, whether or not a schedule was shown. */
+void inspect_finish_exploring(void);

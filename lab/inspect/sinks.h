@@ -36,6 +36,9 @@ void terminal_stop_at_step(const Thread *thread);
 /* No thread has taken a step for a while. The world is stopped. */
 void terminal_notice_lull(bool is_newly_stuck);
 
+/* The schedule of -Xexplore or -Xreplay has taken its last step. */
+void terminal_stop_at_end_of_schedule(void);
+
 /* ---- terminal_views.c */
 
 /* Takes a thread's name or number. Returns 0 if there is no such thread. */

@@ -50,6 +50,9 @@ void stream_announce(Row *row);
 
 void stream_remove(const char *key_format, ...) PRINTF_LIKE(1, 2);
 
+/* The time of an event that happens now. */
+int64_t stream_now(void);
+
 /* How many patches have changed the model. */
 uint64_t stream_version(void);
 

@@ -2,8 +2,10 @@
  * error.
  *
  * The state changes only while the world is stopped. Stepping chooses one thread, and holds the others back
- * at their next steps until that one waits or ends. */
+ * at their next steps until that one waits or ends. In a schedule of -Xexplore or -Xreplay the order is
+ * fixed, so the others run on as it says, and only the chosen one stops. */
 #include "core/scratch.h"
+#include "lab/explore/explore.h"
 #include "lab/inspect/describe.h"
 #include "lab/inspect/sinks.h"
 #include "lab/report/frames.h"
@@ -81,7 +83,7 @@ static bool is_breakpoint(Position at)
 
 bool terminal_holds_back(const Thread *thread)
 {
-    if (chosen == 0 || chosen == thread->id)
+    if (chosen == 0 || chosen == thread->id || explore_is_wanted())
         return false;
     store_relaxed(&any_is_held_back, true);
     return true;
@@ -92,6 +94,8 @@ bool terminal_wants_step(const Thread *thread)
     if (goal == GOAL_END || (goal == GOAL_BREAKPOINT && breakpoints.count == 0))
         return false;
     Position at = position_of(thread);
+    if (chosen != 0 && chosen != thread->id)
+        return is_breakpoint(at);
     bool is_new_line = at.line != origin.line || at.depth != origin.depth || at.line < 0;
     return goal == GOAL_STEP || (goal == GOAL_LINE && is_new_line) ||
            (goal == GOAL_LINE_HERE && is_new_line && at.depth <= origin.depth) ||
@@ -133,7 +137,8 @@ static bool set_goal(const char *word, uint64_t thread)
     for (Goal each = GOAL_STEP; each <= GOAL_END; each++) {
         if (is(word, commands[each])) {
             goal = thread == 0 && each < GOAL_BREAKPOINT ? GOAL_STEP : each;
-            chosen = each < GOAL_BREAKPOINT ? thread : 0;
+            bool follows_schedule = each == GOAL_STEP && explore_is_wanted();
+            chosen = each < GOAL_BREAKPOINT && !follows_schedule ? thread : 0;
             return true;
         }
     }
@@ -209,6 +214,21 @@ void terminal_stop_at_step(const Thread *thread)
     take_commands(thread->id);
 }
 
+static void stop_without_step(const char *reason)
+{
+    if (goal == GOAL_END)
+        return;
+    fprintf(stderr, "%s\n", reason);
+    view_threads();
+    view_monitors();
+    take_commands(0);
+}
+
+void terminal_stop_at_end_of_schedule(void)
+{
+    stop_without_step("The schedule ends here.");
+}
+
 void terminal_notice_lull(bool is_newly_stuck)
 {
     const Row *thread = model_find("%c%" PRIu64, KEY_THREAD, chosen);
@@ -219,10 +239,6 @@ void terminal_notice_lull(bool is_newly_stuck)
         goal = GOAL_STEP;
         chosen = 0;
     }
-    if (is_newly_stuck && goal != GOAL_END) {
-        fputs("No thread can run.\n", stderr);
-        view_threads();
-        view_monitors();
-        take_commands(0);
-    }
+    if (is_newly_stuck)
+        stop_without_step("No thread can run.");
 }

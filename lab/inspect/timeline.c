@@ -7,18 +7,25 @@
 #include "core/scratch.h"
 #include "lab/inspect/sinks.h"
 #include "lab/inspect/stream.h"
-#include "threads/os.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define MOST_EVENTS 2000000
+
+/* Threads count from 1, and each one's "tid" is one more, as Perfetto takes 0 for the kernel's idle task. */
 #define PAUSE_TRACK 0
+
+/* A thread that has a slice begun. */
+typedef struct Track {
+    uint64_t id;
+    char *name, *slice;
+} Track;
 
 static FILE *trace;
 static int64_t start_nanos;
 static size_t event_count;
-static VECTOR(uint64_t) open_tracks; /* The threads that have a slice begun. */
+static VECTOR(Track) open_tracks;
 
 static double microseconds(int64_t nanos)
 {
@@ -31,7 +38,7 @@ static void write_event(char phase, uint64_t track, int64_t nanos, const char *n
     Text quoted = {0};
     text_append_json(&quoted, name);
     fprintf(trace, "%s{\"ph\":\"%c\",\"pid\":1,\"tid\":%llu,\"ts\":%.3f,\"name\":%s%s}",
-            event_count++ == 0 ? "" : ",\n", phase, (unsigned long long)track, microseconds(nanos),
+            event_count++ == 0 ? "" : ",\n", phase, (unsigned long long)track + 1, microseconds(nanos),
             quoted.chars, members);
     text_release(&quoted);
 }
@@ -46,23 +53,46 @@ static void name_track(uint64_t track, const char *name)
     text_release(&members);
 }
 
+/* Returns whether the text is another than `*kept`, which becomes a copy of it. */
+static bool replace_text(char **kept, const char *text)
+{
+    if (*kept != NULL && strcmp(*kept, text) == 0)
+        return false;
+    free(*kept);
+    *kept = strdup(text);
+    return true;
+}
+
 static void write_status(const Row *row)
 {
-    uint64_t track = strtoull(row_cell(row, 1), NULL, 10);
-    int64_t now = clock_monotonic_nanos();
+    uint64_t id = strtoull(row_cell(row, 1), NULL, 10);
+    const char *name = row_cell(row, 2), *status = row_cell(row, 3);
+    bool ends = strcmp(status, "ended") == 0;
     size_t index = 0;
-    while (index < open_tracks.count && open_tracks.items[index] != track)
+    while (index < open_tracks.count && open_tracks.items[index].id != id)
         index++;
-    if (index == open_tracks.count) {
-        vector_push(&open_tracks, track);
-        name_track(track, row_cell(row, 2));
+    bool is_new = index == open_tracks.count;
+    if (is_new && ends)
+        return;
+    if (is_new)
+        vector_push(&open_tracks, (Track){.id = id});
+
+    Track *track = &open_tracks.items[index];
+    if (replace_text(&track->name, name))
+        name_track(id, name);
+    if (!is_new && strcmp(track->slice, status) == 0)
+        return;
+    int64_t now = stream_now();
+    if (!is_new)
+        write_event('E', id, now, track->slice, "");
+    replace_text(&track->slice, status);
+    if (ends) {
+        free(track->name);
+        free(track->slice);
+        *track = open_tracks.items[--open_tracks.count];
     } else {
-        write_event('E', track, now, "", "");
+        write_event('B', id, now, status, "");
     }
-    if (strcmp(row_cell(row, 3), "ended") == 0)
-        open_tracks.items[index] = open_tracks.items[--open_tracks.count];
-    else
-        write_event('B', track, now, row_cell(row, 3), "");
 }
 
 static void write_pause(const Row *row)
@@ -77,7 +107,7 @@ static void write_pause(const Row *row)
 static void end_trace(void)
 {
     for (size_t index = 0; index < open_tracks.count; index++)
-        write_event('E', open_tracks.items[index], clock_monotonic_nanos(), "", "");
+        write_event('E', open_tracks.items[index].id, stream_now(), open_tracks.items[index].slice, "");
     fputs("\n]\n", trace);
     event_count = SIZE_MAX;
 }
@@ -87,14 +117,14 @@ static void write_row(const Row *row)
     if (event_count == SIZE_MAX)
         return;
     if (event_count >= MOST_EVENTS) {
-        write_event('i', PAUSE_TRACK, clock_monotonic_nanos(), "The trace is full: the rest is left out", "");
+        write_event('i', PAUSE_TRACK, stream_now(), "The trace is full: the rest is left out", "");
         end_trace();
     } else if (row->chars[0] == KEY_STATUS) {
         write_status(row);
     } else if (row->chars[0] == KEY_PAUSE) {
         write_pause(row);
     } else if (row->chars[0] == KEY_FINDING) {
-        write_event('i', PAUSE_TRACK, clock_monotonic_nanos(), row_cell(row, 2), "");
+        write_event('i', PAUSE_TRACK, stream_now(), row_cell(row, 2), "");
     }
 }
 
@@ -103,9 +133,10 @@ bool timeline_open(Text *problem)
     trace = sink_create_file(options.timeline, problem);
     if (trace == NULL)
         return false;
-    start_nanos = clock_monotonic_nanos();
+    start_nanos = stream_now();
     fputs("[\n", trace);
     name_track(PAUSE_TRACK, "Safepoints and collections");
+    sink_flush(trace, options.timeline); /* The explorer's workers must not inherit it unwritten. */
     stream_add_sink(write_row);
     return true;
 }

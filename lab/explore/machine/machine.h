@@ -54,7 +54,7 @@ typedef struct Machine {
     Context driver_context;
     Actor *actors[RUN_THREAD_LIMIT];
     Chooser *chooser;
-    bool detailed, frozen;
+    bool detailed, frozen, inspected;
     bool precise; /* Whether happens-before decides outcomes, and does not merely find scheduling points. */
 
     /* Objects from here up were made since anything could last have published them. */
@@ -123,6 +123,11 @@ __attribute__((noreturn)) void scheduler_end(Verdict verdict, const char *format
 void scheduler_call_driver(bool (*perform)(const void *argument), const void *argument);
 
 void scheduler_polled(Thread *self);
+
+/* ---- recording.c */
+
+/* Tells the inspector of the step that has just been chosen. */
+void recording_note_turn(void);
 
 /* ---- cycle.c */
 

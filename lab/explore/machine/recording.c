@@ -1,4 +1,5 @@
-/* lab/explore/machine/recording.c: running a schedule once more for -Xrecord, which sees no other run. */
+/* lab/explore/machine/recording.c: running a schedule once more for the inspector, which sees no other run.
+ */
 #include "lab/explore/machine/machine.h"
 #include "lab/inspect/inspect.h"
 #include "threads/status.h"
@@ -10,7 +11,9 @@ static ThreadSighting sighting_of(const Actor *actor)
 {
     const RunThread *thread = run_thread_of(actor);
     ThreadSighting seen = {actor->thread, STATUS_RUNNABLE, 0};
-    if (actor == machine.actor ||
+    if (actor->has_ended)
+        seen.status = STATUS_TERMINATED;
+    if (actor->has_ended || (machine.actor != NULL && actor->index == machine.run.current) ||
         (thread->readiness != THREAD_BLOCKED && thread->readiness != THREAD_WAKEABLE))
         return seen;
     EventKind kind = thread->pending.kind;
@@ -27,10 +30,13 @@ static ThreadSighting sighting_of(const Actor *actor)
 
 static void each_actor(void (*visit)(ThreadSighting seen, void *context), void *context)
 {
-    for (unsigned index = 0; index < machine.run.thread_count; index++) {
-        if (!machine.actors[index]->has_ended)
-            visit(sighting_of(machine.actors[index]), context);
-    }
+    for (unsigned index = 0; index < machine.run.thread_count; index++)
+        visit(sighting_of(machine.actors[index]), context);
+}
+
+void recording_note_turn(void)
+{
+    inspect_note_turn(machine.actors[machine.run.current]->thread);
 }
 
 const Run *run_record(const Run *run)
@@ -39,7 +45,9 @@ const Run *run_record(const Run *run)
     for (size_t index = 0; index < run->choices.count; index++)
         vector_push(&choices, run->choices.items[index]);
     inspect_begin_schedule(machine.driver, each_actor);
+    machine.inspected = true;
     run = run_choices(&choices, true);
+    machine.inspected = false;
     inspect_end_schedule(run->verdict == VERDICT_DEADLOCK);
     free(choices.items);
     return run;

@@ -240,6 +240,8 @@ static void take_turns(Actor *actor)
                        .first_event = (uint32_t)run->events.count});
     append_event(run->threads[choice].pending);
     run->current = next->index;
+    if (machine.inspected)
+        recording_note_turn();
 
     machine.allocation_top = actor->thread->tlab_top;
     machine_publish(machine.allocation_top);

@@ -7,6 +7,7 @@
 #include "lab/explore/schedule_file.h"
 #include "lab/explore/search.h"
 #include "lab/explore/search/story.h"
+#include "lab/inspect/inspect.h"
 #include "lab/report/frames.h"
 #include "lab/report/race_finding.h"
 #include "lab/report/report.h"
@@ -154,7 +155,7 @@ static void add_race(const Run *run)
 
 void search_report_failure(const Run *run, const char *schedule)
 {
-    if (options.record != NULL)
+    if (inspect_is_wanted())
         run = run_record(run);
     size_t switches = 0;
     for (size_t step = 1; step < run->steps.count; step++)

@@ -151,6 +151,7 @@ struct Method {
     /* Changed by the runtime. */
     Code *code;                    /* The translation that a call enters; NULL before the first call. */
     struct MethodProfile *profile; /* What its translations have learned. */
+    uint32_t machine_entry;        /* What compiled code calls: see runtime/compiler/machine.h. */
     uint32_t native_binding;       /* An index into natives/' table of C functions, or 0. */
 
     int32_t vtable_index; /* NO_VTABLE_INDEX if static, private, a constructor or in an interface. */
@@ -164,6 +165,7 @@ struct Method {
     uint16_t access, traits;
     uint8_t argument_slots; /* With the receiver. */
     uint8_t result_type;    /* JavaType */
+    uint8_t hierarchy;      /* See runtime/compiler/assumptions.h. */
 };
 
 /* JVMS 5.5. CLASS_INITIALIZED and CLASS_ERRONEOUS are final. */
@@ -255,6 +257,7 @@ struct Class {
     Method *methods;    /* The declared ones in the class file's order. */
     uint16_t interface_count, field_count, method_count;
     uint16_t access, major_version, minor_version;
+    uint8_t hierarchy;   /* See runtime/compiler/assumptions.h. */
     uint16_t this_index; /* The pool entry that names this class. */
     ConstantPool pool;
     const uint8_t *attributes; /* At attributes_count, as in the class file; NULL if there are none. */

@@ -33,6 +33,7 @@ typedef struct SpinHistory {
 } SpinHistory;
 
 #define MONITOR_CACHE_SIZE 4
+#define MOST_MACHINE_ARGUMENTS 64
 
 /* The memory of a Thread is never freed, only reused, so a late wake-up is at worst a spurious one. */
 struct Thread {
@@ -60,6 +61,10 @@ struct Thread {
     char *error_message;
     Ref asynchronous_exception; /* From Thread.stop; the runtime throws it after a poll. */
 
+    /* For compiled code: see runtime/compiler/machine.h. */
+    void *c_stack_pointer;
+    bool must_leave_code; /* A compiled frame that is waiting for C code may have been invalidated. */
+
     struct LoadingTask *loading_task; /* The innermost; private to loader/. */
     /* For a tool: see core/probes.h. */
     uint64_t stamp;
@@ -86,6 +91,8 @@ struct Thread {
     void (*body)(Thread *self);
     size_t stack_size;
     OsThread os;
+
+    Slot arguments[MOST_MACHINE_ARGUMENTS]; /* On their way to or from compiled code. They are no roots. */
 
     /* Guarded by the lock of the queue that holds the thread: see threads/queue.h. */
     Thread *queue_next, *queue_previous;

@@ -1,4 +1,5 @@
 /* runtime/intrinsics/core.c: objects, arrays, threads and fences. */
+#include "gc/access.h"
 #include "runtime/arrays.h"
 #include "runtime/backtrace.h"
 #include "runtime/intrinsics/intrinsics.h"
@@ -8,6 +9,21 @@ static Slot system_arraycopy(Thread *self, Slot *arguments)
     array_copy(self, object_argument(arguments, 0), int_argument(arguments, 1), object_argument(arguments, 2),
                int_argument(arguments, 3), int_argument(arguments, 4));
     return NO_VALUE;
+}
+
+/* The usual copy: within range, and with no element to check. */
+static ShortcutResult copy_without_checks(Slot *arguments)
+{
+    Object *from = object_argument(arguments, 0), *to = object_argument(arguments, 2);
+    int32_t from_index = int_argument(arguments, 1), to_index = int_argument(arguments, 3),
+            count = int_argument(arguments, 4);
+    if (from == NULL || to == NULL || object_class_index(from) != object_class_index(to) ||
+        !class_is_array(object_class(to)) || (from_index | to_index | count) < 0 ||
+        (int64_t)from_index + count > array_length(from) || (int64_t)to_index + count > array_length(to) ||
+        probes.access != NULL)
+        return DECLINED;
+    access_copy_elements(NULL, from, from_index, to, to_index, count);
+    return int_result(0);
 }
 
 static Slot fill_in_stack_trace(Thread *self, Slot *arguments)
@@ -24,7 +40,7 @@ const Binding core_intrinsics[] = {
     {"java/lang/Object", "getClass", "()Ljava/lang/Class;", .operation = OP_get_class},
     {"java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", .operation = OP_current_thread},
     {"java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V",
-     .function = system_arraycopy},
+     .function = system_arraycopy, .shortcut = copy_without_checks},
     {"java/lang/Throwable", "fillInStackTrace", "(I)Ljava/lang/Throwable;", .function = fill_in_stack_trace},
     {UNSAFE, "loadFence", "()V", .operation = OP_acquire_fence},
     {UNSAFE, "storeFence", "()V", .operation = OP_release_fence},

@@ -72,7 +72,9 @@ heddle: | $(launcher)
 ## ---- Boot images (docs/start-up.md). They are only a cache, so failing to make them does not fail the build.
 
 if !SANITIZED
+if !CROSS_COMPILING
 images = images.stamp
+endif
 endif
 
 class-lists.stamp: $(srcdir)/scripts/train-images $(srcdir)/boot/image/training/Training.java \
@@ -114,9 +116,9 @@ jardir = $(datadir)/java
 jar_DATA = $(if $(wildcard $(JUNIT_DIR)/junit-jupiter-api.jar),heddle-junit.jar)
 
 heddle-junit.jar: $(junit_sources)
-	$(AM_V_GEN)rm -rf junit-classes && '$(JDK_HOME)/bin/javac' -d junit-classes $(junit_sources) -cp \
+	$(AM_V_GEN)rm -rf junit-classes && '$(BUILD_JDK)/bin/javac' -d junit-classes $(junit_sources) -cp \
 		'$(JUNIT_DIR)/junit-jupiter-api.jar:$(JUNIT_DIR)/junit-platform-commons.jar:$(JUNIT_DIR)/apiguardian-api.jar' && \
-		'$(JDK_HOME)/bin/jar' --create --file $@ -C junit-classes . && rm -rf junit-classes
+		'$(BUILD_JDK)/bin/jar' --create --file $@ -C junit-classes . && rm -rf junit-classes
 
 ## ---- Tests
 

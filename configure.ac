@@ -30,6 +30,8 @@ HEDDLE_REQUIRE([zlib], [zlib.h], [inflate], [z], [zlib1g-dev])
 HEDDLE_REQUIRE([libatomic_ops], [atomic_ops.h], [AO_pause], [atomic_ops], [libatomic-ops-dev])
 AS_IF([test -n "$heddle_missing"], [AC_MSG_ERROR([missing dependencies:$heddle_missing])])
 
+HEDDLE_SYSTEM
+
 dnl Only the VM links these libraries: each one that the launcher named would slow its start.
 AC_SUBST([VM_LIBS], [$LIBS])
 LIBS=
@@ -40,6 +42,8 @@ HEDDLE_ACCEPTED_FLAGS([INTERPRETER_CFLAGS],
 
 dnl Compaction counts bits for every reference. Each x86-64 processor since 2008 has the instruction.
 HEDDLE_ACCEPTED_FLAGS([MACHINE_CFLAGS], [-mpopcnt])
+
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
 
 dnl Only the jar with the @Explore annotation needs JUnit.
 AC_ARG_WITH([junit],

@@ -4,13 +4,16 @@
 
 #include "core/base.h"
 
+#include <stdio.h>
+#include <unistd.h>
+
+#if defined(HAVE_BACKTRACE) && defined(HAVE_DLADDR1)
+
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <fcntl.h>
 #include <link.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #define MOST_FRAMES 64
 
@@ -90,3 +93,12 @@ void crash_print_c_stack(void)
     for (int i = 1; i < count; i++)
         print_frame(frames[i]);
 }
+
+#else
+
+void crash_print_c_stack(void)
+{
+    dprintf(STDERR_FILENO, "C stack: this system's C library cannot walk it\n");
+}
+
+#endif

@@ -6,6 +6,7 @@
 
 #include "boot/failure.h"
 #include "core/fatal.h"
+#include "core/system.h"
 #include "natives/diagnostics/thread_dump.h"
 #include "natives/natives.h"
 #include "natives/vm/exit.h"
@@ -15,7 +16,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #define MOST_JAVA_FRAMES 100
@@ -43,8 +43,8 @@ static void print_java_stack(const Thread *thread)
 /* Returns false if this thread was already reporting. Any other thread that fails waits for the end. */
 static bool begin_report(void)
 {
-    static long reporter;
-    long nobody = 0, me = syscall(SYS_gettid);
+    static int32_t reporter;
+    int32_t nobody = 0, me = system_thread_id();
     if (!compare_and_swap(&reporter, &nobody, me)) {
         while (nobody != me)
             pause();

@@ -1,27 +1,25 @@
 /* core/atomics.h: accesses that other threads may race with, on any integer or pointer type.
  *
  * Note [Java memory model]. A plain Java access is a relaxed one: never torn, and unordered. A volatile
- * access is sequentially consistent. A new object is published by fence_store_store() after its header
- * and zeroes are written, and again when a constructor that wrote a final field ends; readers need no
- * fence, because they reach the fields through the address they loaded. */
+ * access is sequentially consistent. Storing a reference in the heap releases, whether the program or the VM
+ * does it, so whoever loads the reference sees the object's header, its final fields (JLS 17.5) and whatever
+ * the VM filled in. Readers need no fence, because they reach all that through the address they loaded.
+ * Allocation ends with fence_store_store(), so that the header is safe however the reference travels. */
 #pragma once
 
 #include "core/base.h"
 
 #if defined(__SANITIZE_THREAD__) && !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wtsan" /* It objects to every fence; see below. */
+#pragma GCC diagnostic ignored "-Wtsan" /* It objects to every fence. */
 #endif
 
 #include <atomic_ops.h>
 
-/* ThreadSanitizer knows neither fences nor loads ordered by their address. It is told the same order in terms
- * that it does know: storing a reference releases, and a relaxed load acquires what was released there. */
+/* ThreadSanitizer does not know loads that are ordered by their address, so it is told that they acquire. */
 #if defined(__SANITIZE_THREAD__) || defined(AO_THREAD_SANITIZER)
 #define RELAXED_LOAD_ORDER __ATOMIC_ACQUIRE
-#define REFERENCE_STORE_ORDER __ATOMIC_RELEASE
 #else
 #define RELAXED_LOAD_ORDER __ATOMIC_RELAXED
-#define REFERENCE_STORE_ORDER __ATOMIC_RELAXED
 #endif
 
 /* libatomic_ops has no type-generic forms, so these are the compiler's, on which it is built too. */
@@ -29,7 +27,7 @@
 #define load_acquire(address) __atomic_load_n(address, __ATOMIC_ACQUIRE)
 #define load_volatile(address) __atomic_load_n(address, __ATOMIC_SEQ_CST)
 #define store_relaxed(address, value) __atomic_store_n(address, value, __ATOMIC_RELAXED)
-#define store_plain_reference(address, ref) __atomic_store_n(address, ref, REFERENCE_STORE_ORDER)
+#define store_plain_reference(address, ref) __atomic_store_n(address, ref, __ATOMIC_RELEASE)
 #define store_release(address, value) __atomic_store_n(address, value, __ATOMIC_RELEASE)
 #define store_volatile(address, value) __atomic_store_n(address, value, __ATOMIC_SEQ_CST)
 #define fetch_add(address, amount) __atomic_fetch_add(address, amount, __ATOMIC_SEQ_CST)
@@ -63,6 +61,8 @@ ALWAYS_INLINE void spin_pause(void)
 {
 #if defined(__x86_64__) || defined(__i386__)
     __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb" ::: "memory"); /* `yield` takes no time on most cores. */
 #else
     AO_compiler_barrier();
 #endif

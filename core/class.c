@@ -127,9 +127,10 @@ int method_line_number(const Method *method, int bci)
 
 void class_print_name(Text *out, const Class *klass)
 {
+    size_t start = out->length;
     descriptor_print_name(out, klass->name->text, klass->name->length);
     if (class_element(klass)->traits & CLASS_HIDDEN)
-        *(char *)memrchr(out->chars, '+', out->length) = '/';
+        *strrchr(out->chars + start, '+') = '/';
 }
 
 void method_print(Text *out, const Method *method)

@@ -1,6 +1,7 @@
 /* core/log.c: decorating log lines and writing them out. */
 #include "core/lock.h"
 #include "core/log_output.h"
+#include "core/system.h"
 #include "core/output.h"
 
 #include <sys/stat.h>
@@ -104,7 +105,7 @@ static void print_decoration(Text *out, Decorator decorator, const LogLine *line
         text_printf(out, "%d", getpid());
         break;
     case DECORATE_TID:
-        text_printf(out, "%d", gettid());
+        text_printf(out, "%d", system_thread_id());
         break;
     case DECORATE_LEVEL:
         text_printf(out, "%s", log_level_names[line->level]);

@@ -52,7 +52,7 @@ static bool lists_tag(const char *list, const char *tag)
 {
     size_t length = strlen(tag);
     for (const char *at = list;; at++) {
-        const char *end = strchrnul(at, ',');
+        const char *end = at + strcspn(at, ",");
         if ((size_t)(end - at) == length && strncasecmp(at, tag, length) == 0)
             return true;
         if (*end == '\0')

@@ -3,9 +3,12 @@
 
 #include "core/scratch.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Makes room for `extra` more bytes and the terminator. */
 static void reserve(Text *text, size_t extra)
@@ -24,6 +27,21 @@ void text_append(Text *text, const char *chars, size_t length)
         memcpy(text->chars + text->length, chars, length);
     text->length += length;
     text->chars[text->length] = '\0';
+}
+
+bool text_append_file(Text *text, const char *path)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    char block[4 * KIB];
+    ssize_t count;
+    while ((count = read(file, block, sizeof block)) > 0)
+        text_append(text, block, (size_t)count);
+    int error = errno;
+    close(file);
+    errno = error;
+    return count == 0;
 }
 
 void text_printf(Text *text, const char *format, ...)

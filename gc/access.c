@@ -44,6 +44,8 @@ static void copy_range(Thread *self, const Object *from, size_t from_offset, Obj
         return;
     access_probe(self, from, from_offset, size, ACCESS_PLAIN, true, false);
     access_probe(self, to, to_offset, size, ACCESS_PLAIN, false, true);
+    if (with_references)
+        fence_release(); /* See Note [Java memory model]. */
     if (of_bytes)
         memmove(access_address(to, to_offset), access_address(from, from_offset), size);
     else

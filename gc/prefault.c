@@ -3,10 +3,9 @@
 #include "gc/prefault.h"
 
 #include "core/options.h"
+#include "core/pages.h"
 #include "gc/spaces.h"
 #include "threads/os.h"
-
-#include <sys/mman.h>
 
 #define THREAD_STACK_SIZE (256 * KIB)
 
@@ -50,7 +49,7 @@ static void *serve(void *unused)
     for (;;) {
         uint32_t requests = load_acquire(&queue.requests);
         for (Range piece = take_piece(); piece.start != piece.end; piece = take_piece())
-            madvise(piece.start, (size_t)(piece.end - piece.start), MADV_POPULATE_WRITE);
+            pages_populate(piece.start, (size_t)(piece.end - piece.start));
         os_wait(&queue.requests, requests, WAIT_FOREVER);
     }
     return NULL;

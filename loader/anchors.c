@@ -73,7 +73,6 @@ uint32_t anchor_add(Thread *self, ClassSpace *space, Handle object)
 void anchor_set(Thread *self, ClassSpace *space, uint32_t anchor, Object *object)
 {
     lock_acquire(LOCK_ANCHORS);
-    fence_release();
     object_store_ref(self, anchors_of(space), anchor_offset(anchor), object);
     lock_release(LOCK_ANCHORS);
 }

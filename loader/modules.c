@@ -79,7 +79,7 @@ void modules_release(Loader *dead)
 
 static size_t package_name_length(const Symbol *class_name)
 {
-    const char *slash = memrchr(class_name->text, '/', class_name->length);
+    const char *slash = strrchr(class_name->text, '/');
     return slash == NULL ? 0 : (size_t)(slash - class_name->text);
 }
 

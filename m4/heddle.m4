@@ -21,6 +21,10 @@ for heddle_file in bin/javac include/jni.h lib/modules lib/libjli.so; do
 done
 AC_MSG_RESULT([$JDK_HOME ($heddle_version)])
 AC_SUBST([JDK_HOME])
+AC_ARG_WITH([build-jdk],
+    [AS_HELP_STRING([--with-build-jdk=DIR], [in a cross build, a JDK of the same release that runs here])],
+    [], [with_build_jdk=$JDK_HOME])
+AC_SUBST([BUILD_JDK], [$with_build_jdk])
 AC_SUBST([JDK_RELEASE])
 AC_DEFINE_UNQUOTED([JDK_RELEASE], [$JDK_RELEASE], [The release of that JDK, for core/jdk/.])
 AC_DEFINE_UNQUOTED([HEDDLE_JDK_HOME], ["$JDK_HOME"], [The JDK whose class library the VM runs on.])

@@ -50,10 +50,8 @@ Object *box_value(Thread *self, JavaType type, Slot value)
     if (type == TYPE_REFERENCE)
         return slot_object(value);
     Object *box = known_instance_new(self, wrappers[type].id);
-    if (box != NULL) {
+    if (box != NULL)
         access_store(self, box, value_offset(type), type, ACCESS_PLAIN, value);
-        fence_store_store();
-    }
     return box;
 }
 

@@ -66,7 +66,6 @@ Object *string_from_utf16(Thread *self, const uint16_t *chars, int32_t length)
         for (int32_t i = 0; i < length; i++)
             bytes[i] = (uint8_t)chars[i];
     }
-    fence_store_store();
     return string;
 }
 
@@ -123,7 +122,6 @@ Object *string_from_utf8(Thread *self, const char *text, size_t length)
     Object *string = string_allocate(self, length, CODER_LATIN1, &bytes);
     if (string != NULL && length > 0)
         memcpy(bytes, text, length);
-    fence_store_store();
     return string;
 }
 

@@ -31,6 +31,9 @@ void stacks_release(Thread *thread);
 /* The size of the C stack for a thread that the VM starts. */
 size_t stacks_c_size(const Thread *thread);
 
+/* About where the C stack ends, for a thread that the VM has just started. */
+char *stacks_guess_c_end(const Thread *self);
+
 /* On the thread itself, whose C stack ends at `c_stack_end`. */
 void stacks_begin_use(Thread *self, char *c_stack_end);
 

@@ -1,19 +1,17 @@
-/* threads/os.c: threads/os.h on Linux, with pthreads and futexes. */
+/* threads/os.c: threads/os.h on pthreads. threads/futex.c has the sleeping and waking. */
 #include "threads/os.h"
 
 #include "core/atomics.h"
 #include "core/options.h"
+#include "core/system.h"
 #include "threads/scheduler.h"
 
 #include <errno.h>
-#include <linux/futex.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <time.h>
-#include <unistd.h>
 
 static int64_t read_clock(clockid_t clock)
 {
@@ -53,30 +51,6 @@ int64_t clock_nanos_of_millis(int64_t millis)
 bool clock_has_passed(int64_t deadline)
 {
     return deadline != WAIT_FOREVER && clock_monotonic_nanos() >= deadline;
-}
-
-/* Native code reads errno after calls into the VM that may have slept or woken someone. */
-static void futex(uint32_t *word, int operation, uint32_t value, const struct timespec *deadline)
-{
-    int saved = errno;
-    syscall(SYS_futex, word, operation, value, deadline, NULL, FUTEX_BITSET_MATCH_ANY);
-    errno = saved;
-}
-
-void os_wait(uint32_t *word, uint32_t expected, int64_t deadline)
-{
-    struct timespec until = {deadline / NANOS_PER_SECOND, deadline % NANOS_PER_SECOND};
-    futex(word, FUTEX_WAIT_BITSET_PRIVATE, expected, deadline == WAIT_FOREVER ? NULL : &until);
-}
-
-void os_wake_one(uint32_t *word)
-{
-    futex(word, FUTEX_WAKE_PRIVATE, 1, NULL);
-}
-
-void os_wake_all(uint32_t *word)
-{
-    futex(word, FUTEX_WAKE_PRIVATE, INT32_MAX, NULL);
 }
 
 void os_yield(void)
@@ -128,7 +102,9 @@ void os_thread_begin(OsThread *os, void *signal_stack, size_t size)
         sigaltstack(&before, NULL);
         os->owns_signal_stack = false;
     }
-    store_release(&os->id, gettid());
+    clockid_t clock;
+    os->cpu_clock = pthread_getcpuclockid(pthread_self(), &clock) == 0 ? clock : CLOCK_REALTIME;
+    store_release(&os->id, system_thread_id());
 }
 
 void os_thread_end(OsThread *os)
@@ -139,31 +115,38 @@ void os_thread_end(OsThread *os)
 
 char *os_thread_stack_end(void)
 {
+    void *lowest = NULL;
+#ifdef HAVE_PTHREAD_GETATTR_NP
     pthread_attr_t attributes;
     if (pthread_getattr_np(pthread_self(), &attributes) != 0)
         return NULL;
-    void *lowest = NULL;
     size_t size;
     pthread_attr_getstack(&attributes, &lowest, &size);
     pthread_attr_destroy(&attributes);
+#endif
     return lowest;
 }
 
 void os_thread_set_name(const char *name)
 {
+#ifdef HAVE_PTHREAD_SETNAME_NP
     char shortened[16] = {0}; /* The kernel's limit. */
     memcpy(shortened, name, strnlen(name, sizeof shortened - 1));
     pthread_setname_np(pthread_self(), shortened);
+#endif
 }
 
-/* pthread_getcpuclockid has no clock for user time, and faults on a thread that ended without detaching. So
- * this spells out Linux's number for a thread's clock. */
 int64_t os_thread_cpu_nanos(const OsThread *os, bool user_only)
 {
-    enum { COUNTS_USER_TIME = 1, COUNTS_ALL_TIME = 2, OF_ONE_THREAD = 4, ID_SHIFT = 3 };
-    uint32_t id = (uint32_t)load_acquire(&os->id);
-    if (id == 0)
+    if (load_acquire(&os->id) == 0)
         return 0;
-    return read_clock(
-        (clockid_t)(~id << ID_SHIFT | OF_ONE_THREAD | (user_only ? COUNTS_USER_TIME : COUNTS_ALL_TIME)));
+    clockid_t clock = os->cpu_clock;
+    if (clock == CLOCK_REALTIME)
+        return -1;
+#ifdef HAVE_USER_TIME_CLOCKS
+    enum { COUNTS_USER_TIME = 1, WHAT_IT_COUNTS = 3 }; /* The low bits of Linux's number for a CPU clock. */
+    if (user_only)
+        clock = (clock & ~WHAT_IT_COUNTS) | COUNTS_USER_TIME;
+#endif
+    return read_clock(clock);
 }

@@ -40,7 +40,8 @@ void os_mutex_lock(OsMutex *mutex);
 void os_mutex_unlock(OsMutex *mutex);
 
 typedef struct OsThread {
-    int32_t id; /* The kernel's; 0 until the thread runs. */
+    int32_t id;        /* See system_thread_id; 0 until the thread runs. */
+    int32_t cpu_clock; /* A clockid_t; CLOCK_REALTIME if the thread has none. */
     bool owns_signal_stack;
 } OsThread;
 

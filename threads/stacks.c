@@ -6,6 +6,7 @@
  * It is one mapping that is reserved and not touched. The Java stack and the handles grow apart from the
  * middle of one page, so a shallow thread costs that page alone. The C stack is the OS thread's own. */
 #include "core/options.h"
+#include "core/pages.h"
 #include "threads/internal.h"
 
 #include <sys/mman.h>
@@ -72,11 +73,10 @@ bool stacks_create(Thread *thread, size_t stack_size)
     size_t below = size_below_handles(thread);
     char *mapping = thread->stack_size == default_stack_size() ? take_spare_mapping() : NULL;
     if (mapping == NULL) {
-        int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK;
-        mapping = mmap(NULL, below + HANDLE_BYTES, PROT_READ | PROT_WRITE, flags, -1, 0);
-        if (mapping == MAP_FAILED)
+        mapping = pages_reserve(below + HANDLE_BYTES);
+        if (mapping == NULL)
             return false;
-        madvise(mapping, below + HANDLE_BYTES, MADV_NOHUGEPAGE);
+        pages_advise_huge(mapping, below + HANDLE_BYTES, false);
     }
     thread->stack_base = mapping + below - BASE_BELOW_GRANULE;
     thread->stack_low = thread->stack_base - java_stack_size(thread);
@@ -91,7 +91,7 @@ void stacks_release(Thread *thread)
     char *mapping = mapping_of(thread);
     size_t below = size_below_handles(thread);
     if (thread->stack_size == default_stack_size()) {
-        madvise(mapping, below - GRANULE, MADV_DONTNEED); /* A deep stack must not stay resident. */
+        pages_discard(mapping, below - GRANULE); /* A deep stack must not stay resident. */
         if (keep_spare_mapping(mapping))
             return;
     }
@@ -101,6 +101,12 @@ void stacks_release(Thread *thread)
 size_t stacks_c_size(const Thread *thread)
 {
     return align_up(MAX_OF(thread->stack_size, SMALLEST_C_STACK) + C_STACK_SLACK, GRANULE);
+}
+
+char *stacks_guess_c_end(const Thread *self)
+{
+    /* The C library may keep its own data at the top of the stack, and a guard at the bottom. */
+    return (char *)((uintptr_t)__builtin_frame_address(0) - stacks_c_size(self) + GRANULE);
 }
 
 void stacks_begin_use(Thread *self, char *c_stack_end)

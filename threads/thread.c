@@ -164,7 +164,7 @@ void thread_detach(Thread *self)
 static void *run_started_thread(void *argument)
 {
     Thread *self = argument;
-    begin_running(self, os_thread_stack_end());
+    begin_running(self, os_thread_stack_end() ?: stacks_guess_c_end(self));
     log_at(LOG_OS_THREAD, LEVEL_INFO, "Thread is alive (tid: %d).", self->os.id);
     self->body(self);
     thread_detach(self);

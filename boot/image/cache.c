@@ -23,6 +23,13 @@
 #define CLAIM_SECONDS 60
 #define ROOM_NEEDED (128 * MIB)
 
+/* A folder that is opened for reading must be readable. */
+#ifdef HAVE_O_PATH
+#define ONLY_TO_SEARCH O_PATH
+#else
+#define ONLY_TO_SEARCH O_RDONLY
+#endif
+
 const char *cache_own_folder(void)
 {
     static const char *folder;
@@ -66,7 +73,7 @@ static bool is_safe(const struct stat *status, uid_t trusted_owner)
 static int open_trusted(const char *folder, const char *name, const char **reason)
 {
     struct stat folder_status, status;
-    int parent = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    int parent = open(folder, ONLY_TO_SEARCH | O_DIRECTORY | O_CLOEXEC);
     int file = parent < 0 ? -1 : openat(parent, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     *reason = NULL;
     if (file < 0 || fstat(parent, &folder_status) != 0 || fstat(file, &status) != 0)
@@ -169,6 +176,18 @@ void cache_refilled(const char *folder)
     unlink(option_format("%s/" CLAIM, folder));
 }
 
+static void close_other_files(posix_spawn_file_actions_t *files)
+{
+#ifdef HAVE_POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP
+    posix_spawn_file_actions_addclosefrom_np(files, STDERR_FILENO + 1);
+#else
+    enum { MOST_FILES = 4096 }; /* Descriptors are handed out from the bottom, and the VM has just started. */
+    for (int file = STDERR_FILENO + 1; file < MOST_FILES; file++)
+        if (fcntl(file, F_GETFD) >= 0)
+            posix_spawn_file_actions_addclose(files, file);
+#endif
+}
+
 /* The shell exits at once, so the maker is no child of this program, and holds none of its files open. */
 static void spawn_maker(const char *folder)
 {
@@ -188,7 +207,7 @@ static void spawn_maker(const char *folder)
     posix_spawn_file_actions_init(&files);
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         posix_spawn_file_actions_addopen(&files, stream, "/dev/null", O_RDWR, 0);
-    posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
+    close_other_files(&files);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);

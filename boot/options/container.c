@@ -6,7 +6,6 @@
 
 #include "core/text.h"
 
-#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,15 +14,9 @@
 
 static void read_file(const char *folder, const char *name, Text *contents)
 {
-    char path[PATH_MAX], block[4096];
-    if (snprintf(path, sizeof path, "%s/%s", folder, name) >= (int)sizeof path)
-        return;
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return;
-    for (ssize_t count; (count = read(file, block, sizeof block)) > 0;)
-        text_append(contents, block, (size_t)count);
-    close(file);
+    char path[PATH_MAX];
+    if (snprintf(path, sizeof path, "%s/%s", folder, name) < (int)sizeof path)
+        text_append_file(contents, path);
 }
 
 /* Returns 0 if the file's word at `position` is missing, or says "max" or -1 for no limit. */

@@ -3,9 +3,9 @@
 #include "boot/options/options.h"
 
 #include "core/log.h"
+#include "core/system.h"
 
 #include <limits.h>
-#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -14,14 +14,6 @@
 
 /* Less than the 32 GiB that a Ref can reach. */
 #define LARGEST_DEFAULT_HEAP (30 * GIB)
-
-static unsigned allowed_processors(void)
-{
-    cpu_set_t allowed[16];
-    if (sched_getaffinity(0, sizeof allowed, allowed) != 0)
-        return (unsigned)sysconf(_SC_NPROCESSORS_ONLN);
-    return (unsigned)CPU_COUNT_S(sizeof allowed, allowed);
-}
 
 static size_t share_of_memory(double percentage)
 {
@@ -49,11 +41,13 @@ static void note_chosen(const char *name)
 void options_fit_machine(void)
 {
     ContainerLimits limits = {SIZE_MAX, UINT_MAX};
+#ifdef HAVE_PROC
     if (options.UseContainerSupport)
         limits = container_limits("");
+#endif
 
     if (options.ActiveProcessorCount == 0) {
-        unsigned allowed = allowed_processors();
+        unsigned allowed = system_processor_count();
         options.ActiveProcessorCount = MIN_OF(allowed, limits.processors);
         note_chosen("ActiveProcessorCount");
     }

@@ -42,16 +42,9 @@ static bool split_words(const char *at, const char *source, FlagOrigin origin, O
 
 static bool split_file(const char *path, const char *failure, FlagOrigin origin, OptionList *list)
 {
-    FILE *file = fopen(path, "re");
-    if (file == NULL)
-        return option_refuse(failure, path);
     Text contents = {0};
-    char block[4096];
-    while (!feof(file) && !ferror(file))
-        text_append(&contents, block, fread(block, 1, sizeof block, file));
-    bool split =
-        ferror(file) ? option_refuse(failure, path) : split_words(text_chars(&contents), path, origin, list);
-    fclose(file);
+    bool split = text_append_file(&contents, path) ? split_words(text_chars(&contents), path, origin, list)
+                                                   : option_refuse(failure, path);
     text_release(&contents);
     return split;
 }

@@ -14,6 +14,7 @@
 
 #include "core/options.h"
 #include "core/output.h"
+#include "core/system.h"
 #include "gc/access.h"
 #include "lab/explore/explore.h"
 #include "lab/explore/hash.h"
@@ -170,20 +171,6 @@ const char *schedule_save(const Run *run)
 
 /* ---- The command */
 
-static bool read_file(const char *path, Text *text)
-{
-    FILE *file = fopen(path, "re");
-    if (file == NULL)
-        return false;
-    char block[4 * KIB];
-    for (size_t size; (size = fread(block, 1, sizeof block, file)) != 0;)
-        text_append(text, block, size);
-    int error = ferror(file) ? errno : 0;
-    fclose(file);
-    errno = error;
-    return error == 0;
-}
-
 static void print_word(Text *out, const char *word)
 {
     bool is_plain = word[0] != '\0';
@@ -209,10 +196,38 @@ static bool is_explorers_option(const char *word)
                             starts_with(word, "-Xreport:"));
 }
 
+static void add_word(Text *words, const char *word, size_t length)
+{
+    text_append(words, word, length);
+    text_append(words, "", 1);
+}
+
+/* From what the launcher told the VM, which no longer shows whether an argument had a space in it. */
+static void rebuild_command_line(Text *words)
+{
+    add_word(words, "heddle", strlen("heddle"));
+    for (size_t i = 0; i < options.arguments.count; i++)
+        add_word(words, options.arguments.items[i], strlen(options.arguments.items[i]));
+    const char *command = options_property("sun.java.command") ?: "",
+               *class_path = options_property("java.class.path") ?: "";
+    if (options_property("jdk.module.main") != NULL) {
+        add_word(words, "-m", strlen("-m"));
+    } else if (class_path[0] != '\0') {
+        bool is_jar = starts_with(command, class_path) && strchr(" ", command[strlen(class_path)]) != NULL;
+        add_word(words, is_jar ? "-jar" : "-cp", strlen(is_jar ? "-jar" : "-cp"));
+        add_word(words, class_path, strlen(class_path));
+        command += is_jar ? strlen(class_path) : 0;
+    }
+    for (size_t length; command += strspn(command, " "), (length = strcspn(command, " ")) > 0;
+         command += length)
+        add_word(words, command, length);
+}
+
 void schedule_print_command(Text *out, const char *path)
 {
     Text words = {0}, option = {0}, command = {0};
-    read_file("/proc/self/cmdline", &words);
+    if (!system_describe_process("cmdline", &words))
+        rebuild_command_line(&words);
     text_printf(&option, "-Xreplay:%s", path);
     const char *first = text_chars(&words);
     print_word(&command, first[0] == '\0' ? "heddle" : first);
@@ -321,7 +336,7 @@ bool schedule_load(const char *path, Text *problem)
 {
     static Text text; /* `loaded` points into it. */
     loaded.path = path;
-    const char *fault = read_file(path, &text) ? parse_schedule(&text) : strerror(errno);
+    const char *fault = text_append_file(&text, path) ? parse_schedule(&text) : strerror(errno);
     if (fault != NULL)
         text_printf(problem, "Cannot replay %s: %s", path, fault);
     return fault == NULL;

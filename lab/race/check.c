@@ -76,16 +76,16 @@ static NOINLINE void add_reader(const Check *check, Stamps *stamps)
         for (uint32_t index = 0; index < full->capacity; index++)
             larger->stamps[index] = load_relaxed(&full->stamps[index]);
         larger->stamps[full->capacity] = check->stamp;
-        store_release(&detail->readers, larger);
+        store_volatile(&detail->readers, larger);
     }
     lock_release_stripe(LOCK_RACE_LOCATIONS, location_stripe(stamps));
 }
 
 static NOINLINE void compare_readers(const Check *check, size_t offset, const Detail *detail)
 {
-    Readers *readers = load_acquire(&detail->readers);
+    Readers *readers = load_volatile(&detail->readers);
     for (uint32_t index = 0; index < readers->capacity; index++) {
-        Stamp earlier = load_relaxed(&readers->stamps[index]);
+        Stamp earlier = load_volatile(&readers->stamps[index]);
         compare(check, offset, earlier, false);
         if (earlier != 0 && can_replace(check, earlier))
             compare_and_swap(&readers->stamps[index], &earlier, 0);
@@ -213,13 +213,18 @@ static NOINLINE void check_atomic(Check *check, const HeapAccess *access, Access
 {
     RaceThread *race = race_thread(check->self);
     Stamps *stamps = synchronizing_stamps(check, access);
-    if (access->reads)
+    /* An opaque access is not ordered with its channel, so these two fences order it. */
+    if (access->reads) {
+        fence_acquire();
         take_in(race, stamps, mode);
+    }
     check->stamp |= STAMP_IS_ATOMIC;
     if (is_checked)
         check_range(check, object_class(access->object), access);
-    if (access->writes)
+    if (access->writes) {
         pass_on(check, race, stamps, mode);
+        fence_release();
+    }
 }
 
 void race_access(Thread *self, const HeapAccess *access)

@@ -6,11 +6,11 @@
 #include "lab/race/shadow.h"
 
 #include "core/lock.h"
+#include "core/pages.h"
 #include "gc/heap.h"
 #include "threads/safepoint.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #define CHUNK_SIZE (32 * KIB)
 #define LARGE_SHADOW (CHUNK_SIZE / 8)
@@ -37,9 +37,8 @@ void shadows_create(void)
 {
     /* Only the pages for the parts of the heap that are in use are ever touched. */
     size_t size = sizeof(Stamps *) << 32;
-    probes.stamps =
-        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (probes.stamps == MAP_FAILED)
+    probes.stamps = pages_reserve(size);
+    if (probes.stamps == NULL)
         vm_fatal("-Xrace could not reserve %zu GiB of address space", size / GIB);
 }
 

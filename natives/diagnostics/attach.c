@@ -6,6 +6,7 @@
 #include "natives/diagnostics/attach.h"
 
 #include "core/output.h"
+#include "core/system.h"
 #include "natives/diagnostics/commands.h"
 #include "natives/diagnostics/histogram.h"
 #include "natives/diagnostics/thread_dump.h"
@@ -180,13 +181,6 @@ static int perform(Thread *self, const char *const *request, Text *out)
 
 /* ---- The socket, which is used in the safe state */
 
-static bool is_own_user(int connection)
-{
-    struct ucred peer;
-    socklen_t size = sizeof peer;
-    return getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
-}
-
 /* Returns false if the request is cut short or too long. */
 static bool read_request(int connection, char *buffer, const char **strings)
 {
@@ -221,7 +215,7 @@ static void answer(int connection, int status, const char *text, size_t length)
 
 static void serve(Thread *self, int connection)
 {
-    if (!is_own_user(connection)) {
+    if (system_peer_is_stranger(connection)) {
         static const char refusal[] = "Only the user who started this VM may attach to it\n";
         answer(connection, STATUS_FAILED, refusal, strlen(refusal));
         return;

@@ -2,6 +2,7 @@
 #include "natives/diagnostics/commands.h"
 
 #include "core/log.h"
+#include "core/system.h"
 #include "gc/access.h"
 #include "gc/heap.h"
 #include "gc/statistics.h"
@@ -189,15 +190,8 @@ static void vm_command_line(Thread *self, const char *const *values, Text *out)
 
 static void vm_dynlibs(Thread *self, const char *const *values, Text *out)
 {
-    FILE *maps = fopen("/proc/self/maps", "re");
-    if (maps == NULL) {
+    if (!system_describe_process("maps", out))
         throw_new(self, ERROR_IOException, "Cannot read /proc/self/maps");
-        return;
-    }
-    char piece[4096];
-    for (size_t size; (size = fread(piece, 1, sizeof piece, maps)) > 0;)
-        text_append(out, piece, size);
-    fclose(maps);
 }
 
 static void vm_print_flags(Thread *self, const char *const *values, Text *out)

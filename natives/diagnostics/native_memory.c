@@ -3,11 +3,11 @@
 #include "natives/diagnostics/native_memory.h"
 
 #include "core/arena.h"
+#include "core/system.h"
 #include "gc/heap.h"
 #include "natives/unsafe/memory.h"
 #include "threads/safepoint.h"
 
-#include <malloc.h>
 #include <strings.h>
 
 typedef enum Category { TOTAL, JAVA_HEAP, METASPACE, THREAD, OTHER, INTERNAL, CATEGORY_COUNT } Category;
@@ -39,8 +39,7 @@ static void count_thread(Thread *thread, void *context)
 static Figures measure(void)
 {
     BlockUsage blocks = unsafe_block_usage();
-    struct mallinfo2 c_heap = mallinfo2();
-    size_t internal = MAX_OF(c_heap.uordblks + c_heap.hblkhd, blocks.bytes) - blocks.bytes;
+    size_t internal = MAX_OF(system_malloc_total(), blocks.bytes) - blocks.bytes;
     Figures figures = {.blocks = blocks.count};
     figures.amounts[JAVA_HEAP] = (Amount){MAX_OF(heap_maximum(), heap_committed()), heap_committed()};
     figures.amounts[METASPACE] = (Amount){metaspace_committed(), metaspace_committed()};

@@ -40,8 +40,10 @@ static size_t encode_region(Thread *self, const Object *string, int32_t start, i
     const char *latin1 = (const char *)value.bytes + start;
     size_t size = (size_t)count;
     if (value.coder == CODER_LATIN1 && text_is_ascii(latin1, size) && memchr(latin1, '\0', size) == NULL) {
-        if (out != NULL)
-            *(char *)mempcpy(out, latin1, size) = '\0';
+        if (out != NULL) {
+            memcpy(out, latin1, size);
+            out[size] = '\0';
+        }
         return size;
     }
 

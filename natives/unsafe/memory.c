@@ -2,10 +2,11 @@
  * arguments, and that a base is null or a primitive array. */
 #include "natives/unsafe/memory.h"
 
+#include "core/system.h"
 #include "gc/access.h"
 #include "natives/unsafe/unsafe.h"
 
-#include <malloc.h>
+#include <stdlib.h>
 
 static BlockUsage usage;
 
@@ -13,7 +14,7 @@ static void track(void *block, int sign)
 {
     if (block == NULL)
         return;
-    fetch_add(&usage.bytes, (size_t)sign * malloc_usable_size(block));
+    fetch_add(&usage.bytes, (size_t)sign * system_malloc_size(block));
     fetch_add(&usage.count, (size_t)sign);
 }
 

@@ -2,7 +2,7 @@
  * its own, which saves only the registers that a call must preserve. */
 #include "lab/explore/machine/context.h"
 
-#ifdef __x86_64__
+#ifdef HAVE_X86_64_ASSEMBLY
 
 #define SAVED_REGISTERS 6
 

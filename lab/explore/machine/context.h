@@ -3,7 +3,7 @@
 
 #include "core/base.h"
 
-#ifdef __x86_64__
+#ifdef HAVE_X86_64_ASSEMBLY
 typedef struct Context {
     void *stack_pointer;
 } Context;

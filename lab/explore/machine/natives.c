@@ -1,5 +1,6 @@
 /* lab/explore/machine/natives.c: native methods while exploring. See natives.def. */
 #include "core/options.h"
+#include "core/system.h"
 #include "core/vm.h"
 #include "gc/access.h"
 #include "lab/explore/machine/order.h"
@@ -15,7 +16,6 @@
 #include "threads/monitor.h"
 
 #include <fcntl.h>
-#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -392,9 +392,14 @@ static Slot reallocate_memory(Thread *self, Slot *arguments)
         return unsafe_reallocate_memory(self, arguments);
     void *old = (void *)(intptr_t)ARGUMENT(arguments, 1).j;
     size_t size = (size_t)ARGUMENT(arguments, 3).j;
+    size_t old_size = system_malloc_size(old);
+    if (old_size == 0 && machine.actor == NULL)
+        return unsafe_reallocate_memory(self, arguments);
+    if (old_size == 0)
+        scheduler_end(VERDICT_UNSUPPORTED, "Unsafe.reallocateMemory cannot be rewound on this system");
     Slot block = allocate_block(size);
     if (block.j != 0)
-        memcpy((void *)(intptr_t)block.j, old, MIN_OF(size, malloc_usable_size(old)));
+        memcpy((void *)(intptr_t)block.j, old, MIN_OF(size, old_size));
     return block; /* NOLINT(clang-analyzer-unix.Malloc): Java code holds the address as a long. */
 }
 

@@ -2,13 +2,12 @@
 #include "lab/explore/search/workers.h"
 
 #include "core/output.h"
+#include "core/system.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -27,10 +26,11 @@ void workers_prepare(void)
 void workers_start(unsigned count)
 {
     fflush(NULL);
+    pid_t parent = getpid();
     for (unsigned number = 1; number < count; number++) {
         pid_t child = fork();
         if (child == 0) {
-            prctl(PR_SET_PDEATHSIG, SIGKILL);
+            system_end_with_parent(parent);
             worker_number = number;
             return;
         }

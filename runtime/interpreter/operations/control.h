@@ -117,12 +117,6 @@ FENCE(acquire_fence, fence_acquire)
 FENCE(release_fence, fence_release)
 FENCE(full_fence, fence_full)
 
-DEFINE_OPERATION(freeze_fence)
-{
-    fence_store_store();
-    return NEXT;
-}
-
 DEFINE_OPERATION(count)
 {
     uint32_t *counter = instruction_address(r->pc), count = load_relaxed(counter) + 1;

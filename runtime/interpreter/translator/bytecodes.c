@@ -2,13 +2,6 @@
 #include "runtime/interpreter/translator/translator.h"
 #include "runtime/resolve.h"
 
-/* Where stores are seen in order, a constructor's final fields need no fence: see core/atomics.h. */
-#if defined(__x86_64__) || defined(__i386__)
-#define STORES_STAY_ORDERED true
-#else
-#define STORES_STAY_ORDERED false
-#endif
-
 static void translate_literal(Translator *t, const Bytecode *bytecode, JavaType type)
 {
     int opcode = (int)bytecode->opcode;
@@ -192,8 +185,6 @@ void translate_return(Translator *t, JavaType type)
     const Activation *activation = t->activation;
     const Method *method = activation->method;
     int position = t->top - (int)type_slots(type);
-    if (!STORES_STAY_ORDERED && (method->traits & METHOD_CONSTRUCTOR) != 0)
-        emit_operation(t, OP_freeze_fence, 0, 0, 0);
     if (activation->caller != NULL) {
         return_from_inlined(t, position, type);
         return;

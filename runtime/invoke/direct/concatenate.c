@@ -121,6 +121,5 @@ Slot concatenate(Thread *self, Slot *arguments)
         return NO_VALUE;
     object_store_ref(self, string, KNOWN_OFFSET(String, value), handle_get(value));
     object_store_byte(self, string, KNOWN_OFFSET(String, coder), whole.is_utf16);
-    fence_store_store();
     return slot_of_object(string);
 }

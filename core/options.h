@@ -44,6 +44,8 @@ typedef struct Options {
     const char *boot_class_path_append; /* Or NULL. */
     const char **patch_modules;         /* "module=path", ending with NULL; or NULL. */
     bool enable_preview;
+    bool finalization_disabled;
+    bool in_limited_container;     /* A control group limits its memory or processors. */
     bool race, lock_order;         /* -Xrace, -Xlockorder */
     const char *explore;           /* The keys of -Xexplore, or NULL without it. */
     const char *replay;            /* The file of -Xreplay, or NULL. */

@@ -45,7 +45,8 @@ static Class *load_from_boot_path(Thread *self, const Module *module, const Symb
 bool security_manager_is_set(Thread *self)
 {
     const Class *system = LOADED_CLASS(System);
-    return object_load_ref(self, class_mirror(system), KNOWN_OFFSET(System, security)) != NULL;
+    return JDK_HAS_SECURITY_MANAGER &&
+           object_load_ref(self, class_mirror(system), KNOWN_OFFSET(System, security)) != NULL;
 }
 
 /* The platform and application loaders share a map from the JDK's packages to their modules, and read those

@@ -115,3 +115,9 @@ typedef struct ClassCounts {
 } ClassCounts;
 
 ClassCounts class_counts(void); /* No GC. */
+
+/* The flags of a class file that reflection reports. */
+#define CLASS_FLAG_BITS 0x7fff
+
+/* What Class.getModifiers returns. */
+uint16_t class_modifiers(const Class *klass);

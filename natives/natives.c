@@ -6,8 +6,10 @@
 #include "natives/jni/functions.h"
 
 static const VmMethod *const vm_methods[] = {
-    object_methods, unsafe_methods,  unsafe_access_methods, perf_methods,  thread_methods, memory_methods,
-    class_methods,  reflect_methods, invoke_methods,        stack_methods, jimage_methods, NULL,
+    object_methods, unsafe_methods, unsafe_access_methods, perf_methods,
+    thread_methods, memory_methods, class_methods,         reflect_methods,
+    invoke_methods, stack_methods,  stack_walker_methods,  jimage_methods,
+    NULL,
 };
 
 const NativeHooks native_hooks = {vm_methods, jni_call_native};

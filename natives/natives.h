@@ -7,7 +7,7 @@
 
 extern HIDDEN const VmMethod object_methods[], unsafe_methods[], unsafe_access_methods[], perf_methods[],
     thread_methods[], memory_methods[], class_methods[], reflect_methods[], invoke_methods[], stack_methods[],
-    jimage_methods[];
+    stack_walker_methods[], jimage_methods[];
 
 /* For native_methods_install. */
 extern HIDDEN const NativeHooks native_hooks;

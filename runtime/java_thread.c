@@ -1,6 +1,7 @@
 /* runtime/java_thread.c: the life of a java.lang.Thread. It is alive while its `eetop` holds a Thread *. */
 #include "runtime/java_thread.h"
 
+#include "core/jdk/thread_fields.h"
 #include "core/run_state.h"
 #include "core/vm.h"
 #include "gc/access.h"
@@ -19,6 +20,7 @@
 
 #define NORMAL_PRIORITY 5
 #define SERVICE_PRIORITY 9
+#define MAXIMUM_PRIORITY 10
 #define GROUP_AND_NAME "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"
 #define GROUP_AND_RUNNABLE "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"
 
@@ -123,7 +125,7 @@ void java_thread_bind(Thread *self, Thread *thread, Object *thread_object)
     thread->object = ref_encode(thread_object);
     set_runner(self, thread_object, thread);
     status_set(self, thread, STATUS_RUNNABLE);
-    count_in(thread, object_load_boolean(self, thread_object, KNOWN_OFFSET(Thread, daemon)));
+    count_in(thread, object_load_boolean(self, thread_fields(thread_object), THREAD_FIELD(daemon)));
 }
 
 void java_thread_name_os_thread(Thread *self)
@@ -137,7 +139,8 @@ void java_thread_name_os_thread(Thread *self)
 static void call_run(Thread *self)
 {
     /* Thread.stop on a thread that has not started leaves it nothing to do. */
-    if (!object_load_boolean(self, ref_decode(self->object), KNOWN_OFFSET(Thread, stillborn)))
+    if (!JDK_HAS_THREAD_STOP ||
+        !object_load_boolean(self, ref_decode(self->object), KNOWN_OFFSET(Thread, stillborn)))
         call_virtual_named(self, "run", "()V", (Argument[]){{.l = handle_of_thread(self)}});
 }
 
@@ -152,7 +155,7 @@ static void live(Thread *self)
 
 static bool start(Thread *self, Object *object, void (*task)(Thread *child))
 {
-    int64_t stack_size = object_load_long(self, object, KNOWN_OFFSET(Thread, stackSize));
+    int64_t stack_size = object_load_long(self, thread_fields(object), THREAD_FIELD(stackSize));
     Thread *child = thread_create(stack_size > 0 ? (size_t)stack_size : 0);
     if (child != NULL) {
         child->task = task;
@@ -162,7 +165,7 @@ static bool start(Thread *self, Object *object, void (*task)(Thread *child))
             return true;
         count_out(NULL, daemon);
         set_runner(self, object, NULL);
-        object_store_int(self, object, KNOWN_OFFSET(Thread, threadStatus), STATUS_NEW);
+        object_store_int(self, thread_fields(object), THREAD_FIELD(threadStatus), STATUS_NEW);
     }
     throw_new(self, ERROR_OutOfMemoryError,
               "unable to create native thread: possibly out of memory or process/resource limits reached");
@@ -203,9 +206,11 @@ static bool construct(Thread *self, Handle object, Handle group, const char *nam
     return !error_pending(self);
 }
 
+/* Later groups do not list their threads, but ask the VM. */
 static bool add_to_group(Thread *self, Handle object, Handle group)
 {
-    call_virtual_named(self, "add", "(Ljava/lang/Thread;)V", (Argument[]){{.l = group}, {.l = object}});
+    if (!JDK_HAS_VIRTUAL_THREADS)
+        call_virtual_named(self, "add", "(Ljava/lang/Thread;)V", (Argument[]){{.l = group}, {.l = object}});
     return !error_pending(self);
 }
 
@@ -222,14 +227,26 @@ static bool become_current(Thread *self, Handle group, const char *name, bool da
     Object *object = allocate_thread_object(self);
     if (object == NULL)
         return false;
-    object_store_int(self, object, KNOWN_OFFSET(Thread, priority), NORMAL_PRIORITY);
+    if (thread_fields(object) != NULL)
+        object_store_int(self, thread_fields(object), THREAD_FIELD(priority), NORMAL_PRIORITY);
     self->object = ref_encode(object);
     set_runner(self, object, self);
     if (!construct(self, handle_of_thread(self), group, name))
         return false;
-    object_store_boolean(self, ref_decode(self->object), KNOWN_OFFSET(Thread, daemon), daemon);
+    object_store_boolean(self, thread_fields(ref_decode(self->object)), THREAD_FIELD(daemon), daemon);
     java_thread_bind(self, self, ref_decode(self->object));
     return true;
+}
+
+/* The public constructor would ask for the current thread. */
+static Object *make_main_group(Thread *self, Class *klass, Handle system, Handle name)
+{
+    if (JDK_HAS_VIRTUAL_THREADS)
+        return instance_construct(
+            self, klass, "(Ljava/lang/ThreadGroup;Ljava/lang/String;IZ)V",
+            (Argument[]){{0}, {.l = system}, {.l = name}, {.i = MAXIMUM_PRIORITY}, {.i = false}});
+    return instance_construct(self, klass, "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
+                              (Argument[]){{0}, {.l = NULL_HANDLE}, {.l = system}, {.l = name}});
 }
 
 static bool make_first_groups(Thread *self)
@@ -241,15 +258,12 @@ static bool make_first_groups(Thread *self)
     if (error_pending(self))
         return false;
 
-    /* The public constructor would ask for the current thread. */
-    const char *descriptor = "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V";
-    Argument arguments[] = {{0}, {.l = NULL_HANDLE}, {.l = system}, {.l = name}};
-    Object *group = instance_construct(self, klass, descriptor, arguments);
+    Object *group = make_main_group(self, klass, system, name);
     vm->main_thread_group = group == NULL ? 0 : anchor_add(self, vm->boot_space, roots_push(self, group));
     return vm->main_thread_group != 0;
 }
 
-/* System.initPhase1 adds this thread to its group. */
+/* In 17, System.initPhase1 adds this thread to its group. */
 bool java_thread_adopt_main(Thread *self)
 {
     RootMark mark = roots_mark(self);
@@ -275,8 +289,8 @@ static bool start_daemon(Thread *self, const char *name, void (*body)(Thread *da
     Handle object = roots_push(self, allocate_thread_object(self));
     if (error_pending(self) || !construct(self, object, group, name) || !add_to_group(self, object, group))
         return false;
-    object_store_int(self, handle_get(object), KNOWN_OFFSET(Thread, priority), SERVICE_PRIORITY);
-    object_store_boolean(self, handle_get(object), KNOWN_OFFSET(Thread, daemon), true);
+    object_store_int(self, thread_fields(handle_get(object)), THREAD_FIELD(priority), SERVICE_PRIORITY);
+    object_store_boolean(self, thread_fields(handle_get(object)), THREAD_FIELD(daemon), true);
     return start(self, handle_get(object), body);
 }
 

@@ -1,8 +1,8 @@
 /* threads/status.c: a thread's status and interrupt flag, which live in its java.lang.Thread. */
 #include "threads/status.h"
 
+#include "core/jdk/thread_fields.h"
 #include "core/run_state.h"
-#include "core/vm.h"
 #include "threads/error.h"
 
 #define STATUS_WAITING_BIT 0x080
@@ -36,8 +36,9 @@ void status_set(Thread *self, Thread *thread, ThreadStatus status)
             beginning->since = clock_monotonic_nanos();
     }
     thread->status = status;
-    if (thread->object != 0)
-        run_state_store(self, (uint32_t *)field_of(thread, KNOWN_OFFSET(Thread, threadStatus)), status);
+    char *fields = thread->object == 0 ? NULL : (char *)thread_fields(ref_decode_nonnull(thread->object));
+    if (fields != NULL)
+        run_state_store(self, (uint32_t *)(fields + THREAD_FIELD(threadStatus)), status);
     PROBE(status_changed, thread);
 }
 

@@ -42,6 +42,8 @@ const char *option_against_images(void)
         return "-Xbootclasspath/a";
     if (options.patch_modules != NULL)
         return "--patch-module";
+    if (options.finalization_disabled)
+        return "--finalization=disabled";
     if (options.verification != VERIFY_REMOTE)
         return "-Xverify";
     if (probes.access != NULL || probes.wants_frame_slot)

@@ -45,6 +45,7 @@ void options_fit_machine(void)
     if (options.UseContainerSupport)
         limits = container_limits("");
 #endif
+    options.in_limited_container = limits.memory != SIZE_MAX || limits.processors != UINT_MAX;
 
     if (options.ActiveProcessorCount == 0) {
         unsigned allowed = system_processor_count();

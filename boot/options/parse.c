@@ -132,6 +132,22 @@ static bool enable_preview(Parser *parser, const char *value, const char *detail
     return true;
 }
 
+static bool set_finalization(Parser *parser, const char *value, const char *detail)
+{
+    options.finalization_disabled = strcmp(value, "disabled") == 0;
+    return options.finalization_disabled || strcmp(value, "enabled") == 0 ||
+           option_refuse("Invalid finalization value '%s', must be 'disabled' or 'enabled'.", value);
+}
+
+static bool set_unsafe_access(Parser *parser, const char *value, const char *detail)
+{
+    if (!has_word(" allow warn debug deny ", value))
+        return option_refuse("Value specified to --sun-misc-unsafe-memory-access not recognized: '%s'",
+                             value);
+    options_set_property("sun.misc.unsafe.memory.access", value);
+    return true;
+}
+
 static bool enable_race_detector(Parser *parser, const char *value, const char *detail)
 {
     options.race = true;
@@ -437,7 +453,7 @@ static bool refuse_removed(Parser *parser, const char *value, const char *name)
 
 /* A name that ends in '*' matches the start of an option. The first rule that matches is used. */
 static const struct Rule {
-    char name[28];
+    const char *name;
     Handler *handler;
     const char *detail;
 } rules[] = {
@@ -452,6 +468,10 @@ static const struct Rule {
     {"--upgrade-module-path=*", set_named_property, "jdk.module.upgrade.path"},
     {"--patch-module=*", patch_module, "jdk.module.patch"},
     {"--enable-preview", enable_preview, NULL},
+    {NAME_IF(JDK_CAN_DISABLE_FINALIZATION, "--finalization=*"), set_finalization, NULL},
+    {NAME_IF(JDK_RESTRICTS_JNI, "--illegal-native-access=*"), set_named_property,
+     "jdk.module.illegal.native.access"},
+    {NAME_IF(JDK_RESTRICTS_UNSAFE, "--sun-misc-unsafe-memory-access=*"), set_unsafe_access, NULL},
     {"-Xbootclasspath/a:*", append_to_boot_class_path, NULL},
 
     {"-ea*", set_assertions, NULL},
@@ -542,7 +562,8 @@ static bool apply_option(Parser *parser)
     const char *text = parser->option->text;
     for (const struct Rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
         size_t length = strcspn(rule->name, "*");
-        if (strncmp(text, rule->name, length) == 0 && (rule->name[length] == '*' || text[length] == '\0'))
+        if (length > 0 && strncmp(text, rule->name, length) == 0 &&
+            (rule->name[length] == '*' || text[length] == '\0'))
             return rule->handler(parser, text + length, rule->detail);
     }
     if (unrecognized(parser))

@@ -2,6 +2,7 @@
 #include "boot/options/options.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -63,6 +64,25 @@ static const char *find_java_home(void)
     return use_launcher ? launcher.home : shadow.home;
 }
 
+/* A runtime image names its version in the file `release`. */
+static bool check_release(void)
+{
+    Text path = {0};
+    text_printf(&path, "%s/release", options.java_home);
+    FILE *file = fopen(text_chars(&path), "re");
+    text_release(&path);
+    if (file == NULL)
+        return true;
+    char line[256], version[64] = "";
+    while (version[0] == '\0' && fgets(line, sizeof line, file) != NULL)
+        (void)sscanf(line, "JAVA_VERSION=\"%63[^\"]", version);
+    fclose(file);
+    return version[0] == '\0' || strtol(version, NULL, 10) == JDK_NUMBER ||
+           option_refuse("%s is JDK %s, and this Heddle was built for JDK %d. Heddle can be built for 17, 21 "
+                         "or 25 with ./configure --with-jdk=DIR",
+                         options.java_home, version, JDK_NUMBER);
+}
+
 static void set_default(const char *key, const char *value)
 {
     if (options_property(key) == NULL)
@@ -108,6 +128,8 @@ bool options_describe_platform(void)
     options.java_home = find_java_home();
     if (options.java_home == NULL)
         return option_refuse("Heddle's libjvm.so is not inside a JDK; name one with -Djava.home=DIR");
+    if (!check_release())
+        return false;
     describe_paths();
     describe_vm();
     return true;

@@ -10,10 +10,14 @@
 /* Picks what is true of this release. */
 #define BY_JDK(in_17, in_21, in_25) (JDK_BEFORE(21) ? (in_17) : JDK_BEFORE(25) ? (in_21) : (in_25))
 
+/* For tables of methods and options: a name that matches nothing unless the condition holds. */
+#define NAME_IF(condition, name) ((condition) ? (name) : "")
+
 /* ---- Versions */
 
 #define JDK_NUMBER JDK_RELEASE
 #define JDK_CLASS_VERSION (44 + JDK_RELEASE)
+#define JDK_JNI_VERSION BY_JDK(0x000a0000, 0x00150000, 0x00180000)
 
 /* ---- Threads */
 
@@ -26,6 +30,25 @@
 
 #define JDK_HAS_THREAD_STOP JDK_BEFORE(21)
 
+/* The first number that the VM gives out. The main thread takes the one before. */
+#define JDK_FIRST_THREAD_ID BY_JDK(2, 2, 4)
+
+/* Thread.sleep passes the VM nanoseconds, not milliseconds. */
+#define JDK_SLEEPS_IN_NANOS JDK_SINCE(21)
+
+/* System.initPhase1 starts the Reference Handler and the Finalizer. Before, their classes' initialisers did.
+ */
+#define JDK_FIRST_PHASE_STARTS_THREADS JDK_SINCE(21)
+
+/* ---- Stack walks */
+
+/* StackTraceElement hands the VM a backtrace and its depth. Before, it handed over the Throwable. */
+#define JDK_PASSES_BACKTRACE JDK_SINCE(21)
+
+/* StackWalker fills ClassFrameInfos, which name a class or a ResolvedMethodName. Before, it filled Classes,
+ * or StackFrameInfos with a MemberName. */
+#define JDK_HAS_CLASS_FRAME_INFO JDK_SINCE(25)
+
 /* ---- Classes */
 
 /* Class declares its modifiers, protection domain and signers as fields. Before, it asked the VM. */
@@ -33,6 +56,36 @@
 
 #define JDK_HAS_SECURITY_MANAGER JDK_BEFORE(25)
 
+#define JDK_CAN_DISABLE_FINALIZATION JDK_SINCE(21)
+
+/* ---- Method handles and reflection */
+
+/* The upcalls that run a bootstrap method take the index of its constant. */
+#define JDK_BOOTSTRAP_TAKES_INDEX JDK_BEFORE(21)
+
+/* MemberName.flags says whether a method is hidden. */
+#define JDK_FLAGS_HIDDEN_MEMBERS JDK_SINCE(25)
+
+/* Method.invoke, Constructor.newInstance and Field.get are built from method handles. */
+#define JDK_REFLECTS_WITH_HANDLES JDK_SINCE(21)
+
+/* The classes that declare the native invoke0 and newInstance0. */
+#define JDK_NATIVE_METHOD_ACCESSOR                                                                \
+    (JDK_REFLECTS_WITH_HANDLES ? "jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor" \
+                               : "jdk/internal/reflect/NativeMethodAccessorImpl")
+#define JDK_NATIVE_CONSTRUCTOR_ACCESSOR                                                                \
+    (JDK_REFLECTS_WITH_HANDLES ? "jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor" \
+                               : "jdk/internal/reflect/NativeConstructorAccessorImpl")
+
 /* ---- Native code */
+
+/* ClassLoader.findNative is told whose method it binds, so that it can warn of native access. */
+#define JDK_RESTRICTS_JNI JDK_SINCE(25)
+
+/* sun.misc.Unsafe warns of its use, as --sun-misc-unsafe-memory-access says. */
+#define JDK_RESTRICTS_UNSAFE JDK_SINCE(25)
+
+/* The constructor of DirectByteBuffer that JNI calls takes its capacity as a long, and checks it. */
+#define JDK_CHECKS_BUFFER_CAPACITY JDK_SINCE(21)
 
 #define JDK_HAS_FOREIGN_LINKER JDK_SINCE(21)

@@ -195,7 +195,7 @@ static void copy_draft(const Derivation *derivation, Class *klass)
 /* JLS 12.6. An empty finalize() switches off an inherited one. */
 static bool has_finalizer(const Class *klass)
 {
-    if (klass->super == NULL || class_is_interface(klass))
+    if (klass->super == NULL || class_is_interface(klass) || options.finalization_disabled)
         return false;
     const Method *method = klass->vtable[vm->method_area->finalize_slot];
     return method->bytecode_length != 1 || method->bytecode[0] != BC_return;

@@ -2,10 +2,38 @@
 #include "core/lock.h"
 #include "loader/derive/derive.h"
 
+#define ACCESS_BITS (ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED)
+#define INNER_CLASS_ENTRY_SIZE 8
+
+/* A nested class has the flags of its source code in its own entry of InnerClasses (JVMS 4.7.6). */
+static uint16_t source_access(const Class *klass)
+{
+    Bytes table = class_attribute(klass, klass->attributes, "InnerClasses");
+    for (uint32_t at = 2; at + INNER_CLASS_ENTRY_SIZE <= table.length; at += INNER_CLASS_ENTRY_SIZE) {
+        unsigned inner = read_u2(table.data + at);
+        if (inner == klass->this_index || (inner != 0 && pool_text(&klass->pool, inner) == klass->name))
+            return read_u2(table.data + at + 6);
+    }
+    return klass->access;
+}
+
+uint16_t class_modifiers(const Class *klass)
+{
+    if (klass->shape == SHAPE_PRIMITIVE)
+        return ACC_PUBLIC | ACC_ABSTRACT | ACC_FINAL;
+    if (class_is_array(klass))
+        return (class_modifiers(klass->component) & ACCESS_BITS) | ACC_ABSTRACT | ACC_FINAL;
+    return source_access(klass) & CLASS_FLAG_BITS & ~ACC_SUPER;
+}
+
 static void fill_mirror(Thread *self, Class *klass, Object *mirror, Object *protection_domain)
 {
     object_store_ref(self, mirror, KNOWN_OFFSET(Class, classLoader), class_loader_object(klass));
     object_store_ref(self, mirror, KNOWN_OFFSET(Class, protectionDomain), protection_domain);
+    if (JDK_CLASS_DESCRIBES_ITSELF) {
+        *(uint16_t *)access_address(mirror, KNOWN_OFFSET(Class, modifiers)) = class_modifiers(klass);
+        object_store_boolean(self, mirror, KNOWN_OFFSET(Class, primitive), klass->shape == SHAPE_PRIMITIVE);
+    }
     if (class_is_array(klass))
         object_store_ref(self, mirror, KNOWN_OFFSET(Class, componentType), class_mirror(klass->component));
 

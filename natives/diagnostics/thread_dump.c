@@ -1,6 +1,7 @@
 /* natives/diagnostics/thread_dump.c: threads' stacks, locks and deadlocks as text. */
 #include "natives/diagnostics/thread_dump.h"
 
+#include "core/jdk/thread_fields.h"
 #include "core/options.h"
 #include "core/output.h"
 #include "gc/access.h"
@@ -150,8 +151,8 @@ static void print_heading(Thread *self, Text *out, const Thread *thread)
     print_name(self, out, object);
     text_printf(out, " #%" PRId64 "%s prio=%d os_prio=0 cpu=%.2fms",
                 object_load_long(self, object, KNOWN_OFFSET(Thread, tid)),
-                object_load_boolean(self, object, KNOWN_OFFSET(Thread, daemon)) ? " daemon" : "",
-                object_load_int(self, object, KNOWN_OFFSET(Thread, priority)),
+                object_load_boolean(self, thread_fields(object), THREAD_FIELD(daemon)) ? " daemon" : "",
+                object_load_int(self, thread_fields(object), THREAD_FIELD(priority)),
                 (double)MAX_OF(thread_cpu_nanos(thread, false), 0) / NANOS_PER_MILLI);
     text_printf(out, " tid=" ADDRESS " nid=0x%x %s  [" ADDRESS "]\n   java.lang.Thread.State: %s\n",
                 (uintptr_t)thread, (unsigned)thread->os.id, words.activity, (uintptr_t)thread->frame,

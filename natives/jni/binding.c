@@ -131,16 +131,26 @@ static COLD void throw_about(Thread *self, ErrorKind kind, const char *before, c
 }
 
 /* Asks the libraries that the class's loader has loaded. May GC. */
-static void *find_in_loader(Thread *self, const Class *klass, const char *name)
+static void *find_in_loader(Thread *self, const Method *method, const char *name)
 {
     RootMark mark = roots_mark(self);
-    Argument arguments[2];
-    arguments[0].l = roots_push(self, class_loader_object(klass));
-    arguments[1].l = roots_push(self, string_from_c(self, name));
+    Argument loader = {.l = roots_push(self, class_loader_object(method->holder))};
+    Argument entry = {.l = roots_push(self, string_from_c(self, name))};
     Slot address = NO_VALUE;
-    if (!error_pending(self))
-        address = call_static_named(self, "java/lang/ClassLoader", "findNative",
-                                    "(Ljava/lang/ClassLoader;Ljava/lang/String;)J", arguments);
+    if (!error_pending(self) && JDK_RESTRICTS_JNI) {
+        Argument arguments[] = {loader,
+                                {.l = handle_of_mirror(method->holder)},
+                                entry,
+                                {.l = roots_push(self, string_from_c(self, method->name->text))}};
+        if (!error_pending(self))
+            address = call_static_named(
+                self, "java/lang/ClassLoader", "findNative",
+                "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J", arguments);
+    } else if (!error_pending(self)) {
+        address =
+            call_static_named(self, "java/lang/ClassLoader", "findNative",
+                              "(Ljava/lang/ClassLoader;Ljava/lang/String;)J", (Argument[]){loader, entry});
+    }
     roots_release(self, mark);
     return error_pending(self) ? NULL : (void *)(intptr_t)address.j;
 }
@@ -159,7 +169,7 @@ static void *find_function(Thread *self, const Method *method)
             function = dlsym(libjava, text_chars(&names[i]));
     }
     for (size_t i = 0; i < count && function == NULL && !error_pending(self); i++)
-        function = find_in_loader(self, method->holder, text_chars(&names[i]));
+        function = find_in_loader(self, method, text_chars(&names[i]));
     text_release(&names[0]);
     text_release(&names[1]);
     return function;

@@ -3,7 +3,9 @@
 
 #include "natives/natives.h"
 
-JniFunctions jni_functions;
+#define JNI_VERSION_OF(release) ((release) << 16)
+
+JniTable jni_table;
 
 static JavaVM *the_java_vm;
 
@@ -18,6 +20,11 @@ bool jni_version_is_supported(jint version)
     case JNI_VERSION_9:
     case JNI_VERSION_10:
         return true;
+    case JNI_VERSION_OF(19):
+    case JNI_VERSION_OF(20):
+    case JNI_VERSION_OF(21):
+    case JNI_VERSION_OF(24):
+        return version <= JDK_JNI_VERSION;
     default:
         return false;
     }
@@ -25,7 +32,7 @@ bool jni_version_is_supported(jint version)
 
 static jint get_version(JNIEnv *env)
 {
-    return JNI_VERSION_10;
+    return JDK_JNI_VERSION;
 }
 
 static jint get_java_vm(JNIEnv *env, JavaVM **java_vm)
@@ -36,7 +43,7 @@ static jint get_java_vm(JNIEnv *env, JavaVM **java_vm)
 
 void jni_functions_install(JavaVM *java_vm)
 {
-    JniFunctions *table = &jni_functions;
+    JniFunctions *table = &jni_table.declared;
     the_java_vm = java_vm;
     table->GetVersion = get_version;
     table->GetJavaVM = get_java_vm;

@@ -7,7 +7,17 @@
 
 typedef struct JNINativeInterface_ JniFunctions;
 
-extern HIDDEN JniFunctions jni_functions;
+/* The jni.h of an older JDK ends before the newest functions, so those are placed by position. */
+typedef union JniTable {
+    JniFunctions declared;
+    struct {
+        void *of_17[offsetof(JniFunctions, GetModule) / sizeof(void *) + 1];
+        jboolean (*IsVirtualThread)(JNIEnv *env, jobject object);
+        jlong (*GetStringUTFLengthAsLong)(JNIEnv *env, jstring string);
+    };
+} JniTable;
+
+extern HIDDEN JniTable jni_table;
 
 /* Fills in the whole table. GetJavaVM will return `java_vm`. */
 void jni_functions_install(JavaVM *java_vm);

@@ -12,7 +12,7 @@ void jni_thread_begin(Thread *self)
 {
     JniLocals *locals = native_allocate(sizeof(JniLocals));
     cells_grow(&locals->cells); /* Outside any frame, so that calls do not free it. */
-    self->jni.functions = &jni_functions;
+    self->jni.functions = &jni_table;
     self->jni.locals = locals;
 }
 

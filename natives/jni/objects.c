@@ -61,19 +61,27 @@ static jint exit_monitor(JNIEnv *env, jobject reference)
     return monitor_exit(self, object) ? JNI_OK : JNI_ERR;
 }
 
-static jobject new_direct_byte_buffer(JNIEnv *env, void *address, jlong capacity)
+Object *direct_buffer_new(Thread *self, const void *address, int64_t capacity)
 {
-    ENTER_VM(env);
+    Class *klass = class_load_by_name(self, loader_boot(), "java/nio/DirectByteBuffer");
+    if (klass == NULL)
+        return NULL;
+    if (JDK_CHECKS_BUFFER_CAPACITY)
+        return instance_construct(self, klass, "(JJ)V",
+                                  (Argument[]){{0}, {.j = (intptr_t)address}, {.j = capacity}});
     if (capacity > INT32_MAX) {
         throw_new(self, ERROR_IllegalArgumentException, "capacity %lld is too large for a buffer",
                   (long long)capacity);
         return NULL;
     }
-    Class *klass = class_load_by_name(self, loader_boot(), "java/nio/DirectByteBuffer");
-    if (klass == NULL)
-        return NULL;
     Argument arguments[] = {{0}, {.j = (intptr_t)address}, {.i = (int32_t)MAX_OF(capacity, INT32_MIN)}};
-    return jni_local(self, instance_construct(self, klass, "(JI)V", arguments));
+    return instance_construct(self, klass, "(JI)V", arguments);
+}
+
+static jobject new_direct_byte_buffer(JNIEnv *env, void *address, jlong capacity)
+{
+    ENTER_VM(env);
+    return jni_local(self, direct_buffer_new(self, address, capacity));
 }
 
 /* No GC. */
@@ -98,8 +106,17 @@ static jlong get_direct_buffer_capacity(JNIEnv *env, jobject reference)
     return is_direct_buffer(buffer) ? object_load_int(self, buffer, KNOWN_OFFSET(Buffer, capacity)) : -1;
 }
 
+static jboolean is_virtual_thread(JNIEnv *env, jobject reference)
+{
+    ENTER_VM_WITH_EXCEPTION(env);
+    const Object *object = jobject_get(reference);
+    const Class *base = LOADED_CLASS(BaseVirtualThread);
+    return object != NULL && base != NULL && class_is_subtype(object_class(object), base);
+}
+
 void jni_install_objects(JniFunctions *table)
 {
+    jni_table.IsVirtualThread = is_virtual_thread;
     table->AllocObject = alloc_object;
     table->IsSameObject = is_same_object;
     table->MonitorEnter = enter_monitor;

@@ -5,3 +5,6 @@
 
 /* For AllocObject, NewObject and Unsafe.allocateInstance. Returns NULL with an exception pending. May GC. */
 Object *allocate_instance(Thread *self, Class *klass);
+
+/* A ByteBuffer over memory that someone else owns, or NULL with an exception pending. May GC. */
+Object *direct_buffer_new(Thread *self, const void *address, int64_t capacity);

@@ -64,12 +64,17 @@ static size_t encode_region(Thread *self, const Object *string, int32_t start, i
     return size;
 }
 
-static jsize get_string_utf_length(JNIEnv *env, jstring reference)
+static jlong get_string_utf_length_as_long(JNIEnv *env, jstring reference)
 {
     ENTER_VM_WITH_EXCEPTION(env);
     const Object *string = jobject_get(reference);
-    size_t size = encode_region(self, string, 0, string_length(self, string), NULL);
-    return (jsize)MIN_OF(size, (size_t)INT32_MAX - 1);
+    return (jlong)encode_region(self, string, 0, string_length(self, string), NULL);
+}
+
+static jsize get_string_utf_length(JNIEnv *env, jstring reference)
+{
+    jlong size = get_string_utf_length_as_long(env, reference);
+    return (jsize)MIN_OF(size, INT32_MAX - 1);
 }
 
 static const jchar *get_string_chars(JNIEnv *env, jstring reference, jboolean *is_copy)
@@ -140,6 +145,7 @@ void jni_install_strings(JniFunctions *table)
     table->NewStringUTF = new_string_utf;
     table->GetStringLength = get_string_length;
     table->GetStringUTFLength = get_string_utf_length;
+    jni_table.GetStringUTFLengthAsLong = get_string_utf_length_as_long;
     table->GetStringChars = table->GetStringCritical = get_string_chars;
     table->ReleaseStringChars = table->ReleaseStringCritical = release_string_chars;
     table->GetStringUTFChars = get_string_utf_chars;

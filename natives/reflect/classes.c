@@ -7,9 +7,6 @@
 #include "runtime/intern.h"
 #include "runtime/strings.h"
 
-#define ACCESS_BITS (ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED)
-#define CLASS_FLAG_BITS 0x7fff
-
 /* Set in a mirror's `knownModifiers`, so that a class without modifiers is also asked only once. */
 #define MODIFIERS_KNOWN 0x10000
 
@@ -31,20 +28,11 @@ Object *class_name_string(Thread *self, const Class *klass)
     return name;
 }
 
-static int32_t compute_modifiers(const Class *klass)
-{
-    if (klass->shape == SHAPE_PRIMITIVE)
-        return ACC_PUBLIC | ACC_ABSTRACT | ACC_FINAL;
-    if (class_is_array(klass))
-        return (compute_modifiers(klass->component) & ACCESS_BITS) | ACC_ABSTRACT | ACC_FINAL;
-    return class_source_access(klass) & CLASS_FLAG_BITS & ~ACC_SUPER;
-}
-
 static int32_t modifiers_of(Thread *self, Object *mirror)
 {
     int32_t known = object_load_int(self, mirror, KNOWN_OFFSET(Class, knownModifiers));
     if (known == 0) {
-        known = compute_modifiers(mirror_class(mirror)) | MODIFIERS_KNOWN;
+        known = class_modifiers(mirror_class(mirror)) | MODIFIERS_KNOWN;
         object_store_int(self, mirror, KNOWN_OFFSET(Class, knownModifiers), known);
     }
     return known & ~MODIFIERS_KNOWN;
@@ -52,7 +40,7 @@ static int32_t modifiers_of(Thread *self, Object *mirror)
 
 static int32_t access_flags_of(const Class *klass)
 {
-    return klass->shape == SHAPE_PRIMITIVE ? compute_modifiers(klass) : klass->access & CLASS_FLAG_BITS;
+    return klass->shape == SHAPE_PRIMITIVE ? class_modifiers(klass) : klass->access & CLASS_FLAG_BITS;
 }
 
 static bool is_assignable(const Class *target, const Class *source)
@@ -124,11 +112,11 @@ static Slot get_superclass(Thread *self, Slot *arguments)
 const VmMethod class_methods[] = {
     {"java/lang/Class", "isInstance", "(Ljava/lang/Object;)Z", is_instance, NULL},
     {"java/lang/Class", "isAssignableFrom", "(Ljava/lang/Class;)Z", is_assignable_from, NULL},
-    {"java/lang/Class", "isInterface", "()Z", is_interface, NULL},
-    {"java/lang/Class", "isArray", "()Z", is_array, NULL},
-    {"java/lang/Class", "isPrimitive", "()Z", is_primitive, NULL},
+    {"java/lang/Class", NAME_IF(!JDK_CLASS_DESCRIBES_ITSELF, "isInterface"), "()Z", is_interface, NULL},
+    {"java/lang/Class", NAME_IF(!JDK_CLASS_DESCRIBES_ITSELF, "isArray"), "()Z", is_array, NULL},
+    {"java/lang/Class", NAME_IF(!JDK_CLASS_DESCRIBES_ITSELF, "isPrimitive"), "()Z", is_primitive, NULL},
     {"java/lang/Class", "isHidden", "()Z", is_hidden, NULL},
-    {"java/lang/Class", "getModifiers", "()I", get_modifiers, NULL},
+    {"java/lang/Class", NAME_IF(!JDK_CLASS_DESCRIBES_ITSELF, "getModifiers"), "()I", get_modifiers, NULL},
     {"java/lang/Class", "getSuperclass", "()Ljava/lang/Class;", get_superclass, NULL},
     {"jdk/internal/reflect/Reflection", "getClassAccessFlags", "(Ljava/lang/Class;)I", get_access_flags,
      NULL},
@@ -171,6 +159,16 @@ JNIEXPORT jint JVM_GetClassAccessFlags(JNIEnv *env, jclass mirror)
 {
     ENTER_VM(env);
     return access_flags_of(mirror_class(jobject_get(mirror)));
+}
+
+/* The minor version is in the high half. A primitive class has the newest version. */
+JNIEXPORT jint JVM_GetClassFileVersion(JNIEnv *env, jclass mirror)
+{
+    ENTER_VM(env);
+    const Class *klass = mirror_class(jobject_get(mirror));
+    return klass->shape == SHAPE_PRIMITIVE
+               ? JDK_CLASS_VERSION
+               : (jint)((uint32_t)klass->minor_version << 16 | klass->major_version);
 }
 
 JNIEXPORT jstring JVM_InitClassName(JNIEnv *env, jclass mirror)

@@ -5,6 +5,3 @@
 
 /* Class.getName(), which the mirror remembers. Returns NULL with an exception pending. May GC. */
 Object *class_name_string(Thread *self, const Class *klass);
-
-/* The flags that the InnerClasses attribute gives a nested class, or else its own. No GC. */
-uint16_t class_source_access(const Class *klass);

@@ -129,9 +129,9 @@ static const Trampoline construct = {prepare_construct, finish_construct};
 #define ARRAY "java/lang/reflect/Array"
 
 const VmMethod reflect_methods[] = {
-    {"jdk/internal/reflect/NativeMethodAccessorImpl", "invoke0",
+    {JDK_NATIVE_METHOD_ACCESSOR, "invoke0",
      "(Ljava/lang/reflect/Method;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;", NULL, &invoke},
-    {"jdk/internal/reflect/NativeConstructorAccessorImpl", "newInstance0",
+    {JDK_NATIVE_CONSTRUCTOR_ACCESSOR, "newInstance0",
      "(Ljava/lang/reflect/Constructor;[Ljava/lang/Object;)Ljava/lang/Object;", NULL, &construct},
     {ARRAY, "getLength", "(Ljava/lang/Object;)I", reflect_array_length, NULL},
     {ARRAY, "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", reflect_array_new, NULL},

@@ -44,11 +44,6 @@ static unsigned own_item(const Class *klass, unsigned item, unsigned otherwise)
     return otherwise;
 }
 
-uint16_t class_source_access(const Class *klass)
-{
-    return own_item(klass, INNER_ACCESS, klass->access);
-}
-
 /* An inner class may claim any outer one, so the outer one must confirm it. May GC. */
 static bool check_membership(Thread *self, Class *outer, const Class *inner)
 {

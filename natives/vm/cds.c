@@ -26,6 +26,17 @@ JNIEXPORT jboolean JVM_IsDumpingClassList(JNIEnv *env)
     return JNI_FALSE;
 }
 
+/* The answers to the three questions above, as bits. */
+JNIEXPORT jint JVM_GetCDSConfigStatus(void)
+{
+    return 0;
+}
+
+JNIEXPORT jboolean JVM_NeedsClassInitBarrierForCDS(JNIEnv *env, jclass klass)
+{
+    return JNI_FALSE;
+}
+
 /* Zero tells the library to draw a seed of its own. */
 JNIEXPORT jlong JVM_GetRandomSeedForDumping(void)
 {

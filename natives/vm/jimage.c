@@ -2,10 +2,9 @@
  * mapping of lib/modules. Its own native is in libjimage, which knows only the files that HotSpot opened
  * through it. */
 #include "core/options.h"
-#include "loader/loader.h"
 #include "loader/sources/boot_path.h"
+#include "natives/jni/objects.h"
 #include "natives/natives.h"
-#include "runtime/calls.h"
 #include "runtime/strings.h"
 
 #define IMAGE_BUFFER "jdk/internal/jimage/NativeImageBuffer"
@@ -34,9 +33,7 @@ static Slot get_native_map(Thread *self, Slot *arguments)
     const Object *path = object_argument(arguments, 0);
     if (path == NULL || file->size > INT32_MAX || !names_own_jimage(self, path))
         return NO_VALUE;
-    Class *klass = class_load_by_name(self, loader_boot(), "java/nio/DirectByteBuffer");
-    Argument range[] = {{0}, {.j = (intptr_t)file->data}, {.i = (int32_t)file->size}};
-    return klass == NULL ? NO_VALUE : slot_of_object(instance_construct(self, klass, "(JI)V", range));
+    return slot_of_object(direct_buffer_new(self, file->data, (int64_t)file->size));
 }
 
 const VmMethod jimage_methods[] = {

@@ -68,6 +68,11 @@ JNIEXPORT void JVM_WaitForReferencePendingList(JNIEnv *env)
     heap_await_pending_references(self);
 }
 
+/* HotSpot counts finalizers for its flight recorder. */
+JNIEXPORT void JVM_ReportFinalizationComplete(JNIEnv *env, jobject finalizee)
+{
+}
+
 static bool refers_to(Thread *self, const Object *reference, const Object *object)
 {
     return object_load_ref(self, reference, KNOWN_OFFSET(Reference, referent)) == object;
@@ -115,6 +120,7 @@ const VmMethod memory_methods[] = {
     {"java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z", reference_refers_to, NULL},
     {"java/lang/ref/PhantomReference", "refersTo0", "(Ljava/lang/Object;)Z", reference_refers_to, NULL},
     {"java/lang/ref/Reference", "clear0", "()V", reference_clear, NULL},
+    {"java/lang/ref/PhantomReference", "clear0", "()V", reference_clear, NULL},
     {"java/lang/String", "intern", "()Ljava/lang/String;", string_intern, NULL},
     {0},
 };

@@ -23,6 +23,16 @@ JNIEXPORT void *JVM_LoadLibrary(const char *path, jboolean throw_on_failure)
     return NULL;
 }
 
+/* libjimage asks for it when it meets a compressed resource. */
+JNIEXPORT void *JVM_LoadZipLibrary(void)
+{
+    Text path = {0};
+    text_printf(&path, "%s/lib/libzip.so", options.java_home);
+    void *library = JVM_LoadLibrary(text_chars(&path), JNI_FALSE);
+    text_release(&path);
+    return library;
+}
+
 JNIEXPORT void JVM_UnloadLibrary(void *library)
 {
     log_at(LOG_LIBRARY, LEVEL_INFO, "Unloaded library with handle %p", library);
@@ -42,12 +52,6 @@ JNIEXPORT jboolean JVM_IsSupportedJNIVersion(jint version)
 JNIEXPORT jint JVM_ActiveProcessorCount(void)
 {
     return (jint)options.ActiveProcessorCount;
-}
-
-/* Whether a long can be compared and swapped without a lock. */
-JNIEXPORT jboolean JVM_SupportsCX8(void)
-{
-    return __atomic_always_lock_free(sizeof(jlong), 0);
 }
 
 /* Only Windows has paths to convert. */

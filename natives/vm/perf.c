@@ -73,6 +73,7 @@ const VmMethod perf_methods[] = {
     {PERF, "createLong", "(Ljava/lang/String;IIJ)" BUFFER, create_long, NULL},
     {PERF, "createByteArray", "(Ljava/lang/String;II[BI)" BUFFER, create_byte_array, NULL},
     {PERF, "attach", "(Ljava/lang/String;II)" BUFFER, attach, NULL},
+    {PERF, "attach0", "(I)" BUFFER, attach, NULL},
     {PERF, "highResCounter", "()J", high_resolution_counter, NULL},
     {PERF, "highResFrequency", "()J", high_resolution_frequency, NULL},
     {0},

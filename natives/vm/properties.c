@@ -108,8 +108,3 @@ JNIEXPORT jobject JVM_InitAgentProperties(JNIEnv *env, jobject properties)
     text_release(&arguments);
     return filled ? properties : NULL;
 }
-
-JNIEXPORT jboolean JVM_IsUseContainerSupport(void)
-{
-    return options.UseContainerSupport;
-}

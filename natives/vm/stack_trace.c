@@ -7,7 +7,6 @@
 #include "natives/reflect/classes.h"
 #include "runtime/fill.h"
 #include "runtime/intern.h"
-#include "runtime/invoke/member_name.h"
 #include "runtime/stack_walk.h"
 
 #include <stdlib.h>
@@ -78,12 +77,16 @@ Object *stack_trace_new(Thread *self, const TraceFrame *frames, size_t count)
     return error_pending(self) ? NULL : handle_get(elements);
 }
 
-JNIEXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements, jobject throwable)
+/* In 17 `source` is the Throwable, and there is no `depth`. */
+JNIEXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements, jobject source, jint depth)
 {
     ENTER_VM(env);
-    Handle backtrace =
-        roots_push(self, object_load_ref(self, jobject_get(throwable), KNOWN_OFFSET(Throwable, backtrace)));
-    int32_t depth = object_load_int(self, jobject_get(throwable), KNOWN_OFFSET(Throwable, depth));
+    Handle backtrace = handle_of_jobject(source);
+    if (!JDK_PASSES_BACKTRACE) {
+        backtrace =
+            roots_push(self, object_load_ref(self, jobject_get(source), KNOWN_OFFSET(Throwable, backtrace)));
+        depth = object_load_int(self, jobject_get(source), KNOWN_OFFSET(Throwable, depth));
+    }
     if (array_length(jobject_get(elements)) != depth) {
         throw_plain(self, ERROR_IndexOutOfBoundsException);
         return;
@@ -101,11 +104,36 @@ JNIEXPORT void JVM_InitStackTraceElement(JNIEnv *env, jobject element, jobject f
     ENTER_VM(env);
     const Object *info = jobject_get(frame_info);
     TraceFrame frame = {
-        .method =
-            member_name_target(self, object_load_ref(self, info, KNOWN_OFFSET(StackFrameInfo, memberName))),
+        .method = frame_info_method(self, info),
         .bci = object_load_int(self, info, KNOWN_OFFSET(StackFrameInfo, bci)),
     };
     fill_trace_element(self, handle_of_jobject(element), frame);
+}
+
+static int32_t trace_depth_limit(void)
+{
+    return options.MaxJavaStackTraceDepth == 0 ? -1 : (int32_t)options.MaxJavaStackTraceDepth;
+}
+
+/* Returns null if the thread is not alive. */
+JNIEXPORT jobject JVM_GetStackTrace(JNIEnv *env, jobject thread_object)
+{
+    ENTER_VM(env);
+    TraceFrames frames = {0};
+    world_stop(self, "GetStackTrace");
+    const Thread *thread = thread_of_object(jobject_get(thread_object));
+    if (thread != NULL)
+        stack_trace_capture(self, thread, trace_depth_limit(), &frames);
+    world_resume(self);
+
+    size_t shown = 0;
+    for (size_t i = 0; i < frames.count; i++) {
+        if (options.ShowHiddenFrames || (frames.items[i].method->traits & METHOD_HIDDEN) == 0)
+            frames.items[shown++] = frames.items[i];
+    }
+    Object *trace = thread == NULL ? NULL : stack_trace_new(self, frames.items, shown);
+    free(frames.items);
+    return jni_local(self, trace);
 }
 
 /* Returns a StackTraceElement[] for each thread, all taken at one moment; an empty one if it is not alive. */
@@ -113,7 +141,6 @@ JNIEXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, jclass thread_class, jobject
 {
     ENTER_VM(env);
     int32_t count = array_length(jobject_get(threads));
-    int32_t max_depth = options.MaxJavaStackTraceDepth == 0 ? -1 : (int32_t)options.MaxJavaStackTraceDepth;
     Class *element_class = known_class(self, KNOWN_StackTraceElement);
     Class *trace_class = element_class == NULL ? NULL : class_array_of(self, element_class);
     Class *result_class = trace_class == NULL ? NULL : class_array_of(self, trace_class);
@@ -127,7 +154,7 @@ JNIEXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, jclass thread_class, jobject
         const Object *object = array_load_ref(self, jobject_get(threads), i);
         const Thread *thread = object_load_pointer(self, object, KNOWN_OFFSET(Thread, eetop));
         if (thread != NULL)
-            stack_trace_capture(self, thread, max_depth, &stacks[i]);
+            stack_trace_capture(self, thread, trace_depth_limit(), &stacks[i]);
     }
     world_resume(self);
 

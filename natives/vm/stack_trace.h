@@ -12,3 +12,6 @@ void stack_trace_capture(Thread *self, const Thread *thread, int32_t max_depth, 
 
 /* Returns a StackTraceElement[], or NULL with an exception pending. May GC. */
 Object *stack_trace_new(Thread *self, const TraceFrame *frames, size_t count);
+
+/* The method of a StackFrameInfo that a StackWalker has filled. No GC. */
+Method *frame_info_method(Thread *self, const Object *info);

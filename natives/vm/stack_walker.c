@@ -1,13 +1,16 @@
 /* natives/vm/stack_walker.c: java.lang.StackWalker, which takes the frames in batches.
  *
- * The walk lives on the C stack of JVM_CallStackWalk while the program's function runs. The library holds its
+ * The walk lives on the C stack of callStackWalk while the program's function runs. The library holds its
  * address as the "anchor", and checks that only this thread uses it, and only until that call returns. */
 #include "core/options.h"
-#include "natives/jni_entry.h"
+#include "natives/natives.h"
+#include "natives/vm/stack_trace.h"
 #include "runtime/calls.h"
 #include "runtime/fill.h"
+#include "runtime/intern.h"
 #include "runtime/invoke/member_name.h"
 #include "runtime/stack_walk.h"
+#include "runtime/strings.h"
 
 /* The modes of java.lang.StackStreamFactory. */
 enum {
@@ -79,18 +82,52 @@ static Object *live_monitors(Thread *self, const StackWalk *walk)
     return monitors;
 }
 
+Method *frame_info_method(Thread *self, const Object *info)
+{
+    if (!JDK_HAS_CLASS_FRAME_INFO)
+        return member_name_target(self,
+                                  object_load_ref(self, info, KNOWN_OFFSET(StackFrameInfo, memberName)));
+    const Object *name = object_load_ref(self, info, KNOWN_OFFSET(ClassFrameInfo, classOrMemberName));
+    return object_load_pointer(self, name, KNOWN_OFFSET(ResolvedMethodName, vmtarget));
+}
+
+/* The library keeps a flag of its own above those of the method. No GC. */
+static void fill_class_frame_info(Thread *self, Object *info, const Method *method, const Object *name)
+{
+    int32_t flags = object_load_int(self, info, KNOWN_OFFSET(ClassFrameInfo, flags));
+    object_store_int(self, info, KNOWN_OFFSET(ClassFrameInfo, flags), flags | member_flags_of_method(method));
+    object_store_ref(self, info, KNOWN_OFFSET(ClassFrameInfo, classOrMemberName), name);
+}
+
+/* May GC. */
+static bool set_frame_method(Thread *self, Handle info, const Method *method)
+{
+    if (!JDK_HAS_CLASS_FRAME_INFO) {
+        member_name_set_method(
+            self, object_load_ref(self, handle_get(info), KNOWN_OFFSET(StackFrameInfo, memberName)), method);
+        return true;
+    }
+    Object *name = known_instance_new(self, KNOWN_ResolvedMethodName);
+    if (name == NULL)
+        return false;
+    object_store_ref(self, name, KNOWN_OFFSET(ResolvedMethodName, vmholder), class_mirror(method->holder));
+    object_store_pointer(self, name, KNOWN_OFFSET(ResolvedMethodName, vmtarget), method);
+    fill_class_frame_info(self, handle_get(info), method, name);
+    return true;
+}
+
 /* May GC. */
 static bool fill_frame_info(Thread *self, Object *info, const StackWalk *walk, int64_t mode)
 {
-    member_name_set_method(self, object_load_ref(self, info, KNOWN_OFFSET(StackFrameInfo, memberName)),
-                           walk->method);
+    ROOT_SCOPE(self);
+    Handle live = roots_push(self, info);
     object_store_int(self, info, KNOWN_OFFSET(StackFrameInfo, bci), MAX_OF(walk->bci, 0));
+    if (!set_frame_method(self, live, walk->method))
+        return false;
     if ((mode & FILL_LIVE_STACK_FRAMES) == 0)
         return true;
 
-    ROOT_SCOPE(self);
-    object_store_int(self, info, KNOWN_OFFSET(LiveStackFrameInfo, mode), MODE_INTERPRETED);
-    Handle live = roots_push(self, info);
+    object_store_int(self, handle_get(live), KNOWN_OFFSET(LiveStackFrameInfo, mode), MODE_INTERPRETED);
     return fill_field(self, live, KNOWN_OFFSET(LiveStackFrameInfo, locals), live_locals(self, walk)) &&
            fill_field(self, live, KNOWN_OFFSET(LiveStackFrameInfo, monitors), live_monitors(self, walk));
 }
@@ -116,6 +153,9 @@ static int32_t fill_batch(Thread *self, Cursor *cursor, int64_t mode, Handle fra
             continue;
         if ((mode & GET_CALLER_CLASS) != 0 && end == start && (method->traits & METHOD_CALLER_SENSITIVE) != 0)
             refuse_caller_sensitive(self, method);
+        else if ((mode & FILL_CLASS_REFS_ONLY) != 0 && JDK_HAS_CLASS_FRAME_INFO)
+            fill_class_frame_info(self, array_load_ref(self, handle_get(frames), end++), method,
+                                  class_mirror(method->holder));
         else if ((mode & FILL_CLASS_REFS_ONLY) != 0)
             array_store_ref(self, handle_get(frames), end++, class_mirror(method->holder));
         else
@@ -124,34 +164,110 @@ static int32_t fill_batch(Thread *self, Cursor *cursor, int64_t mode, Handle fra
     return end;
 }
 
-JNIEXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject stream, jlong mode, jint skipped, jint count,
-                                    jint start, jobjectArray frames)
+/* What callStackWalk is asked. A batch may fill `count` elements of `frames` from `start` on. */
+typedef struct Request {
+    Handle stream, frames;
+    int64_t mode;
+    int32_t skipped, count, start;
+} Request;
+
+static Slot walk_stack(Thread *self, const Request *request)
 {
-    ENTER_VM(env);
     Cursor cursor = {.walk = stack_walk_begin(self)};
     do
         advance(&cursor);
     while (cursor.has_frame && belongs_to_walker(cursor.walk.method->holder));
-    for (jint i = 0; i < skipped && cursor.has_frame; i++)
+    for (int32_t i = 0; i < request->skipped && cursor.has_frame; i++)
         advance(&cursor);
 
-    int32_t end = fill_batch(self, &cursor, mode, handle_of_jobject(frames), start, count);
+    int32_t end = fill_batch(self, &cursor, request->mode, request->frames, request->start, request->count);
     if (error_pending(self))
-        return NULL;
+        return NO_VALUE;
     Method *consume = class_declared_method(LOADED_CLASS(AbstractStackWalker), symbol_of("doStackWalk"),
                                             symbol_of("(JIIII)Ljava/lang/Object;"));
-    Argument arguments[] = {{.l = handle_of_jobject(stream)},
-                            {.j = (intptr_t)&cursor},
-                            {.i = skipped},
-                            {.i = count},
-                            {.i = start},
-                            {.i = end}};
-    return jni_local(self, slot_object(call_method(self, consume, arguments)));
+    Argument arguments[] = {
+        {.l = request->stream},  {.j = (intptr_t)&cursor},
+        {.i = request->skipped}, {.i = JDK_HAS_CLASS_FRAME_INFO ? end - request->start : request->count},
+        {.i = request->start},   {.i = end}};
+    return call_method(self, consume, arguments);
 }
 
-JNIEXPORT jint JVM_MoreStackWalk(JNIEnv *env, jobject stream, jlong mode, jlong anchor, jint count,
-                                 jint start, jobjectArray frames)
+/* ---- The natives, whose parameters differ in each release */
+
+/* (long mode, skipped, count, start, frames) */
+static Slot call_stack_walk_17(Thread *self, Slot *arguments)
 {
-    ENTER_VM(env);
-    return fill_batch(self, (Cursor *)(intptr_t)anchor, mode, handle_of_jobject(frames), start, count);
+    return walk_stack(self, &(Request){.stream = handle_argument(arguments, 0),
+                                       .mode = ARGUMENT(arguments, 1).j,
+                                       .skipped = ARGUMENT(arguments, 3).i,
+                                       .count = ARGUMENT(arguments, 4).i,
+                                       .start = ARGUMENT(arguments, 5).i,
+                                       .frames = handle_argument(arguments, 6)});
 }
+
+/* (long mode, skipped, scope, continuation, count, start, frames) */
+static Slot call_stack_walk_21(Thread *self, Slot *arguments)
+{
+    return walk_stack(self, &(Request){.stream = handle_argument(arguments, 0),
+                                       .mode = ARGUMENT(arguments, 1).j,
+                                       .skipped = ARGUMENT(arguments, 3).i,
+                                       .count = ARGUMENT(arguments, 6).i,
+                                       .start = ARGUMENT(arguments, 7).i,
+                                       .frames = handle_argument(arguments, 8)});
+}
+
+/* (mode, skipped, scope, continuation, end, start, frames) */
+static Slot call_stack_walk_25(Thread *self, Slot *arguments)
+{
+    int32_t start = ARGUMENT(arguments, 6).i;
+    return walk_stack(self, &(Request){.stream = handle_argument(arguments, 0),
+                                       .mode = ARGUMENT(arguments, 1).i,
+                                       .skipped = ARGUMENT(arguments, 2).i,
+                                       .count = ARGUMENT(arguments, 5).i - start,
+                                       .start = start,
+                                       .frames = handle_argument(arguments, 7)});
+}
+
+/* (long mode, long anchor, count, start, frames); returns where it stopped. */
+static Slot fetch_stack_frames_17(Thread *self, Slot *arguments)
+{
+    return slot_of_int(fill_batch(self, (Cursor *)(intptr_t)ARGUMENT(arguments, 3).j,
+                                  ARGUMENT(arguments, 1).j, handle_argument(arguments, 7),
+                                  ARGUMENT(arguments, 6).i, ARGUMENT(arguments, 5).i));
+}
+
+/* (mode, long anchor, size of the last batch, end, start, frames); returns how many it filled. */
+static Slot fetch_stack_frames_25(Thread *self, Slot *arguments)
+{
+    int32_t start = ARGUMENT(arguments, 6).i;
+    return slot_of_int(fill_batch(self, (Cursor *)(intptr_t)ARGUMENT(arguments, 2).j,
+                                  ARGUMENT(arguments, 1).i, handle_argument(arguments, 7), start,
+                                  ARGUMENT(arguments, 5).i - start) -
+                       start);
+}
+
+/* The type may be a MethodType already. */
+static Slot expand_stack_frame_info(Thread *self, Slot *arguments)
+{
+    Handle info = handle_argument(arguments, 0);
+    const Method *method = frame_info_method(self, handle_get(info));
+    if (fill_field(self, info, KNOWN_OFFSET(StackFrameInfo, name), intern_symbol(self, method->name)) &&
+        object_load_ref(self, handle_get(info), KNOWN_OFFSET(StackFrameInfo, type)) == NULL)
+        fill_field(self, info, KNOWN_OFFSET(StackFrameInfo, type),
+                   string_from_utf8(self, method->descriptor->text, method->descriptor->length));
+    return NO_VALUE;
+}
+
+#define WALKER "java/lang/StackStreamFactory$AbstractStackWalker"
+#define SCOPE_AND_CONTINUATION "Ljdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;"
+#define OBJECT "Ljava/lang/Object;"
+
+const VmMethod stack_walker_methods[] = {
+    {WALKER, "callStackWalk", "(JIII[" OBJECT ")" OBJECT, call_stack_walk_17, NULL},
+    {WALKER, "callStackWalk", "(JI" SCOPE_AND_CONTINUATION "II[" OBJECT ")" OBJECT, call_stack_walk_21, NULL},
+    {WALKER, "callStackWalk", "(II" SCOPE_AND_CONTINUATION "II[" OBJECT ")" OBJECT, call_stack_walk_25, NULL},
+    {WALKER, "fetchStackFrames", "(JJII[" OBJECT ")I", fetch_stack_frames_17, NULL},
+    {WALKER, "fetchStackFrames", "(IJIII[" OBJECT ")I", fetch_stack_frames_25, NULL},
+    {"java/lang/StackFrameInfo", "expandStackFrameInfo", "()V", expand_stack_frame_info, NULL},
+    {0},
+};

@@ -1,7 +1,7 @@
 /* natives/vm/thread.c: the natives of java.lang.Thread, Object's wait and notify, and Unsafe's parking. */
 #include "natives/vm/thread.h"
 
-#include "core/vm.h"
+#include "core/jdk/thread_fields.h"
 #include "gc/access.h"
 #include "natives/jni_entry.h"
 #include "natives/natives.h"
@@ -57,11 +57,27 @@ jboolean JVM_IsThreadAlive(JNIEnv *env, jobject thread)
     return thread_of_object(jobject_get(thread)) != NULL;
 }
 
-void JVM_Sleep(JNIEnv *env, jclass thread_class, jlong millis)
+void JVM_SleepNanos(JNIEnv *env, jclass thread_class, jlong nanos)
 {
     ENTER_VM(env);
-    if (check_timeout(self, millis))
-        thread_sleep(self, clock_nanos_of_millis(millis));
+    if (check_timeout(self, nanos))
+        thread_sleep(self, MIN_OF(nanos, WAIT_FOREVER - 1));
+}
+
+void JVM_Sleep(JNIEnv *env, jclass thread_class, jlong time)
+{
+    JVM_SleepNanos(env, thread_class, JDK_SLEEPS_IN_NANOS || time < 0 ? time : clock_nanos_of_millis(time));
+}
+
+/* See next_thread_id. */
+jlong JVM_GetNextThreadIdOffset(JNIEnv *env, jclass thread_class)
+{
+    return JDK_FIRST_THREAD_ID;
+}
+
+/* Its callers want an object kept in their frame, which an argument always is. */
+void JVM_EnsureMaterializedForStackWalk_func(JNIEnv *env, jclass thread_class, jobject value)
+{
 }
 
 void JVM_Yield(JNIEnv *env, jclass thread_class)
@@ -86,7 +102,7 @@ jboolean JVM_HoldsLock(JNIEnv *env, jclass thread_class, jobject object)
 void JVM_SetThreadPriority(JNIEnv *env, jobject thread, jint priority)
 {
     ENTER_VM(env);
-    object_store_int(self, jobject_get(thread), KNOWN_OFFSET(Thread, priority), priority);
+    object_store_int(self, thread_fields(jobject_get(thread)), THREAD_FIELD(priority), priority);
 }
 
 /* A thread that attached belongs to the program that embeds the VM, and keeps the name it has there. */
@@ -212,8 +228,18 @@ static Slot unsafe_unpark(Thread *self, Slot *arguments)
     return NO_VALUE;
 }
 
+/* The library would count at an address that the VM gives it. Heddle counts in the field that would hold that
+ * address, so the count is in the heap, where a boot image saves it and the explorer rewinds it. */
+static Slot next_thread_id(Thread *self, Slot *arguments)
+{
+    return access_fetch_add(self, class_mirror(LOADED_CLASS(ThreadIdentifiers)),
+                            KNOWN_OFFSET(ThreadIdentifiers, NEXT_TID_OFFSET), TYPE_LONG, ACCESS_VOLATILE,
+                            slot_of_long(1));
+}
+
 const VmMethod thread_methods[] = {
-    {"java/lang/Object", "wait", "(J)V", object_wait, NULL},
+    {"java/lang/Thread$ThreadIdentifiers", "next", "()J", next_thread_id, NULL},
+    {"java/lang/Object", JDK_HAS_VIRTUAL_THREADS ? "wait0" : "wait", "(J)V", object_wait, NULL},
     {"java/lang/Object", "notify", "()V", object_notify, NULL},
     {"java/lang/Object", "notifyAll", "()V", object_notify_all, NULL},
     {"java/lang/Thread", "holdsLock", "(Ljava/lang/Object;)Z", thread_holds_lock, NULL},

@@ -6,7 +6,10 @@
 JNIEXPORT jobject JVM_CurrentThread(JNIEnv *env, jclass thread_class);
 JNIEXPORT void JVM_StartThread(JNIEnv *env, jobject thread);
 JNIEXPORT jboolean JVM_IsThreadAlive(JNIEnv *env, jobject thread);
-JNIEXPORT void JVM_Sleep(JNIEnv *env, jclass thread_class, jlong millis);
+JNIEXPORT void JVM_Sleep(JNIEnv *env, jclass thread_class, jlong time);
+JNIEXPORT void JVM_SleepNanos(JNIEnv *env, jclass thread_class, jlong nanos);
+JNIEXPORT jlong JVM_GetNextThreadIdOffset(JNIEnv *env, jclass thread_class);
+JNIEXPORT void JVM_EnsureMaterializedForStackWalk_func(JNIEnv *env, jclass thread_class, jobject value);
 JNIEXPORT void JVM_Yield(JNIEnv *env, jclass thread_class);
 JNIEXPORT void JVM_Interrupt(JNIEnv *env, jobject thread);
 JNIEXPORT jboolean JVM_HoldsLock(JNIEnv *env, jclass thread_class, jobject object);

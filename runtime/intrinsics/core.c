@@ -39,6 +39,7 @@ const Binding core_intrinsics[] = {
     {"java/lang/Object", "<init>", "()V", .operation = OP_register_finalizer},
     {"java/lang/Object", "getClass", "()Ljava/lang/Class;", .operation = OP_get_class},
     {"java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", .operation = OP_current_thread},
+    {"java/lang/Thread", "currentCarrierThread", "()Ljava/lang/Thread;", .operation = OP_current_thread},
     {"java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V",
      .function = system_arraycopy, .shortcut = copy_without_checks},
     {"java/lang/Throwable", "fillInStackTrace", "(I)Ljava/lang/Throwable;", .function = fill_in_stack_trace},

@@ -136,7 +136,12 @@ static Object *static_arguments(Thread *self, const Bootstrap *bootstrap)
     return count == 1 && first != NULL && !class_is_array(object_class(first)) ? first : handle_get(values);
 }
 
-/* The first six arguments of the upcalls that run a bootstrap method (JVMS 5.4.3.6). */
+#define BOOTSTRAP_ARGUMENTS (JDK_BOOTSTRAP_TAKES_INDEX ? 6 : 5)
+#define BOOTSTRAP_DESCRIPTOR(rest)                                               \
+    (JDK_BOOTSTRAP_TAKES_INDEX ? "(" OBJECT "I" OBJECT OBJECT OBJECT OBJECT rest \
+                               : "(" OBJECT OBJECT OBJECT OBJECT OBJECT rest)
+
+/* The first arguments of the upcalls that run a bootstrap method (JVMS 5.4.3.6). */
 static bool pass_bootstrap(Thread *self, Argument *arguments, const Bootstrap *bootstrap)
 {
     /* A constant that is its own argument recurses here, without ever calling Java. */
@@ -146,12 +151,13 @@ static bool pass_bootstrap(Thread *self, Argument *arguments, const Bootstrap *b
         return false;
     }
     Class *holder = bootstrap->holder;
-    arguments[0].l = handle_of_mirror(holder);
-    arguments[1].i = (int32_t)bootstrap->index;
-    return pass(self, &arguments[2], boxed_constant(self, holder, bootstrap->method_index)) &&
-           pass(self, &arguments[3], intern_symbol(self, bootstrap->name)) &&
-           pass(self, &arguments[4], type_of_descriptor(self, holder, bootstrap->descriptor)) &&
-           pass(self, &arguments[5], static_arguments(self, bootstrap));
+    (arguments++)->l = handle_of_mirror(holder);
+    if (JDK_BOOTSTRAP_TAKES_INDEX)
+        (arguments++)->i = (int32_t)bootstrap->index;
+    return pass(self, &arguments[0], boxed_constant(self, holder, bootstrap->method_index)) &&
+           pass(self, &arguments[1], intern_symbol(self, bootstrap->name)) &&
+           pass(self, &arguments[2], type_of_descriptor(self, holder, bootstrap->descriptor)) &&
+           pass(self, &arguments[3], static_arguments(self, bootstrap));
 }
 
 /* Only Errors come out of linking. */
@@ -166,10 +172,10 @@ bool invoke_link_dynamic_constant(Thread *self, Class *holder, unsigned index, S
 {
     ROOT_SCOPE(self);
     Bootstrap bootstrap = bootstrap_of(holder, index);
-    Argument arguments[6];
+    Argument arguments[BOOTSTRAP_ARGUMENTS];
     if (pass_bootstrap(self, arguments, &bootstrap))
-        *value = call_static_named(self, NATIVES, "linkDynamicConstant",
-                                   "(" OBJECT "I" OBJECT OBJECT OBJECT OBJECT ")" OBJECT, arguments);
+        *value = call_static_named(self, NATIVES, "linkDynamicConstant", BOOTSTRAP_DESCRIPTOR(")" OBJECT),
+                                   arguments);
     if (error_pending(self)) {
         wrap_bootstrap_failure(self);
         return false;
@@ -204,12 +210,11 @@ Method *invoke_link_call_site(Thread *self, Class *holder, unsigned index, Handl
 {
     ROOT_SCOPE(self);
     Bootstrap bootstrap = bootstrap_of(holder, index);
-    Argument arguments[7];
+    Argument arguments[BOOTSTRAP_ARGUMENTS + 1];
     Method *invoker = options.DirectLinking ? direct_link_call_site(self, &bootstrap, appendix) : NULL;
     if (invoker == NULL && !error_pending(self) && pass_bootstrap(self, arguments, &bootstrap))
-        invoker = link_invoker(self, holder, "linkCallSite",
-                               "(" OBJECT "I" OBJECT OBJECT OBJECT OBJECT "[" OBJECT ")" MEMBER_NAME,
-                               arguments, 6, appendix);
+        invoker = link_invoker(self, holder, "linkCallSite", BOOTSTRAP_DESCRIPTOR("[" OBJECT ")" MEMBER_NAME),
+                               arguments, BOOTSTRAP_ARGUMENTS, appendix);
     if (invoker == NULL)
         wrap_bootstrap_failure(self);
     return invoker;

@@ -17,6 +17,7 @@ enum {
     MEMBER_IS_FIELD = 0x40000,
     MEMBER_CALLER_SENSITIVE = 0x100000,
     MEMBER_TRUSTED_FINAL = 0x200000,
+    MEMBER_HIDDEN = 0x400000,
 };
 
 #define KIND_SHIFT 24
@@ -65,17 +66,24 @@ static ReferenceKind kind_of_call(const Method *method, const Class *named)
                                                                            : REF_INVOKE_VIRTUAL;
 }
 
-static void set_method(Thread *self, Object *member, const Method *method, const Class *named,
-                       ReferenceKind kind)
+int32_t member_flags_of_method(const Method *method)
 {
     int32_t flags = method->access & METHOD_MODIFIERS;
     flags |= (method->traits & METHOD_CONSTRUCTOR) != 0 ? MEMBER_IS_CONSTRUCTOR : MEMBER_IS_METHOD;
     if ((method->traits & METHOD_CALLER_SENSITIVE) != 0)
         flags |= MEMBER_CALLER_SENSITIVE;
+    if (JDK_FLAGS_HIDDEN_MEMBERS && (method->traits & METHOD_HIDDEN) != 0)
+        flags |= MEMBER_HIDDEN;
+    return flags;
+}
 
+static void set_method(Thread *self, Object *member, const Method *method, const Class *named,
+                       ReferenceKind kind)
+{
     /* The library takes a virtual call to mean that `clazz` is no interface. */
     bool inherited = kind == REF_INVOKE_VIRTUAL && class_is_interface(method->holder);
-    set_target(self, member, inherited ? named : method->holder, method, flags, kind);
+    set_target(self, member, inherited ? named : method->holder, method, member_flags_of_method(method),
+               kind);
 }
 
 void member_name_set_method(Thread *self, Object *member, const Method *method)

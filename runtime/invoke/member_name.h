@@ -53,3 +53,6 @@ bool member_name_resolve(Thread *self, Handle member, Class *caller, bool public
 
 /* Fills in `clazz`, `name` and `type` from the target, where they are null. May GC. */
 void member_name_expand(Thread *self, Handle member);
+
+/* MemberName.flags for `method`, without a kind of reference. */
+int32_t member_flags_of_method(const Method *method);

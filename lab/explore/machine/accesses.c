@@ -2,6 +2,7 @@
  *
  * An access is approached, which may be a scheduling point, and then completed. A read is approached in
  * `before_read` and completed once it has its value; a write is both before it happens. */
+#include "core/jdk/thread_fields.h"
 #include "core/vm.h"
 #include "gc/access.h"
 #include "lab/explore/machine/order.h"
@@ -68,10 +69,11 @@ static void *address_of(const HeapAccess *access)
 /* Thread.isAlive and getState read what the VM writes as a thread starts and ends. */
 static bool reads_life(const HeapAccess *access)
 {
-    return access->mode == ACCESS_VOLATILE &&
-           (access->offset == KNOWN_OFFSET(Thread, eetop) ||
-            access->offset == KNOWN_OFFSET(Thread, threadStatus)) &&
-           class_is_subtype(object_class(access->object), LOADED_CLASS(Thread));
+    if (access->mode != ACCESS_VOLATILE)
+        return false;
+    const Class *klass = object_class(access->object);
+    return (access->offset == KNOWN_OFFSET(Thread, eetop) && class_is_subtype(klass, LOADED_CLASS(Thread))) ||
+           (access->offset == THREAD_FIELD(threadStatus) && class_is_subtype(klass, THREAD_FIELDS_CLASS));
 }
 
 static EventKind kind_of(const HeapAccess *access)

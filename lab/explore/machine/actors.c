@@ -1,4 +1,5 @@
 /* lab/explore/machine/actors.c: the life of a run's threads. Their stacks serve one run after another. */
+#include "core/jdk/thread_fields.h"
 #include "core/run_state.h"
 #include "core/vm.h"
 #include "gc/access.h"
@@ -217,7 +218,7 @@ static Actor *admit(Actor *parent, Object *object)
     Thread *thread = actor->thread;
     thread->object = ref_encode(object);
     run->threads[index] = (RunThread){
-        .is_daemon = object_load_boolean(thread, object, KNOWN_OFFSET(Thread, daemon)),
+        .is_daemon = object_load_boolean(thread, thread_fields(object), THREAD_FIELD(daemon)),
         .parent = parent == NULL ? NO_THREAD : parent->index,
         .name = parent == NULL ? 1 : hash_mix(hash_mix(run_thread_of(parent)->name, 0), ++parent->children),
         .object = thread->object,

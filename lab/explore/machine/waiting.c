@@ -2,6 +2,7 @@
  *
  * There are no queues. A monitor is held exactly if its object's header has the thin bit, and a thread waits
  * for whatever its pending event names. Hoisted work comes here too, as the driver, and must never block. */
+#include "core/jdk/thread_fields.h"
 #include "core/run_state.h"
 #include "core/vm.h"
 #include "gc/access.h"
@@ -113,7 +114,7 @@ static uint64_t hash_changes(void)
     uint64_t changes = 0;
     for (unsigned i = 0; i < machine.run.thread_count; i++) {
         const Object *thread = ref_decode(machine.run.threads[i].object);
-        Slot status = access_peek(thread, KNOWN_OFFSET(Thread, threadStatus), TYPE_INT, ACCESS_PLAIN);
+        Slot status = access_peek(thread_fields(thread), THREAD_FIELD(threadStatus), TYPE_INT, ACCESS_PLAIN);
         changes = hash_mix(hash_mix(changes, machine.actors[i]->spin.changes), (uint32_t)status.i);
     }
     return changes;

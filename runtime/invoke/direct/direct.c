@@ -3,6 +3,7 @@
 
 #include "core/vm.h"
 #include "gc/access.h"
+#include "loader/loader.h"
 #include "runtime/invoke/direct/concatenate.h"
 #include "runtime/invoke/direct/var_handle_site.h"
 #include "runtime/invoke/linkage.h"
@@ -41,7 +42,7 @@ Method *direct_link_call_site(Thread *self, const Bootstrap *site, Handle append
         return NULL;
 
     /* A security manager has a say in which methods a handle may name. */
-    if (object_load_ref(self, class_mirror(LOADED_CLASS(System)), KNOWN_OFFSET(System, security)) != NULL)
+    if (security_manager_is_set(self))
         return NULL;
 
     for (size_t i = 0; i < COUNT_OF(known_bootstraps); i++) {

@@ -24,6 +24,7 @@
 #define SMALLEST_ORDER 8
 #define ORDER_LIMIT 32
 #define DISCARD_ORDER 16 /* Free chunks from this size up go back to the OS. */
+#define HUGE_PAGE_SIZE (2 * MIB)
 #define LARGEST_ARENA_STEP (64 * KIB)
 #define LARGEST_SMALL_BLOCK 512
 
@@ -275,6 +276,10 @@ void *metaspace_allocate(size_t size)
     void *block =
         size <= LARGEST_SMALL_BLOCK ? small_block_take(block_size(size)) : chunk_take(order_for(size));
     lock_release(LOCK_METASPACE);
+
+    /* So large a block is a hash table, whose accesses would otherwise miss the TLB. */
+    if (size >= HUGE_PAGE_SIZE)
+        madvise(block, align_up(size, HUGE_PAGE_SIZE), MADV_HUGEPAGE);
     return block;
 }
 

@@ -1,12 +1,20 @@
 /* runtime/intern.c: the intern table.
  *
- * A string's hash picks one of the segments, each with its own stripe of LOCK_INTERN_TABLE. A segment has two
- * open-addressed sets, of young strings and of old ones, so that a young collection reads only the first.
+ * A string's hash picks one of the segments, each with its own stripe of LOCK_INTERN_TABLE. A segment lists
+ * its strings in the order of their arrival, and finds them through an open-addressed index:
  *
- * Readers:   need no lock. While the program runs, entries are only added, and a set that grows is replaced
- *            whole. A reader that misses looks again under the lock before it adds.
+ *     tags       a byte of the hash for each slot     all that a search for a new string reads
+ *     positions  for each slot, a place in the list   unchanged when the strings move
+ *     entries    hash and Ref, oldest first           all that a collection reads, and a young one only the
+ * end
+ *
+ * So a table far larger than the processor's cache still costs few misses: the tags are small, and the
+ * entries are in about the order of the strings' addresses.
+ *
+ * Readers:   need no lock. While the program runs, entries are only added, and a set that is full is replaced
+ *            whole, without its dead entries. A reader that misses looks again under the lock before it adds.
  * Lifetime:  a replaced set is freed at the next collection, when no reader can still be inside it.
- * Invariant: no two entries have the same text, and every set is at most half full. */
+ * Invariant: no two live entries have the same text, and the index has every live entry but the newest. */
 #include "runtime/intern.h"
 
 #include "core/lock.h"
@@ -20,25 +28,29 @@
 #define SEGMENT_BITS 4
 #define SEGMENT_COUNT (1 << SEGMENT_BITS)
 #define SMALLEST_SET_BYTES 1024
+#define SWEEP_LOOKAHEAD 16
+#define NO_TAG 0
 
-/* The hash in the high half and the String's Ref in the low one; zero in an empty slot. */
-typedef uint64_t Entry;
+typedef struct Entry {
+    uint32_t hash;
+    Ref string; /* Zero once it has died. */
+} Entry;
 
+/* The arrays follow this header, in a block whose size is a power of two. */
 typedef struct StringSet {
-    uint32_t capacity; /* What fits in a block whose size is a power of two. */
+    uint32_t slot_count, capacity;
+    uint8_t *tags;
+    uint32_t *positions;
+    size_t size;
     struct StringSet *next_replaced;
-    Entry slots[];
+    uint32_t length __attribute__((aligned(CACHE_LINE))); /* Of `entries`, with the dead ones. */
+    uint32_t dead;
+    uint32_t first_young; /* The entries before it are old or dead. */
+    Entry entries[];
 } StringSet;
 
-typedef struct Generation {
-    StringSet *set;
-    uint32_t count;
-} Generation;
-
 typedef struct Segment {
-    Generation young, old;
-    StringSet *replaced;
-    char padding[CACHE_LINE - 2 * sizeof(Generation) - sizeof(StringSet *)];
+    StringSet *set, *replaced;
 } Segment;
 
 typedef struct InternTable {
@@ -47,108 +59,136 @@ typedef struct InternTable {
 
 /* ---- Sets */
 
-static size_t set_size(uint32_t capacity)
+/* Four slots serve three entries. */
+static uint32_t capacity_of(size_t size)
 {
-    return sizeof(StringSet) + capacity * sizeof(Entry);
+    size_t group = 3 * sizeof(Entry) + 4 * (sizeof(uint32_t) + sizeof(uint8_t));
+    return (uint32_t)((size - sizeof(StringSet)) / group * 3);
 }
 
-static StringSet *set_create(uint32_t capacity)
+/* With room for half as many again, so that copying a set takes constant time for each addition. */
+static size_t size_for(uint32_t count)
 {
-    StringSet *set = metaspace_allocate(set_size(capacity));
-    metaspace_exempt((ptrdiff_t)set_size(capacity));
-    set->capacity = capacity;
+    size_t size = SMALLEST_SET_BYTES;
+    while (capacity_of(size) <= count + count / 2)
+        size *= 2;
+    return size;
+}
+
+static StringSet *set_create(size_t size)
+{
+    StringSet *set = metaspace_allocate(size);
+    metaspace_exempt((ptrdiff_t)size);
+    set->size = size;
+    set->capacity = capacity_of(size);
+    set->slot_count = set->capacity / 3 * 4;
+    set->positions = (uint32_t *)(set->entries + set->capacity);
+    set->tags = (uint8_t *)(set->positions + set->slot_count);
     return set;
 }
 
 static void set_free(StringSet *set)
 {
-    metaspace_exempt(-(ptrdiff_t)set_size(set->capacity));
-    metaspace_free(set, set_size(set->capacity));
+    metaspace_exempt(-(ptrdiff_t)set->size);
+    metaspace_free(set, set->size);
 }
 
-static uint32_t capacity_for(size_t count)
+static uint32_t live_count(const StringSet *set)
 {
-    size_t size = SMALLEST_SET_BYTES;
-    while (size < sizeof(StringSet) + 2 * count * sizeof(Entry))
-        size *= 2;
-    return (uint32_t)((size - sizeof(StringSet)) / sizeof(Entry));
+    return load_relaxed(&set->length) - set->dead;
 }
 
-/* Scales the bits that did not pick the segment. Entries thus lie in about the same order in a set of any
- * size. */
-static uint32_t first_index(const StringSet *set, uint32_t hash)
+static uint8_t tag_of(uint32_t hash)
 {
-    return (uint32_t)((uint64_t)(hash << SEGMENT_BITS) * set->capacity >> 32);
+    return (uint8_t)MAX_OF(hash & UINT8_MAX, NO_TAG + 1);
 }
 
-static uint32_t next_index(const StringSet *set, uint32_t index)
+/* Scales the bits that did not pick the segment. */
+static uint32_t first_slot(const StringSet *set, uint32_t hash)
 {
-    return index + 1 == set->capacity ? 0 : index + 1;
+    return (uint32_t)((uint64_t)(hash << SEGMENT_BITS) * set->slot_count >> 32);
 }
 
-static Entry *free_slot(StringSet *set, Entry entry)
+static uint32_t next_slot(const StringSet *set, uint32_t slot)
 {
-    uint32_t index = first_index(set, (uint32_t)(entry >> 32));
-    while (set->slots[index] != 0)
-        index = next_index(set, index);
-    return &set->slots[index];
+    return slot + 1 == set->slot_count ? 0 : slot + 1;
 }
 
-static bool has_text(Thread *self, const Object *string, StringValue text)
+/* A dead entry gives up its slot, or a text that keeps coming back would make an ever longer run of them. */
+ALWAYS_INLINE uint32_t free_slot(const StringSet *set, uint32_t hash)
 {
-    StringValue value = string_value(self, string);
+    uint32_t slot = first_slot(set, hash);
+    while (set->tags[slot] != NO_TAG && (set->dead == 0 || set->tags[slot] != tag_of(hash) ||
+                                         set->entries[set->positions[slot]].string != 0))
+        slot = next_slot(set, slot);
+    return slot;
+}
+
+/* Returns a new set of the live entries. */
+static StringSet *set_copy(const StringSet *original)
+{
+    StringSet *set = set_create(size_for(live_count(original)));
+    for (uint32_t i = 0; i < original->length; i++) {
+        set->entries[set->length] = original->entries[i];
+        set->length += original->entries[i].string != 0;
+        if (i < original->first_young)
+            set->first_young = set->length;
+    }
+    for (uint32_t i = 0; i + 1 < set->length; i++) {
+        uint32_t slot = free_slot(set, set->entries[i].hash);
+        set->positions[slot] = i;
+        set->tags[slot] = tag_of(set->entries[i].hash);
+    }
+    return set;
+}
+
+ALWAYS_INLINE bool entry_matches(Thread *self, const Entry *entry, StringValue text, uint32_t hash)
+{
+    if (entry->hash != hash || entry->string == 0)
+        return false;
+    StringValue value = string_value(self, ref_decode_nonnull(entry->string));
     return value.size == text.size && value.coder == text.coder &&
            memcmp(value.bytes, text.bytes, text.size) == 0;
 }
 
-static Object *generation_find(Thread *self, const Generation *generation, StringValue text, uint32_t hash)
+static Object *segment_find(Thread *self, const Segment *segment, StringValue text, uint32_t hash)
 {
-    const StringSet *set = load_acquire(&generation->set);
-    Entry entry;
-    for (uint32_t index = first_index(set, hash); (entry = load_acquire(&set->slots[index])) != 0;
-         index = next_index(set, index))
-        if (entry >> 32 == hash && has_text(self, ref_decode_nonnull((Ref)entry), text))
-            return ref_decode_nonnull((Ref)entry);
+    const StringSet *set = load_acquire(&segment->set);
+    uint32_t length = load_acquire(&set->length), slot = first_slot(set, hash);
+
+    /* Either this search needs the position, or the addition that follows it will. */
+    __builtin_prefetch(&set->positions[slot], 0, 0);
+    for (uint8_t tag; (tag = load_acquire(&set->tags[slot])) != NO_TAG; slot = next_slot(set, slot)) {
+        if (tag != tag_of(hash))
+            continue;
+        const Entry *entry = &set->entries[load_acquire(&set->positions[slot])];
+        if (entry_matches(self, entry, text, hash))
+            return ref_decode_nonnull(entry->string);
+    }
+    if (length != 0 && entry_matches(self, &set->entries[length - 1], text, hash))
+        return ref_decode_nonnull(set->entries[length - 1].string);
     return NULL;
 }
 
-/* Returns a larger copy of the generation's set if `more` entries would overfill it, and otherwise NULL. */
-static StringSet *grown_set(const Generation *generation, size_t more)
-{
-    const StringSet *set = generation->set;
-    if (generation->count + more <= set->capacity / 2)
-        return NULL;
-    StringSet *grown = set_create(capacity_for(generation->count + more));
-    for (uint32_t i = 0; i < set->capacity; i++)
-        if (set->slots[i] != 0)
-            *free_slot(grown, set->slots[i]) = set->slots[i];
-    return grown;
-}
-
-static Generation *generation_for(Segment *segment, Ref string)
-{
-    return heap_is_young(string) ? &segment->young : &segment->old;
-}
-
-/* The caller holds the segment's lock. */
+/* An entry joins the index only when the next one arrives, by when its slot is in the cache. Otherwise
+ * releasing the lock would wait for memory. The caller holds the segment's lock. */
 static void segment_add(Thread *self, Segment *segment, Entry entry)
 {
-    Generation *generation = generation_for(segment, (Ref)entry);
-    StringSet *grown = grown_set(generation, 1);
-    if (grown != NULL) {
-        generation->set->next_replaced = segment->replaced;
-        run_state_store(self, &segment->replaced, generation->set);
-        run_state_store(self, &generation->set, grown);
+    StringSet *set = segment->set;
+    if (set->length == set->capacity) {
+        set->next_replaced = segment->replaced;
+        run_state_store(self, &segment->replaced, set);
+        set = set_copy(set);
+        run_state_store(self, &segment->set, set);
     }
-    Entry *slot = free_slot(generation->set, entry);
-    run_state_store(self, slot, entry);
-    run_state_store(self, &generation->count, generation->count + 1);
-}
-
-static Object *segment_find(Thread *self, const Segment *segment, StringValue text, uint32_t hash)
-{
-    Object *found = generation_find(self, &segment->young, text, hash);
-    return found != NULL ? found : generation_find(self, &segment->old, text, hash);
+    uint32_t length = set->length;
+    if (length != 0) {
+        uint32_t hash = set->entries[length - 1].hash, slot = free_slot(set, hash);
+        run_state_store(self, &set->positions[slot], length - 1);
+        run_state_store(self, &set->tags[slot], tag_of(hash));
+    }
+    set->entries[length] = entry;
+    run_state_store(self, &set->length, length + 1);
 }
 
 /* ---- Interning */
@@ -200,7 +240,7 @@ static Object *find_or_add(Thread *self, StringValue text, Object *candidate)
     lock_acquire_stripe(LOCK_INTERN_TABLE, stripe_of(hash));
     Object *found = unprotected ? NULL : segment_find(self, segment, text, hash);
     if (found == NULL && candidate != NULL) {
-        segment_add(self, segment, (Entry)hash << 32 | ref_encode(candidate));
+        segment_add(self, segment, (Entry){hash, ref_encode(candidate)});
         found = candidate;
     }
     lock_release_stripe(LOCK_INTERN_TABLE, stripe_of(hash));
@@ -232,91 +272,57 @@ Object *intern_symbol(Thread *self, const Symbol *text)
 void intern_table_create(void)
 {
     vm->intern_table = arena_allocate(&vm->arena, sizeof(InternTable));
-    for (int i = 0; i < SEGMENT_COUNT; i++) {
-        vm->intern_table->segments[i].young.set = set_create(capacity_for(0));
-        vm->intern_table->segments[i].old.set = set_create(capacity_for(0));
-    }
+    for (int i = 0; i < SEGMENT_COUNT; i++)
+        vm->intern_table->segments[i].set = set_create(SMALLEST_SET_BYTES);
 }
 
 /* ---- Sweeping */
 
-typedef VECTOR(Entry) Entries;
-
-/* Empties the generation, and appends its live entries to `survivors`. */
-static void take_survivors(Generation *generation, Entries *survivors, WeakResolver *resolve, void *context)
+static void set_sweep(StringSet *set, bool full, WeakResolver *resolve, void *context)
 {
-    StringSet *set = generation->set;
-    for (uint32_t i = 0, left = generation->count; left > 0; i++) {
-        Entry entry = set->slots[i];
-        if (entry == 0)
+    uint32_t first_young = set->length;
+    for (uint32_t i = full ? 0 : set->first_young; i < set->length; i++) {
+        Ref string = set->entries[i].string;
+        if (string == 0)
             continue;
-        set->slots[i] = 0;
-        left--;
-        Ref moved = resolve((Ref)entry, context);
-        if (moved != 0)
-            vector_push(survivors, (entry >> 32 << 32) | moved);
+        if (!full && i + SWEEP_LOOKAHEAD < set->length)
+            __builtin_prefetch(ref_decode_nonnull(set->entries[i + SWEEP_LOOKAHEAD].string));
+        Ref moved = resolve(string, context);
+        if (moved == string)
+            continue;
+        set->entries[i].string = moved;
+        set->dead += moved == 0;
+        if (i < first_young && heap_is_young(moved))
+            first_young = i;
     }
-    generation->count = 0;
-}
-
-/* Gives an emptied generation a set of about the size for `count` entries. */
-static void generation_fit(Generation *generation, size_t count)
-{
-    uint32_t capacity = capacity_for(count);
-    if (capacity > generation->set->capacity || 4 * capacity <= generation->set->capacity) {
-        set_free(generation->set);
-        generation->set = set_create(capacity);
-    }
-}
-
-static void put_back(Segment *segment, const Entries *survivors)
-{
-    size_t old_count = 0;
-    for (size_t i = 0; i < survivors->count; i++)
-        old_count += !heap_is_young((Ref)survivors->items[i]);
-    StringSet *grown = grown_set(&segment->old, old_count);
-    if (grown != NULL) {
-        set_free(segment->old.set);
-        segment->old.set = grown;
-    }
-    for (size_t i = 0; i < survivors->count; i++) {
-        Generation *generation = generation_for(segment, (Ref)survivors->items[i]);
-        *free_slot(generation->set, survivors->items[i]) = survivors->items[i];
-        generation->count++;
-    }
+    set->first_young = first_young;
 }
 
 static void segment_sweep(Segment *segment, bool full, WeakResolver *resolve, void *context)
 {
-    static Entries survivors;
     while (segment->replaced != NULL) {
         StringSet *set = segment->replaced;
         segment->replaced = set->next_replaced;
         set_free(set);
     }
 
-    /* The next young strings are likely to be as many as the last. */
-    size_t young_count = segment->young.count;
-    survivors.count = 0;
-    take_survivors(&segment->young, &survivors, resolve, context);
-    generation_fit(&segment->young, young_count);
-    if (full) {
-        take_survivors(&segment->old, &survivors, resolve, context);
-        generation_fit(&segment->old, survivors.count);
+    StringSet *set = segment->set;
+    set_sweep(set, full, resolve, context);
+    if (full && 4 * size_for(live_count(set)) <= set->size) {
+        segment->set = set_copy(set);
+        set_free(set);
     }
-    put_back(segment, &survivors);
 }
 
 InternStatistics intern_table_statistics(void)
 {
     InternStatistics sum = {0};
     for (int i = 0; i < SEGMENT_COUNT; i++) {
-        const Segment *segment = &vm->intern_table->segments[i];
-        sum.entries += (size_t)load_relaxed(&segment->young.count) + load_relaxed(&segment->old.count);
-        sum.slots +=
-            (size_t)load_acquire(&segment->young.set)->capacity + load_acquire(&segment->old.set)->capacity;
+        const StringSet *set = load_acquire(&vm->intern_table->segments[i].set);
+        sum.entries += live_count(set);
+        sum.slots += set->slot_count;
+        sum.bytes += set->size;
     }
-    sum.bytes = sum.slots * sizeof(Entry);
     return sum;
 }
 

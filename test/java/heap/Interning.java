@@ -38,6 +38,19 @@ public class Interning {
         System.out.println(lost(kept) + " " + dropped.refersTo(null)); // expect: 0 true
         System.out.println((kept[0] == "\u58060") + " " + (kept[1] == "caf\u00e91")); // expect: true true
 
+        // Dead entries keep their places until the table is full, and a text that comes back must be found again.
+        int fresh = 0;
+        for (int round = 0; round < 20; round++) {
+            String[] passing = new String[500];
+            for (int i = 0; i < passing.length; i++) {
+                passing[i] = text(-1 - i);
+                if (passing[i].intern() == passing[i] && text(-1 - i).intern() == passing[i]) fresh++;
+            }
+            java.util.Arrays.fill(passing, null);
+            System.gc();
+        }
+        System.out.println(fresh + " " + lost(kept)); // expect: 10000 0
+
         // These two have the same bytes, in different coders.
         System.out.println(new String(new char[] {'\u4141'}).intern() == "AA"); // expect: false
         System.out.println(new String(new char[] {0, '\ud83d'}).intern() == "\0\ud83d"); // expect: true

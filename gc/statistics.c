@@ -9,6 +9,8 @@
 
 #include <sys/resource.h>
 
+#define SERIAL_SPACE_GRAIN (64 * KIB)
+
 static int64_t creation_time;
 static CollectorStatistics collectors[COLLECTOR_COUNT];
 static PoolUsage peaks[POOL_COUNT]; /* Under LOCK_HEAP. */
@@ -95,6 +97,14 @@ size_t heap_committed(void)
 size_t heap_maximum(void)
 {
     return options.MaxHeapSize;
+}
+
+/* HotSpot's default collector reports all of -Xmx. SerialGC leaves out one Survivor, which is always empty.
+ */
+size_t heap_reported_maximum(void)
+{
+    size_t survivor = sizing_limit(SPACE_SURVIVOR_0) / SERIAL_SPACE_GRAIN * SERIAL_SPACE_GRAIN;
+    return MAX_OF(heap_maximum() - (options.UseSerialGC ? survivor : 0), heap_committed());
 }
 
 /* ---- The summary */

@@ -52,6 +52,9 @@ AllocationStatistics heap_allocation_statistics(void);
 /* The bytes allocated by `thread`, which is the current one or stopped. */
 size_t heap_thread_allocated_bytes(const Thread *thread);
 
+/* For Runtime.maxMemory and the MemoryMXBean. */
+size_t heap_reported_maximum(void);
+
 /* The time since the heap was created. */
 int64_t heap_age_nanos(void);
 

@@ -168,7 +168,7 @@ jobject management_memory_usage(JNIEnv *env, jboolean heap)
         return jni_local(self, memory_usage_new(self, heap_pool_usage(POOL_METASPACE)));
     PoolUsage usage = {.initial = options.InitialHeapSize, .used = heap_used()};
     usage.committed = MAX_OF(heap_committed(), usage.used);
-    usage.maximum = MAX_OF(heap_maximum(), usage.committed);
+    usage.maximum = MAX_OF(heap_reported_maximum(), usage.committed);
     return jni_local(self, memory_usage_new(self, usage));
 }
 

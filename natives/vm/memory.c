@@ -34,7 +34,7 @@ JNIEXPORT jlong JVM_FreeMemory(void)
 
 JNIEXPORT jlong JVM_MaxMemory(void)
 {
-    return (jlong)heap_maximum();
+    return (jlong)heap_reported_maximum();
 }
 
 /* The milliseconds since the last full collection. */

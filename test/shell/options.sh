@@ -11,6 +11,7 @@ public class Show {
             System.out.println(switch (key) {
                 case "processors" -> Runtime.getRuntime().availableProcessors();
                 case "heap" -> Runtime.getRuntime().maxMemory() >> 20;
+                case "heapBytes" -> Runtime.getRuntime().maxMemory();
                 case "arguments" -> java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments();
                 case "boxes" -> Integer.valueOf(500) == Integer.valueOf(500);
                 case "sql" -> ModuleLayer.boot().findModule("java.sql").isPresent();
@@ -43,6 +44,8 @@ like_hotspot "--add-opens, twice" --add-opens java.base/java.io=ALL-UNNAMED --ad
 like_hotspot "a module that does not exist" --add-modules absent Show
 like_hotspot "-XX:AutoBoxCacheMax" -XX:AutoBoxCacheMax=1000 Show boxes
 like_hotspot "-XX:ActiveProcessorCount" -XX:ActiveProcessorCount=5 Show processors
+like_hotspot "SerialGC's maximum leaves out a Survivor" -XX:+UseSerialGC -Xmx100m Show heapBytes
+like_hotspot "that Survivor is a part of -Xmn" -XX:+UseSerialGC -Xmx100m -Xmn40m -XX:SurvivorRatio=3 Show heapBytes
 
 for rules in '' -ea '-ea -da:p...' '-ea:p... -da:p.q...' '-da:p.q... -ea:p...' '-ea:p.A -da:p...' -ea:... \
     '-ea:p.A -disableassertions:p.A' -esa '-esa -dsa' -ea:java.util...; do

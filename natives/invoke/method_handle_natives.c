@@ -4,6 +4,7 @@
  * and it needs copyOutBootstrapArguments only if the VM withholds static arguments. */
 #include "natives/natives.h"
 #include "natives/reflect/members.h"
+#include "natives/unsafe/field_places.h"
 #include "runtime/boxing.h"
 #include "runtime/fill.h"
 #include "runtime/invoke/member_name.h"
@@ -47,36 +48,6 @@ static Slot resolve(Thread *self, Slot *arguments)
     bool speculative = ARGUMENT(arguments, 3).i != 0;
     bool found = member_name_resolve(self, handle_argument(arguments, 0), caller, public_lookup, speculative);
     return found ? ARGUMENT(arguments, 0) : NO_VALUE;
-}
-
-/* Returns NULL with an exception pending unless the argument is a resolved field of the wanted sort. */
-static const Field *field_argument(Thread *self, Slot *arguments, bool is_static)
-{
-    const Object *member = object_argument(arguments, 0);
-    const Field *field =
-        member_name_kind(self, member) <= REF_PUT_STATIC ? member_name_target(self, member) : NULL;
-    if (field != NULL && ((field->access & ACC_STATIC) != 0) == is_static)
-        return field;
-    throw_new(self, ERROR_InternalError, "%s field required", is_static ? "static" : "non-static");
-    return NULL;
-}
-
-static Slot object_field_offset(Thread *self, Slot *arguments)
-{
-    const Field *field = field_argument(self, arguments, false);
-    return field == NULL ? NO_VALUE : slot_of_long(field->offset);
-}
-
-static Slot static_field_offset(Thread *self, Slot *arguments)
-{
-    const Field *field = field_argument(self, arguments, true);
-    return field == NULL ? NO_VALUE : slot_of_long(field->offset);
-}
-
-static Slot static_field_base(Thread *self, Slot *arguments)
-{
-    const Field *field = field_argument(self, arguments, true);
-    return field == NULL ? NO_VALUE : slot_of_object(class_mirror(field->holder));
 }
 
 /* For the library's assertions: {index, target}, where only fields and selected calls have an index. */
@@ -134,9 +105,9 @@ const VmMethod invoke_methods[] = {
     {NATIVES, "init", "(" MEMBER OBJECT ")V", init, NULL},
     {NATIVES, "expand", "(" MEMBER ")V", expand, NULL},
     {NATIVES, "resolve", "(" MEMBER "Ljava/lang/Class;IZ)" MEMBER, resolve, NULL},
-    {NATIVES, "objectFieldOffset", "(" MEMBER ")J", object_field_offset, NULL},
-    {NATIVES, "staticFieldOffset", "(" MEMBER ")J", static_field_offset, NULL},
-    {NATIVES, "staticFieldBase", "(" MEMBER ")" OBJECT, static_field_base, NULL},
+    {NATIVES, "objectFieldOffset", "(" MEMBER ")J", field_place_object_offset, NULL},
+    {NATIVES, "staticFieldOffset", "(" MEMBER ")J", field_place_static_offset, NULL},
+    {NATIVES, "staticFieldBase", "(" MEMBER ")" OBJECT, field_place_static_base, NULL},
     {NATIVES, "getMemberVMInfo", "(" MEMBER ")" OBJECT, get_member_vm_info, NULL},
     {NATIVES, "setCallSiteTargetNormal", SET_TARGET, set_call_site_target, NULL},
     {NATIVES, "setCallSiteTargetVolatile", SET_TARGET, set_call_site_target, NULL},

@@ -5,7 +5,7 @@
 #include "loader/loader.h"
 #include "natives/jni/objects.h"
 #include "natives/natives.h"
-#include "natives/reflect/members.h"
+#include "natives/unsafe/field_places.h"
 #include "natives/unsafe/memory.h"
 #include "natives/unsafe/scopes.h"
 #include "runtime/initialize.h"
@@ -17,34 +17,6 @@
 static Class *class_argument(Slot *arguments, unsigned index)
 {
     return mirror_class(object_argument(arguments, index));
-}
-
-/* Returns NULL with an exception pending if the java.lang.reflect.Field is of the other kind. */
-static const Field *field_argument(Thread *self, Slot *arguments, bool is_static)
-{
-    const Field *field = reflect_field_of(self, object_argument(arguments, 1));
-    if (((field->access & ACC_STATIC) != 0) == is_static)
-        return field;
-    throw_plain(self, ERROR_IllegalArgumentException);
-    return NULL;
-}
-
-static Slot object_field_offset(Thread *self, Slot *arguments)
-{
-    const Field *field = field_argument(self, arguments, false);
-    return field == NULL ? NO_VALUE : slot_of_long(field->offset);
-}
-
-static Slot static_field_offset(Thread *self, Slot *arguments)
-{
-    const Field *field = field_argument(self, arguments, true);
-    return field == NULL ? NO_VALUE : slot_of_long(field->offset);
-}
-
-static Slot static_field_base(Thread *self, Slot *arguments)
-{
-    const Field *field = field_argument(self, arguments, true);
-    return field == NULL ? NO_VALUE : slot_of_object(class_mirror(field->holder));
 }
 
 static Slot named_field_offset(Thread *self, Slot *arguments)
@@ -184,10 +156,10 @@ const VmMethod unsafe_methods[] = {
     UNSAFE_METHOD("setMemory0", "(" OBJECT "JJB)V", unsafe_set_memory),
     UNSAFE_METHOD("copyMemory0", "(" OBJECT "J" OBJECT "JJ)V", unsafe_copy_memory),
     UNSAFE_METHOD("copySwapMemory0", "(" OBJECT "J" OBJECT "JJJ)V", unsafe_copy_swap_memory),
-    UNSAFE_METHOD("objectFieldOffset0", "(" FIELD ")J", object_field_offset),
+    UNSAFE_METHOD("objectFieldOffset0", "(" FIELD ")J", field_place_object_offset),
     UNSAFE_METHOD("objectFieldOffset1", "(" CLASS "Ljava/lang/String;)J", named_field_offset),
-    UNSAFE_METHOD("staticFieldOffset0", "(" FIELD ")J", static_field_offset),
-    UNSAFE_METHOD("staticFieldBase0", "(" FIELD ")" OBJECT, static_field_base),
+    UNSAFE_METHOD("staticFieldOffset0", "(" FIELD ")J", field_place_static_offset),
+    UNSAFE_METHOD("staticFieldBase0", "(" FIELD ")" OBJECT, field_place_static_base),
     UNSAFE_METHOD("arrayBaseOffset0", "(" CLASS ")I", array_base_offset),
     UNSAFE_METHOD("arrayIndexScale0", "(" CLASS ")I", array_index_scale),
     UNSAFE_METHOD("shouldBeInitialized0", "(" CLASS ")Z", should_be_initialized),

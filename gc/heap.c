@@ -8,6 +8,7 @@
 #include "gc/collect/compact.h"
 #include "gc/collect/mark.h"
 #include "gc/collect/workers.h"
+#include "gc/collect/young.h"
 #include "gc/report.h"
 #include "gc/sizing.h"
 #include "gc/tlab.h"
@@ -43,6 +44,7 @@ bool heap_create(const HeapHooks *hooks, Text *problem)
     heap.hooks = *hooks;
     layouts_create();
     cards_create();
+    young_create();
     marks_create();
     compaction_create();
     report_heap_created();

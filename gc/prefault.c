@@ -69,12 +69,12 @@ static bool want(Space *space, size_t above_top)
     return true;
 }
 
-void prefault_request(size_t survivors, size_t promotion)
+void prefault_request(size_t allocation, size_t survivors, size_t promotion)
 {
     if (options.ActiveProcessorCount == 1 || options.stress_gc_interval != 0)
         return;
     os_mutex_lock(&queue.lock);
-    int wanted = want(EDEN, SIZE_MAX) + want(heap.to, survivors) + want(OLD, promotion);
+    int wanted = want(EDEN, allocation) + want(heap.to, survivors) + want(OLD, promotion);
     bool must_start = wanted != 0 && !queue.started;
     queue.started |= must_start;
     os_mutex_unlock(&queue.lock);
@@ -85,4 +85,16 @@ void prefault_request(size_t survivors, size_t promotion)
         fetch_add(&queue.requests, 1);
         os_wake_one(&queue.requests);
     }
+}
+
+void prefault_cancel(void)
+{
+    os_mutex_lock(&queue.lock);
+    for (int space = 0; space < SPACE_COUNT; space++) {
+        Range *range = &queue.wanted[space];
+        if (range->start != range->end)
+            heap.spaces[space].prefaulted = MIN_OF(heap.spaces[space].prefaulted, range->start);
+        range->end = range->start;
+    }
+    os_mutex_unlock(&queue.lock);
 }

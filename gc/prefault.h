@@ -5,5 +5,8 @@
 
 #include "core/base.h"
 
-/* Asks for all of Eden, and for these many bytes of To and above the old generation's top. No GC. */
-void prefault_request(size_t survivors, size_t promotion);
+/* Asks for these many bytes above the tops of Eden, To and the old generation. No GC. */
+void prefault_request(size_t allocation, size_t survivors, size_t promotion);
+
+/* Drops what has not been mapped yet, until it is asked for again. The world must be stopped. */
+void prefault_cancel(void);

@@ -26,6 +26,10 @@
 /* The young generation may grow to this, or to half of the old objects. */
 #define YOUNG_ALLOWANCE (40 * MIB)
 
+/* After this much allocation, up to that much of the old generation may be mapped for the first promotion. */
+#define FIRST_SIGN_OF_GROWTH (4 * MIB)
+#define LARGEST_FIRST_PREFAULT (32 * MIB)
+
 /* About what the OS takes to supply new memory. Eden grows only after pauses that cost as much. */
 #define NANOS_PER_FRESH_MIB 400000
 
@@ -206,6 +210,19 @@ static void expect_promotion(size_t promoted)
     policy.expected_promotion = (policy.expected_promotion + promoted + promoted / 4) / 2;
 }
 
+void sizing_before_first(size_t used, size_t size)
+{
+    /* A program that has filled half of Eden will probably fill the rest. */
+    size_t eden = space_capacity(EDEN), middle = eden / 2;
+    if (used <= middle && middle < used + size)
+        prefault_request(eden, space_capacity(heap.to), 0);
+
+    /* One that was given a large -Xms is expected to keep much, and starts by building that up. */
+    if (used <= FIRST_SIGN_OF_GROWTH && FIRST_SIGN_OF_GROWTH < used + size &&
+        policy.old_least > DEFAULT_INITIAL_HEAP)
+        prefault_request(0, 0, MIN_OF(eden, LARGEST_FIRST_PREFAULT));
+}
+
 void sizing_after_young(size_t promoted, int64_t pause_nanos)
 {
     expect_promotion(promoted);
@@ -224,7 +241,7 @@ void sizing_after_young(size_t promoted, int64_t pause_nanos)
 
     /* The next collection may also promote all that is now in From. */
     size_t survivors = space_used(heap.from);
-    prefault_request(2 * survivors, survivors + 2 * MAX_OF(promoted, policy.expected_promotion));
+    prefault_request(SIZE_MAX, 2 * survivors, survivors + 2 * MAX_OF(promoted, policy.expected_promotion));
 }
 
 /* The capacity of which `live` bytes leave `percent` free. */
@@ -259,7 +276,7 @@ bool sizing_after_full(size_t request, size_t promoted, int64_t pause_nanos)
     expect_promotion(promoted - MIN_OF(promoted, space_capacity(heap.to)));
     resize_spaces(fits ? request : 0);
     if (request != 0)
-        prefault_request(0, 2 * policy.expected_promotion);
+        prefault_request(SIZE_MAX, 0, 2 * policy.expected_promotion);
     return fits;
 }
 

@@ -1,5 +1,5 @@
 /* gc/sizing.h: how large each space is, and when the old generation must be collected. Private to gc/.
- * Apart from the first, these are called with the world stopped. */
+ * Unless they say otherwise, these are called with the world stopped. */
 #pragma once
 
 #include "core/text.h"
@@ -12,6 +12,10 @@ bool sizing_is_for_old(size_t size);
 
 /* The promotion guarantee: whether the old generation is likely to hold what a young collection promotes. */
 bool sizing_promotion_is_safe(void);
+
+/* Told, while the program runs, of each TLAB before the first collection: `size` bytes after `used` of Eden.
+ */
+void sizing_before_first(size_t used, size_t size);
 
 void sizing_after_young(size_t promoted, int64_t pause_nanos);
 

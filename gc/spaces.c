@@ -13,6 +13,12 @@
 /* From this size it is cheaper to drop pages than to write them. */
 #define CLEAR_BY_RELEASE (256 * KIB)
 
+/* Each space begins with small pages. A small program would not fill a huge one. And the old generation is
+ * first touched during pauses, where a huge page costs milliseconds if a hypervisor must first find memory
+ * for it. */
+#define YOUNG_IN_SMALL_PAGES HUGE_PAGE
+#define OLD_IN_SMALL_PAGES (128 * MIB)
+
 char *heap_base;
 Heap heap;
 
@@ -33,12 +39,14 @@ static char *reserve(size_t size)
     return start == MAP_FAILED ? NULL : start;
 }
 
-/* Leaves out the first huge page, which a small program would not fill, and a last one that is not whole. */
-static void advise_huge_pages(char *base, const char *end)
+/* Leaves out a last huge page that is not whole. */
+static void advise_huge_pages(const Space *space, const char *end)
 {
-    size_t size = (size_t)(end - base) & ~(HUGE_PAGE - 1);
-    if (size > HUGE_PAGE)
-        madvise(base + HUGE_PAGE, size - HUGE_PAGE, MADV_HUGEPAGE);
+    size_t small = space == OLD ? OLD_IN_SMALL_PAGES : YOUNG_IN_SMALL_PAGES;
+    uintptr_t first = align_up((uintptr_t)space->base + small, HUGE_PAGE);
+    uintptr_t last = (uintptr_t)end & ~(HUGE_PAGE - 1);
+    if (first < last)
+        madvise((void *)first, last - first, MADV_HUGEPAGE);
 }
 
 static void space_place(Space *space, char *base, char *limit)
@@ -83,9 +91,8 @@ void space_resize(Space *space, size_t capacity)
     char *end = MAX_OF(space->base + capacity, space->top);
     vm_assert(end <= space->limit);
 
-    /* The old generation is first touched during pauses, where clearing fresh huge pages would show. */
-    if (space != OLD && end > space->end)
-        advise_huge_pages(space->base, end);
+    if (end > space->end)
+        advise_huge_pages(space, end);
 
     if (options.AlwaysPreTouch && end > space->end) {
         char *first = page_below(space->end);

@@ -8,7 +8,7 @@
 #include "core/lock.h"
 #include "core/log.h"
 #include "core/options.h"
-#include "gc/prefault.h"
+#include "gc/sizing.h"
 #include "gc/spaces.h"
 #include "gc/statistics.h"
 
@@ -64,14 +64,6 @@ static void retire(Thread *thread)
     thread->tlab_top = thread->tlab_end = NULL;
 }
 
-/* A program that has filled half of Eden will probably fill the rest. */
-static void prepare_first_collection(const char *tlab, size_t size)
-{
-    const char *middle = EDEN->base + space_capacity(EDEN) / 2;
-    if (tlab <= middle && middle < tlab + size)
-        prefault_request(space_capacity(heap.to), 0);
-}
-
 static char *allocate_in_new_tlab(Thread *self, size_t size)
 {
     TlabStatistics *statistics = statistics_of(self);
@@ -81,7 +73,7 @@ static char *allocate_in_new_tlab(Thread *self, size_t size)
         return NULL;
     space_zero(EDEN, start, taken);
     if (heap.collections == 0)
-        prepare_first_collection(start, taken);
+        sizing_before_first((size_t)(start - EDEN->base), taken);
 
     /* If no other thread came between, the new TLAB continues the old one and nothing is wasted. */
     char *place = start == self->tlab_end ? self->tlab_top : start;

@@ -7,7 +7,7 @@
 #include "gc/collect/workers.h"
 
 #include "core/options.h"
-#include "core/scratch.h"
+#include "gc/prefault.h"
 #include "threads/os.h"
 
 #include <string.h>
@@ -66,6 +66,22 @@ void worker_push_slices(Worker *worker, uint32_t array, int32_t length)
         worker_push(worker, (WorkItem)array << 32 | (WorkItem)start << 1 | 1);
 }
 
+void worker_set_all_aside(Worker *worker)
+{
+    for (const WorkItem *item = worker->bottom; item < worker->top; item++)
+        worker_set_aside(worker, *item);
+    worker->top = worker->bottom;
+}
+
+static void take_items(Worker *worker, const WorkItem *items, size_t count)
+{
+    if (count == 0)
+        return;
+    worker_reserve(worker, count);
+    memcpy(worker->top, items, count * sizeof(WorkItem));
+    worker->top += count;
+}
+
 /* The oldest items are given away, since in a depth-first trace they stand for the most work. */
 static void give_half(Worker *worker)
 {
@@ -85,9 +101,7 @@ static void take_share(Worker *worker)
     size_t share = (crew.pool.count + crew.hungry - 1) / crew.hungry;
     crew.pool.count -= share;
     store_relaxed(&crew.pool_filled, crew.pool.count != 0);
-    worker_reserve(worker, share);
-    memcpy(worker->top, crew.pool.items + crew.pool.count, share * sizeof(WorkItem));
-    worker->top += share;
+    take_items(worker, crew.pool.items + crew.pool.count, share);
 }
 
 static void spin_until_news(uint32_t phase_number)
@@ -182,6 +196,10 @@ static void recruit(Worker *leader)
     store_relaxed(&crew.hungry, 0);
     crew.busy = 1;
     os_mutex_unlock(&crew.lock);
+
+    /* It would take the processor from a worker that holds items. */
+    if (options.ParallelGCThreads >= options.ActiveProcessorCount)
+        prefault_cancel();
     wake_helpers();
 }
 
@@ -199,25 +217,32 @@ void worker_cooperate(Worker *worker, size_t effort)
         recruit(worker);
 }
 
-/* On a busy machine a worker may lose its processor while it holds items, and then everyone waits for it. */
-static bool company_was_slower(void)
+static size_t total_effort(const Worker *leader)
 {
+    if (!leader->in_company)
+        return leader->effort;
     size_t effort = effort_alone;
     for (unsigned i = 0; i < crew.started; i++)
         effort += workers[i].effort;
+    return effort;
+}
+
+/* On a busy machine a worker may lose its processor while it holds items, and then everyone waits for it. */
+static bool company_was_slower(size_t effort)
+{
     double expected_alone = (double)(recruited_at - began_at) * (double)effort / (double)effort_alone;
     return (double)(clock_monotonic_nanos() - began_at) > 1.5 * expected_alone + THREAD_START_NANOS;
 }
 
-static void adapt_patience(const Worker *leader)
+static void adapt_patience(const Worker *leader, size_t effort)
 {
-    if (leader->in_company && company_was_slower())
+    if (leader->in_company && company_was_slower(effort))
         patience = MIN_OF(16 * patience, MOST_PATIENCE);
     else if (leader->in_company || leader->effort >= LEAST_PATIENCE)
         patience = MAX_OF(patience - patience / 4, LEAST_PATIENCE);
 }
 
-void workers_run(const Phase *phase)
+size_t workers_run(const Phase *phase)
 {
     Worker *leader = workers_leader();
     crew.phase = phase;
@@ -225,6 +250,12 @@ void workers_run(const Phase *phase)
     leader->effort = 0;
     began_at = clock_monotonic_nanos();
     take_part(leader, phase);
-    adapt_patience(leader);
+    size_t effort = total_effort(leader);
+    adapt_patience(leader, effort);
     leader->in_company = false;
+    for (Worker *worker = workers; worker < workers + crew.started; worker++) {
+        take_items(leader, worker->set_aside.items, worker->set_aside.count);
+        worker->set_aside.count = 0;
+    }
+    return effort;
 }

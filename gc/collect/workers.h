@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/atomics.h"
+#include "core/scratch.h"
 
 #define MAX_WORKERS 32
 
@@ -17,6 +18,7 @@ typedef struct Worker {
     unsigned index;
     bool in_company; /* Other workers may be running, so what they share needs atomic updates. */
     size_t effort;   /* Items done in this phase, since helpers were recruited if they were. */
+    VECTOR(WorkItem) set_aside;
 } __attribute__((aligned(CACHE_LINE))) Worker;
 
 typedef struct Phase {
@@ -31,8 +33,9 @@ typedef struct Phase {
 /* How many items to do between calls of worker_cooperate. */
 #define COOPERATION_INTERVAL 64
 
-/* Returns when every task and item is done. Worker 0 runs task 0, alone until it calls worker_cooperate. */
-void workers_run(const Phase *phase);
+/* Does every task and item, and returns the effort. Worker 0 runs task 0, alone until it calls
+ * worker_cooperate. */
+size_t workers_run(const Phase *phase);
 
 /* Worker 0, whose stack may be filled before a phase. */
 Worker *workers_leader(void);
@@ -57,6 +60,14 @@ ALWAYS_INLINE void worker_push(Worker *worker, WorkItem item)
     worker_reserve(worker, 1);
     *worker->top++ = item;
 }
+
+/* An item that is set aside is on worker 0's stack when the phase has ended. */
+ALWAYS_INLINE void worker_set_aside(Worker *worker, WorkItem item)
+{
+    vector_push(&worker->set_aside, item);
+}
+
+void worker_set_all_aside(Worker *worker);
 
 /* A long array is traced in slices, which different workers can take. A slice is an item with bit 0 set. */
 #define SLICE_LENGTH 256

@@ -2,7 +2,12 @@
  *
  * An item of work is the address of a cell that refers to Eden or From. The worker that takes it copies the
  * object, unless that was done, and pushes the copy's own cells. A copied object's header gives way to its
- * new address, and workers that race for one object settle it by compare-and-swap on that header:
+ * new address.
+ *
+ * An atomic instruction costs about as much as copying a small object, so workers first do without. The first
+ * to reach a plot of the young generation owns it, and alone copies objects out of it. The others set aside
+ * the cells that lead there, which are few, since objects mostly refer to their neighbours. For those cells,
+ * and for the roots, workers race by compare-and-swap on the header:
  *
  *     header --> forwarded to the copy                 when the worker's buffer has room
  *     header --> forwarded to null --> to the copy     when it must first find room; others wait meanwhile
@@ -27,6 +32,17 @@
 #define CARD_EFFORT 3
 #define CARD_LOOKAHEAD 8
 #define INLINE_COPY_LIMIT 128
+#define COPY_LOOKAHEAD 512
+#define PLOT_SIZE (16 * KIB)
+#define NO_OWNER 0
+
+/* If more than this fraction of the work is set aside, the program's references are too scattered for plots.
+ */
+#define SET_ASIDE_FRACTION 64
+#define COLLECTIONS_WITHOUT_PLOTS 32
+
+/* How a worker knows that nobody else is copying the same object. */
+typedef enum Exclusion { BY_BEING_ALONE, BY_OWNING_PLOTS, BY_RACING } Exclusion;
 
 /* A part of To or of the old generation that one worker copies into. */
 typedef struct Buffer {
@@ -37,6 +53,7 @@ typedef struct Copier {
     Buffer survivors, promoted;
     unsigned threshold; /* Objects of this age or more are promoted; zero once To is full. */
     size_t bytes_by_age[MAX_AGE + 1];
+    bool owns_plots;
 } __attribute__((aligned(CACHE_LINE))) Copier;
 
 /* The Refs of Eden and From. It is passed by value, to stay in registers. */
@@ -46,11 +63,15 @@ typedef struct Condemned {
 
 static Copier copiers[MAX_WORKERS];
 
+/* For each plot of the heap, one more than the index of its owner. Between collections, none has one. */
+static uint8_t *plot_owners;
+
 static struct {
     Condemned condemned;
     char *young_base;
-    size_t root_parts;
-    size_t whole_cards; /* Those that were full of old objects when the collection began. */
+    bool by_plots;
+    size_t next_by_plots; /* The number of a collection. */
+    size_t whole_cards;   /* Those that were full of old objects when the collection began. */
     unsigned threshold;
 } cycle = {.threshold = MAX_AGE + 1};
 
@@ -197,13 +218,29 @@ static NOINLINE Ref await_forwarding(const Object *object)
     return (Ref)(header >> 32);
 }
 
-/* Returns the new Ref of a condemned object, copying it if nobody has. */
-ALWAYS_INLINE Ref evacuate(Worker *worker, Copier *copier, Condemned condemned, Ref ref, bool in_company)
+ALWAYS_INLINE uint8_t *plot_owner(Ref ref)
+{
+    return &plot_owners[ref / (PLOT_SIZE / OBJECT_ALIGNMENT)];
+}
+
+ALWAYS_INLINE bool owns_plot(const Worker *worker, Copier *copier, Ref ref)
+{
+    uint8_t owner = load_relaxed(plot_owner(ref)), own = (uint8_t)(worker->index + 1);
+    if (likely(owner != NO_OWNER))
+        return owner == own;
+    copier->owns_plots = true;
+    return compare_and_swap(plot_owner(ref), &owner, own);
+}
+
+/* Returns the new Ref of a condemned object, copying it if nobody has; or 0 if it is another's to copy. */
+ALWAYS_INLINE Ref evacuate(Worker *worker, Copier *copier, Condemned condemned, Ref ref, Exclusion exclusion)
 {
     Object *object = ref_decode_nonnull(ref);
     uint64_t header = load_relaxed(&object->header);
     if ((header & FORWARDED) != 0)
-        return in_company && header == FORWARDED ? await_forwarding(object) : (Ref)(header >> 32);
+        return exclusion == BY_RACING && header == FORWARDED ? await_forwarding(object) : (Ref)(header >> 32);
+    if (exclusion == BY_OWNING_PLOTS && !owns_plot(worker, copier, ref))
+        return 0;
 
     Layout layout = header_layout(header);
     size_t size = layout_object_size(layout, object, header);
@@ -213,8 +250,8 @@ ALWAYS_INLINE Ref evacuate(Worker *worker, Copier *copier, Condemned condemned, 
     bool fits = size <= (size_t)(buffer->end - place);
 
     uint64_t forwarding = likely(fits) ? forwarding_to(place) : FORWARDED;
-    if (!in_company)
-        object->header = forwarding;
+    if (exclusion != BY_RACING)
+        store_relaxed(&object->header, forwarding);
     else if (unlikely(!word_replace(&object->header, header, forwarding)))
         return await_forwarding(object);
 
@@ -226,6 +263,7 @@ ALWAYS_INLINE Ref evacuate(Worker *worker, Copier *copier, Condemned condemned, 
     }
 
     Object *copy = (Object *)place;
+    __builtin_prefetch(place + COPY_LOOKAHEAD, 1);
     copy_body(place, (const char *)object, size);
     if (place >= cycle.young_base) {
         unsigned step = age < MAX_AGE; /* Only -XX:+NeverTenure keeps the oldest here. */
@@ -242,21 +280,25 @@ ALWAYS_INLINE Ref evacuate(Worker *worker, Copier *copier, Condemned condemned, 
 /* ---- Tracing */
 
 ALWAYS_INLINE void trace_item(Worker *worker, Copier *copier, Condemned condemned, WorkItem item,
-                              bool in_company)
+                              Exclusion exclusion)
 {
     if (unlikely(item_is_slice(item))) {
         push_elements(worker, ref_decode_nonnull(slice_array(item)), slice_start(item));
         return;
     }
     Ref *cell = (Ref *)(uintptr_t)item;
-    Ref moved = evacuate(worker, copier, condemned, *cell, in_company);
+    Ref moved = evacuate(worker, copier, condemned, *cell, exclusion);
+    if (exclusion == BY_OWNING_PLOTS && moved == 0) {
+        worker_set_aside(worker, item);
+        return;
+    }
     *cell = moved;
     if ((char *)cell < cycle.young_base && (char *)ref_decode_nonnull(moved) >= cycle.young_base)
         card_mark(heap_distance(cell));
 }
 
 /* Items are taken a few at a time, so that the processor can overlap their chains of dependent loads. */
-ALWAYS_INLINE void trace_some(Worker *worker, bool in_company)
+ALWAYS_INLINE void trace_some(Worker *worker, Exclusion exclusion)
 {
     Copier *copier = &copiers[worker->index];
     Condemned condemned = cycle.condemned;
@@ -267,7 +309,7 @@ ALWAYS_INLINE void trace_some(Worker *worker, bool in_company)
             batch[count++] = *--top;
         worker->top = top;
         for (size_t i = 0; i < count; i++)
-            trace_item(worker, copier, condemned, batch[i], in_company);
+            trace_item(worker, copier, condemned, batch[i], exclusion);
         done += count;
     }
 }
@@ -275,10 +317,12 @@ ALWAYS_INLINE void trace_some(Worker *worker, bool in_company)
 static void drain(Worker *worker)
 {
     for (;;) {
-        if (worker->in_company)
-            trace_some(worker, true);
+        if (!worker->in_company)
+            trace_some(worker, BY_BEING_ALONE);
+        else if (cycle.by_plots)
+            trace_some(worker, BY_OWNING_PLOTS);
         else
-            trace_some(worker, false);
+            trace_some(worker, BY_RACING);
         if (worker->top == worker->bottom)
             return;
         worker_cooperate(worker, COOPERATION_INTERVAL);
@@ -289,7 +333,14 @@ static void evacuate_root(Ref *cell, void *context)
 {
     Worker *worker = context;
     if (is_condemned(cycle.condemned, *cell))
-        *cell = evacuate(worker, &copiers[worker->index], cycle.condemned, *cell, worker->in_company);
+        *cell = evacuate(worker, &copiers[worker->index], cycle.condemned, *cell,
+                         worker->in_company ? BY_RACING : BY_BEING_ALONE);
+}
+
+static void evacuate_roots(Worker *worker, size_t part)
+{
+    roots_visit_part(part, ROOTS_FOR_YOUNG, evacuate_root, worker);
+    worker_cooperate(worker, COOPERATION_INTERVAL / 4);
 }
 
 static Ref resolve(Ref ref, void *context)
@@ -323,8 +374,9 @@ ALWAYS_INLINE void prefetch_card(size_t card)
 
 /* Nothing is traced until the whole range is scanned, so no other worker can dirty a card that is yet to be
  * cleaned. */
-static void scan_cards(Worker *worker, size_t first, size_t end)
+static void scan_cards(Worker *worker, size_t task)
 {
+    size_t first = task * CARDS_PER_TASK, end = MIN_OF(first + CARDS_PER_TASK, cycle.whole_cards);
     uint32_t dirty[CARDS_PER_TASK];
     size_t count = 0;
     for (const uint8_t *card = card_table + first;
@@ -337,17 +389,6 @@ static void scan_cards(Worker *worker, size_t first, size_t end)
             prefetch_card(dirty[i]);
         if (i >= CARD_LOOKAHEAD)
             scan_card(worker, dirty[i - CARD_LOOKAHEAD]);
-    }
-}
-
-static void run_task(Worker *worker, size_t task)
-{
-    if (task < cycle.root_parts) {
-        roots_visit_part(task, ROOTS_FOR_YOUNG, evacuate_root, worker);
-        worker_cooperate(worker, COOPERATION_INTERVAL / 4);
-    } else {
-        size_t first = (task - cycle.root_parts) * CARDS_PER_TASK;
-        scan_cards(worker, first, MIN_OF(first + CARDS_PER_TASK, cycle.whole_cards));
     }
 }
 
@@ -397,7 +438,6 @@ static void begin(void)
     const Space *low = MIN_OF(heap.from, EDEN), *high = MAX_OF(heap.from, EDEN);
     cycle.condemned = (Condemned){ref_at(low->base), ref_at(high->top) - ref_at(low->base)};
     cycle.young_base = OLD->limit;
-    cycle.root_parts = roots_divide();
     unsigned threshold = heap_age_table().threshold;
     for (unsigned worker = 0; worker < options.ParallelGCThreads; worker++)
         copiers[worker] = (Copier){.threshold = threshold};
@@ -410,24 +450,56 @@ static void begin(void)
     OLD->top = copiers[0].promoted.end;
 }
 
+static void trace(void)
+{
+    workers_run(&(Phase){roots_divide(), evacuate_roots, worker_set_all_aside});
+
+    cycle.by_plots = heap.collections >= cycle.next_by_plots;
+    size_t card_tasks = (cycle.whole_cards + CARDS_PER_TASK - 1) / CARDS_PER_TASK;
+    size_t effort = workers_run(&(Phase){card_tasks, scan_cards, drain});
+    cycle.by_plots = false;
+
+    const Worker *leader = workers_leader();
+    if ((size_t)(leader->top - leader->bottom) > effort / SET_ASIDE_FRACTION)
+        cycle.next_by_plots = heap.collections + COLLECTIONS_WITHOUT_PLOTS;
+    workers_run(&(Phase){.drain = drain});
+}
+
+static void free_plots(void)
+{
+    bool any_owned = false;
+    for (unsigned worker = 0; worker < workers_started(); worker++)
+        any_owned |= copiers[worker].owns_plots;
+    const Space *condemned[] = {EDEN, heap.from};
+    for (size_t i = 0; i < COUNT_OF(condemned) && any_owned; i++) {
+        uint8_t *first = plot_owner(ref_at(condemned[i]->base));
+        memset(first, NO_OWNER, (size_t)(plot_owner(ref_at(condemned[i]->top)) + 1 - first));
+    }
+}
+
 static void finish(void)
 {
     for (unsigned worker = 0; worker < workers_started(); worker++) {
         give_back(heap.to, &copiers[worker].survivors);
         give_back(OLD, &copiers[worker].promoted);
     }
+    free_plots();
     choose_threshold();
     Space *emptied = heap.from;
     heap.from = heap.to;
     heap.to = emptied;
 }
 
+void young_create(void)
+{
+    plot_owners = side_table_create(heap.span / PLOT_SIZE + 1);
+}
+
 size_t collect_young(void)
 {
     size_t old_before = space_used(OLD);
     begin();
-    size_t card_tasks = (cycle.whole_cards + CARDS_PER_TASK - 1) / CARDS_PER_TASK;
-    workers_run(&(Phase){cycle.root_parts + card_tasks, run_task, drain});
+    trace();
     references_process(&(Tracer){resolve, evacuate_root, drain});
     roots_sweep_weak(false, resolve);
     finish();

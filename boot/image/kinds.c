@@ -84,7 +84,8 @@ bool property_is_resumed(const char *key)
     static const char keys[] =
         " java.home java.class.path java.library.path sun.boot.library.path java.io.tmpdir"
         " file.encoding native.encoding sun.jnu.encoding sun.stdout.encoding"
-        " sun.stderr.encoding sun.nio.MaxDirectMemorySize jdk.debug ";
+        " sun.stderr.encoding stdin.encoding stdout.encoding stderr.encoding sun.nio.MaxDirectMemorySize "
+        "jdk.debug ";
     static const char prefixes[][12] = {"java.vm.", "sun.java.", "jdk.module.", "user.",
                                         "http.",    "https.",    "ftp."};
     if (strcmp(key, "sun.java.launcher.diag") == 0)

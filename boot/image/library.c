@@ -17,6 +17,7 @@
 #define SYSTEM "java/lang/System"
 #define VM "jdk/internal/misc/VM"
 #define STATIC_PROPERTY "jdk/internal/util/StaticProperty"
+#define SYSTEM_PROPS "jdk/internal/util/SystemProps"
 #define CLASS_LOADERS "jdk/internal/loader/ClassLoaders"
 #define LOCALE "java/util/Locale"
 #define BOOT_LOADER "jdk/internal/loader/BootLoader"
@@ -129,25 +130,10 @@ static void clear_static_strings(Thread *self, const char *holder)
 
 static void clear_first_phase(Thread *self)
 {
-    static const char *const statics[][2] = {
-        {SYSTEM, "props"},
-        {SYSTEM, "in"},
-        {SYSTEM, "out"},
-        {SYSTEM, "err"},
-        {SYSTEM, "initialErrStream"},
-        {VM, "savedProps"},
-        {VM, "directMemory"},
-        {"java/lang/Terminator", "handler"},
-        {"java/nio/charset/Charset", "defaultCharset"},
-        {LOCALE, "defaultLocale"},
-        {LOCALE, "defaultDisplayLocale"},
-        {LOCALE, "defaultFormatLocale"},
-        {"java/io/FileDescriptor", "in"},
-        {"java/io/FileDescriptor", "out"},
-        {"java/io/FileDescriptor", "err"},
-    };
-    for (size_t i = 0; i < COUNT_OF(statics); i++)
-        set_static(self, statics[i][0], statics[i][1], NO_VALUE);
+#define RUN_STATIC(condition, holder, name) \
+    if (condition)                          \
+        set_static(self, holder, name, NO_VALUE);
+#include "core/jdk/run_statics.def"
     clear_static_strings(self, STATIC_PROPERTY);
 }
 
@@ -162,8 +148,9 @@ static void empty_locale_cache(Thread *self, const char *holder, const char *nam
 static void set_folders(Thread *self, Handle java_home, Handle user_dir)
 {
     set_static(self, BOOT_LOADER, "JAVA_HOME", slot_of_object(handle_get(java_home)));
-    Object *file_system = get_static(self, "java/io/File", "fs");
-    set_field(self, file_system, "javaHome", handle_get(java_home));
+    Object *file_system = get_static(self, "java/io/File", JDK_FILE_SYSTEM_FIELD);
+    if (JDK_FILE_SYSTEM_KNOWS_HOME)
+        set_field(self, file_system, "javaHome", handle_get(java_home));
     set_field(self, file_system, "userDir", handle_get(user_dir));
 }
 
@@ -177,9 +164,25 @@ void library_forget_run(Thread *self, Stage stage)
         set_folders(self, NULL_HANDLE, NULL_HANDLE);
         set_field(self, get_static(self, CLASS_LOADERS, "APP_LOADER"), "ucp", NULL);
     }
-    empty_locale_cache(self, LOCALE "$Cache", "LOCALECACHE");
-    empty_locale_cache(self, "sun/util/locale/BaseLocale$Cache", "CACHE");
+    empty_locale_cache(self, JDK_LOCALE_CACHE_CLASS, JDK_LOCALE_CACHE_FIELD);
+    empty_locale_cache(self, JDK_BASE_LOCALE_CACHE_CLASS, "CACHE");
     clear_first_phase(self);
+}
+
+static void initialize_if_present(Thread *self, const char *name)
+{
+    Class *klass = library_load_class(self, name);
+    if (klass != NULL)
+        class_initialize(self, klass);
+    start_check(self);
+}
+
+void library_initialize_configured_classes(Thread *self)
+{
+#define CONFIGURED_CLASS(condition, name) \
+    if (condition)                        \
+        initialize_if_present(self, name);
+#include "core/jdk/configured_classes.def"
 }
 
 void library_initialize_pure_classes(Thread *self)
@@ -188,21 +191,35 @@ void library_initialize_pure_classes(Thread *self)
 #define PURE_CLASS(name) name,
 #include "boot/image/pure_classes.def"
     };
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        Class *klass = library_load_class(self, names[i]);
-        if (klass != NULL)
-            class_initialize(self, klass);
-        start_check(self);
-    }
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        initialize_if_present(self, names[i]);
 }
 
-void library_rewind(Thread *self)
+void library_end_first_phase(Thread *self)
+{
+    if (JDK_THIRD_PHASE_WARNS)
+        set_static(self, SYSTEM_PROPS, "customTmpdir", NO_VALUE);
+}
+
+bool library_is_in_first_phase(Thread *self)
+{
+    const Class *klass = boot_class(self, VM);
+    return object_load_int(self, class_mirror(klass), field_of(klass, "initLevel")->offset) == 0;
+}
+
+static void leave_thread_group(Thread *self)
 {
     ROOT_SCOPE(self);
     Handle thread = roots_push(self, ref_decode(self->object));
     Handle group = roots_push(self, get_field(self, handle_get(thread), "group"));
     call_on(self, "remove", "(Ljava/lang/Thread;)V", group, thread);
     call_on(self, "addUnstarted", "()V", group, NULL_HANDLE);
+}
+
+void library_rewind(Thread *self)
+{
+    if (!JDK_HAS_VIRTUAL_THREADS)
+        leave_thread_group(self);
     set_static(self, VM, "initLevel", NO_VALUE);
 }
 
@@ -248,6 +265,27 @@ static void set_locale(Thread *self)
     set_static(self, LOCALE, "defaultLocale", locale);
 }
 
+static void warn(Thread *self, const char *text)
+{
+    Handle line = checked(self, string_from_c(self, text));
+    call_on(self, "println", "(" STRING ")V", roots_push(self, get_static(self, SYSTEM, "err")), line);
+}
+
+static void warn_as_third_phase(Thread *self)
+{
+    if (call_static_named(self, SYSTEM_PROPS, "isBadIoTmpdir", "()Z", NULL).i != 0)
+        warn(self, "WARNING: java.io.tmpdir directory does not exist");
+    start_check(self);
+    const Object *encoding = get_static(self, SYSTEM, "notSupportedJnuEncoding");
+    if (encoding == NULL)
+        return;
+    Text line = {0};
+    text_printf(&line, "WARNING: The encoding of the underlying platform's file system is not supported: ");
+    string_print(self, &line, encoding);
+    warn(self, text_chars(&line));
+    text_release(&line);
+}
+
 static void redo_later_phases(Thread *self)
 {
     set_folders(self, roots_push(self, get_static(self, STATIC_PROPERTY, "JAVA_HOME")),
@@ -255,8 +293,30 @@ static void redo_later_phases(Thread *self)
     set_class_path(self);
     if (options_property("jdk.module.addmods.0") != NULL)
         call_with_key(self, "clearProperty", "jdk.module.addmods.0");
-    set_static(self, SYSTEM, "initialErrStream", slot_of_object(get_static(self, SYSTEM, "err")));
+    if (JDK_THIRD_PHASE_WARNS)
+        warn_as_third_phase(self);
+    if (JDK_THIRD_PHASE_KEEPS_ERR)
+        set_static(self, SYSTEM, "initialErrStream", slot_of_object(get_static(self, SYSTEM, "err")));
     set_static(self, VM, "initLevel", slot_of_int(INIT_LEVEL_BOOTED));
+}
+
+/* No GC. */
+static Slot exchange_next_thread_id(Thread *self, Slot id)
+{
+    return access_exchange(self, class_mirror(LOADED_CLASS(ThreadIdentifiers)),
+                           KNOWN_OFFSET(ThreadIdentifiers, NEXT_TID_OFFSET), TYPE_LONG, ACCESS_PLAIN, id);
+}
+
+/* The threads that it starts get the numbers that they had in the maker. */
+static void redo_first_phase(Thread *self)
+{
+    Slot next_id = NO_VALUE;
+    if (JDK_FIRST_PHASE_STARTS_THREADS)
+        next_id = exchange_next_thread_id(self, slot_of_long(JDK_FIRST_THREAD_ID));
+    call_static_named(self, SYSTEM, "initPhase1", "()V", NULL);
+    start_check(self);
+    if (JDK_FIRST_PHASE_STARTS_THREADS)
+        exchange_next_thread_id(self, next_id);
 }
 
 void library_adopt_run(Thread *self, Stage stage)
@@ -264,8 +324,7 @@ void library_adopt_run(Thread *self, Stage stage)
     ROOT_SCOPE(self);
     set_constants(self);
     initialize_again(self, "java/io/FileDescriptor");
-    call_static_named(self, SYSTEM, "initPhase1", "()V", NULL);
-    start_check(self);
+    redo_first_phase(self);
     initialize_again(self, STATIC_PROPERTY);
     set_locale(self);
     if (stage == STAGE_BOOTED)

@@ -13,11 +13,20 @@ void library_use_placeholders(void);
 /* Before a maker runs any Java code: keeps the translator from treating per-run constants as settled. */
 void library_protect_constants(Thread *self);
 
+/* Whether System.initPhase1 has yet to end. */
+bool library_is_in_first_phase(Thread *self);
+
+/* Keeps the later phases from warning about the placeholders. */
+void library_end_first_phase(Thread *self);
+
 /* Takes away the properties, and all that came from them. */
 void library_forget_run(Thread *self, Stage stage);
 
 /* After that, initialises the classes of boot/image/pure_classes.def. */
 void library_initialize_pure_classes(Thread *self);
+
+/* Those of core/jdk/configured_classes.def. Call it before library_forget_run. */
+void library_initialize_configured_classes(Thread *self);
 
 /* Last in a maker: lets System.initPhase1 run again. */
 void library_rewind(Thread *self);

@@ -86,7 +86,9 @@ static const char harmless_natives[] =
     " java/lang/System.setIn0 java/lang/System.setOut0 java/lang/System.setErr0 java/lang/Thread.setPriority0"
     " java/lang/Runtime.availableProcessors java/lang/Runtime.maxMemory java/io/FileDescriptor.getAppend"
     " java/io/FileDescriptor.getHandle java/io/UnixFileSystem.canonicalize0"
-    " java/io/UnixFileSystem.getBooleanAttributes0 java/util/concurrent/atomic/AtomicLong.VMSupportsCS8 ";
+    " java/io/UnixFileSystem.getBooleanAttributes0 java/util/concurrent/atomic/AtomicLong.VMSupportsCS8"
+    " java/lang/ref/Finalizer.isFinalizationEnabled java/lang/Thread.getNextThreadIdOffset"
+    " jdk/internal/vm/ContinuationSupport jdk/internal/misc/PreviewFeatures ";
 
 static bool sets_up_libjava(const Method *method)
 {
@@ -107,6 +109,9 @@ Slot image_call_native(Thread *self, Method *method, Slot *arguments)
         vm_check(maker.native_count + 1 < MOST_REPLAYED_NATIVES);
         maker.state.replayed_natives[maker.native_count++] = method;
     } else if (method->holder == LOADED_CLASS(Thread) && symbol_is(method->name, "start0")) {
+        /* A resumed VM runs the first phase again, which then starts threads of its own. */
+        if (JDK_FIRST_PHASE_STARTS_THREADS && library_is_in_first_phase(self))
+            return NO_VALUE;
         vm_check(maker.thread_count + 2 < MOST_IMAGE_THREADS);
         maker.state.threads[++maker.thread_count] =
             anchor_add(self, vm->boot_space, handle_argument(arguments, 0));
@@ -195,6 +200,8 @@ static void set_hashes_aside(Thread *self)
 static void preload(Thread *self, BootInputs *inputs)
 {
     read_class_lists(self, class_list_load);
+    if (maker.kind->stage == STAGE_BOOTED)
+        library_initialize_configured_classes(self);
     library_forget_run(self, maker.kind->stage);
     if (maker.kind->stage == STAGE_BOOTED)
         library_initialize_pure_classes(self);
@@ -230,6 +237,8 @@ void image_stage_reached(Thread *self, Stage stage)
 {
     if (maker.kind == NULL)
         return;
+    if (stage == STAGE_SYSTEM)
+        library_end_first_phase(self);
     if (stage == STAGE_NOTHING) {
         if (!metaspace_is_at_home())
             start_fail("A boot image cannot be made: the address of Metaspace is taken");

@@ -36,9 +36,27 @@
 /* Thread.sleep passes the VM nanoseconds, not milliseconds. */
 #define JDK_SLEEPS_IN_NANOS JDK_SINCE(21)
 
+/* ---- Booting */
+
 /* System.initPhase1 starts the Reference Handler and the Finalizer. Before, their classes' initialisers did.
  */
 #define JDK_FIRST_PHASE_STARTS_THREADS JDK_SINCE(21)
+
+/* System.initPhase3 warns of a missing temporary folder, and of an encoding that the library lacks. */
+#define JDK_THIRD_PHASE_WARNS JDK_SINCE(21)
+
+/* System.initPhase3 keeps System.err for the security manager's warnings. */
+#define JDK_THIRD_PHASE_KEEPS_ERR JDK_BEFORE(25)
+
+/* The field of java.io.File that holds the FileSystem, and whether that has a copy of `java.home`. */
+#define JDK_FILE_SYSTEM_FIELD BY_JDK("fs", "FS", "FS")
+#define JDK_FILE_SYSTEM_KNOWS_HOME JDK_BEFORE(21)
+
+/* The classes and fields that cache locales. */
+#define JDK_LOCALE_CACHE_CLASS (JDK_BEFORE(25) ? "java/util/Locale$Cache" : "java/util/Locale$LocaleCache")
+#define JDK_LOCALE_CACHE_FIELD (JDK_BEFORE(25) ? "LOCALECACHE" : "LOCALE_CACHE")
+#define JDK_BASE_LOCALE_CACHE_CLASS \
+    (JDK_BEFORE(25) ? "sun/util/locale/BaseLocale$Cache" : "sun/util/locale/BaseLocale$1InterningCache")
 
 /* ---- Stack walks */
 

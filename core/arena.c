@@ -11,6 +11,7 @@
 #include "core/atomics.h"
 #include "core/fatal.h"
 #include "core/lock.h"
+#include "core/pages.h"
 #include "core/vm.h"
 
 #include <string.h>
@@ -64,9 +65,8 @@ static size_t offset_of(const void *address)
 bool metaspace_create(void)
 {
     for (size_t size = LARGEST_RESERVATION; size >= SMALLEST_RESERVATION; size /= 2) {
-        void *start =
-            mmap(PREFERRED_ADDRESS, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (start == MAP_FAILED)
+        void *start = pages_reserve_closed(PREFERRED_ADDRESS, size);
+        if (start == NULL)
             continue;
         if (mprotect(start, COMMIT_STEP, PROT_READ | PROT_WRITE) != 0)
             return false;
@@ -150,14 +150,6 @@ static void *chunk_take(unsigned order)
     return chunk_from_frontier((size_t)1 << order);
 }
 
-/* Mapping afresh zeroes the range whatever was mapped there, which madvise would not do for a file. */
-static void discard(void *start, size_t size)
-{
-    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
-    if (mmap(start, size, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED)
-        fatal_out_of_memory("memory mappings", size);
-}
-
 static void chunk_give_back(void *chunk, unsigned order)
 {
     store_relaxed(&metaspace->chunk_bytes, metaspace->chunk_bytes - ((size_t)1 << order));
@@ -168,8 +160,9 @@ static void chunk_give_back(void *chunk, unsigned order)
         unlist_free_chunk((FreeChunk *)address_at(buddy));
         offset &= buddy;
     }
-    if (order >= DISCARD_ORDER)
-        discard(address_at(offset), (size_t)1 << order);
+    /* A boot image's file may be mapped there. */
+    if (order >= DISCARD_ORDER && !pages_replace(address_at(offset), (size_t)1 << order))
+        fatal_out_of_memory("memory mappings", (size_t)1 << order);
     list_free_chunk(offset, order);
 }
 
@@ -279,7 +272,7 @@ void *metaspace_allocate(size_t size)
 
     /* So large a block is a hash table, whose accesses would otherwise miss the TLB. */
     if (size >= HUGE_PAGE_SIZE)
-        madvise(block, align_up(size, HUGE_PAGE_SIZE), MADV_HUGEPAGE);
+        pages_advise_huge(block, align_up(size, HUGE_PAGE_SIZE), true);
     return block;
 }
 

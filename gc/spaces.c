@@ -3,6 +3,7 @@
 
 #include "core/fatal.h"
 #include "core/options.h"
+#include "core/pages.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -32,13 +33,6 @@ char *page_below(const char *address)
     return (char *)((uintptr_t)address & ~((uintptr_t)getpagesize() - 1));
 }
 
-static char *reserve(size_t size)
-{
-    void *start =
-        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return start == MAP_FAILED ? NULL : start;
-}
-
 /* Leaves out a last huge page that is not whole. */
 static void advise_huge_pages(const Space *space, const char *end)
 {
@@ -46,7 +40,7 @@ static void advise_huge_pages(const Space *space, const char *end)
     uintptr_t first = align_up((uintptr_t)space->base + small, HUGE_PAGE);
     uintptr_t last = (uintptr_t)end & ~(HUGE_PAGE - 1);
     if (first < last)
-        madvise((void *)first, last - first, MADV_HUGEPAGE);
+        pages_advise_huge((void *)first, last - first, true);
 }
 
 static void space_place(Space *space, char *base, char *limit)
@@ -67,7 +61,7 @@ bool spaces_reserve(size_t old_limit, size_t eden_limit, size_t survivor_limit)
     for (int i = 0; i < SPACE_COUNT; i++)
         heap.span += align_up(limits[i], HUGE_PAGE);
 
-    char *range = reserve(heap.span + HUGE_PAGE);
+    char *range = pages_reserve(heap.span + HUGE_PAGE);
     if (range == NULL)
         return false;
     heap_base = (char *)align_up((uintptr_t)range, HUGE_PAGE);
@@ -96,13 +90,13 @@ void space_resize(Space *space, size_t capacity)
 
     if (options.AlwaysPreTouch && end > space->end) {
         char *first = page_below(space->end);
-        madvise(first, (size_t)(end - first), MADV_POPULATE_WRITE);
+        pages_populate(first, (size_t)(end - first));
         space->prefaulted = MAX_OF(space->prefaulted, end);
     }
 
     char *surplus = page_above(end);
     char *mapped = page_above(MAX_OF(space->untouched, space->prefaulted));
-    if (surplus < mapped && madvise(surplus, (size_t)(mapped - surplus), MADV_DONTNEED) == 0) {
+    if (surplus < mapped && pages_discard(surplus, (size_t)(mapped - surplus))) {
         space->untouched = MIN_OF(space->untouched, surplus);
         space->prefaulted = MIN_OF(space->prefaulted, surplus);
     }
@@ -141,7 +135,7 @@ void poison_if_stressed(char *start, const char *end)
 
 void *side_table_create(size_t size)
 {
-    void *table = reserve(size);
+    void *table = pages_reserve(size);
     if (table == NULL)
         fatal_out_of_memory("address space for the collector's tables", size);
     return table;
@@ -150,8 +144,7 @@ void *side_table_create(size_t size)
 void memory_clear(void *start, size_t size)
 {
     char *end = (char *)start + size, *first_page = page_above(start), *last_page = page_below(end);
-    if (size >= CLEAR_BY_RELEASE &&
-        madvise(first_page, (size_t)(last_page - first_page), MADV_DONTNEED) == 0) {
+    if (size >= CLEAR_BY_RELEASE && pages_discard(first_page, (size_t)(last_page - first_page))) {
         memset(start, 0, (size_t)(first_page - (char *)start));
         memset(last_page, 0, (size_t)(end - last_page));
     } else {

@@ -62,7 +62,8 @@ enum IrFlag {
     IR_IMMUTABLE = 1 << 2,  /* A load of what never changes once the object is constructed. */
     IR_NO_BARRIER = 1 << 3, /* A store to an object allocated since the last node that may collect. */
     IR_ONLY_READS = 1 << 4,
-    IR_HOISTED = 1 << 5, /* A guard that was moved out of a loop on a guess. Its origin is the loop's. */
+    IR_HOISTED = 1 << 5,     /* A guard that was moved out of a loop on a guess. Its origin is the loop's. */
+    IR_NONNEGATIVE = 1 << 6, /* Of a phi. */
 };
 
 /* A bytecode of the method, or of one inlined into it. */
@@ -164,6 +165,8 @@ struct IrBlock {
 
     /* Set by ir_order_blocks(). */
     uint32_t index, dominator_depth;
+    uint32_t dominator_rank,
+        dominated_count; /* Its place in a preorder of that tree, and its subtree's size. */
     IrBlock *dominator;
     IrLoop *loop; /* The innermost, or NULL. */
 };
@@ -186,6 +189,7 @@ typedef struct IrGraph {
     /* Set by ir_order_blocks(): the reachable blocks in reverse postorder, with each loop's together. */
     IrBlock **blocks;
     uint32_t block_count;
+    bool has_loops;
 
     IrNode **constants; /* Open addressing. */
     uint32_t constant_count, constant_capacity;
@@ -244,6 +248,63 @@ static inline uint32_t ir_state_size(const FrameState *state)
     return (uint32_t)state->locals + state->operands + state->locks;
 }
 
+/* These four need ordered blocks. A block dominates itself. */
+static inline bool ir_dominates(const IrBlock *above, const IrBlock *below)
+{
+    return below->dominator_rank - above->dominator_rank < above->dominated_count;
+}
+
+static inline bool ir_is_loop_header(const IrBlock *block)
+{
+    return block->loop != NULL && block->loop->header == block;
+}
+
+static inline bool ir_loop_contains(const IrLoop *loop, const IrBlock *block)
+{
+    return block->index >= loop->header->index && block->index < loop->end;
+}
+
+static inline bool ir_is_invariant(const IrLoop *loop, const IrNode *node)
+{
+    return node->block == NULL || !ir_loop_contains(loop, node->block);
+}
+
+static inline IrNode *ir_after_phis(const IrBlock *block)
+{
+    IrNode *node = block->first;
+    while (node->operation == IR_PHI)
+        node = node->next;
+    return node;
+}
+
+static inline IrNode *ir_resolved(IrNode *node)
+{
+    while (node->replacement != NULL)
+        node = node->replacement;
+    return node;
+}
+
+typedef void IrUseVisitor(IrNode **use, void *context);
+
+/* Visits every value that a state, its snapshots and its callers name, but for the states that have `mark`
+ * already. Take a new mark with `++graph->state_marks`. */
+ALWAYS_INLINE void ir_visit_state(FrameState *state, uint32_t mark, IrUseVisitor *visit, void *context)
+{
+    for (; state != NULL && state->mark != mark; state = state->caller) {
+        state->mark = mark;
+        for (uint32_t index = 0, size = ir_state_size(state); index < size; index++) {
+            if (state->values[index] != NULL)
+                visit(&state->values[index], context);
+        }
+        for (Snapshot *snapshot = state->snapshots; snapshot != NULL; snapshot = snapshot->next) {
+            if (snapshot->allocated != NULL)
+                visit(&snapshot->allocated, context);
+            for (uint32_t index = 0; index < snapshot->field_count; index++)
+                visit(&snapshot->fields[index].value, context);
+        }
+    }
+}
+
 /* graph.c */
 
 /* The node is in no block yet. `inputs` is copied, and may be NULL if the caller fills them in. */
@@ -260,3 +321,38 @@ IrBlock *ir_block_new(IrGraph *graph, float frequency);
 void ir_add_edge(IrGraph *graph, IrBlock *from, IrBlock *to); /* It leaves the phis to the caller. */
 FrameState *ir_state_new(IrGraph *graph, unsigned locals, unsigned operands, unsigned locks);
 void ir_graph_release(IrGraph *graph);
+
+/* edit.c */
+
+/* These make a node before `place`, with its origin. `second` may be NULL. */
+IrNode *ir_emit(IrGraph *graph, IrNode *place, IrOperation operation, JavaType type, IrNode *first,
+                IrNode *second);
+IrNode *ir_emit_test(IrGraph *graph, IrNode *place, IrOperation operation, IrCondition condition,
+                     IrNode *left, IrNode *right);
+
+IrNode *ir_phi_new(IrGraph *graph, IrBlock *block, JavaType type);  /* The caller fills its inputs in. */
+IrNode *ir_node_copy(IrGraph *graph, const IrNode *node);           /* The copy is in no block. */
+FrameState *ir_state_copy(IrGraph *graph, const FrameState *state); /* It shares the caller and snapshots. */
+void ir_replace(IrNode *node, IrNode *value);                       /* It also unlinks the node. */
+void ir_resolve_all(IrGraph *graph);                                /* In the blocks as last ordered. */
+
+/* edges.c. All but the first leave the blocks to be ordered again. */
+
+uint32_t ir_predecessor_index(const IrBlock *block, const IrBlock *predecessor);
+void ir_end_with_goto(IrGraph *graph, IrBlock *from, IrBlock *to); /* It leaves the phis to the caller. */
+void ir_remove_predecessor(IrBlock *block, uint32_t index);        /* With its inputs of the phis. */
+void ir_keep_only_successor(IrBlock *block, uint32_t index);       /* The block then ends with a GOTO. */
+
+/* Returns the new block, which has only a GOTO. */
+IrBlock *ir_split_edge(IrGraph *graph, IrBlock *from, uint32_t successor_index);
+
+/* Moves `node` and the rest of its block to a new block, which takes over the successors. */
+IrBlock *ir_split_block(IrGraph *graph, IrNode *node);
+bool ir_split_critical_edges(IrGraph *graph); /* Returns whether there were any. */
+
+/* order.c. It also cuts off the blocks that cannot be reached. */
+void ir_order_blocks(IrGraph *graph);
+
+/* print.c and check.c. Both need ordered blocks. The second ends the VM if an invariant is broken. */
+void ir_print(Text *out, const IrGraph *graph);
+void ir_check(IrGraph *graph);

@@ -1,0 +1,124 @@
+/* runtime/compiler/optimize/cleanup.c: removing phis that choose nothing, and nodes that nothing needs. */
+#include "runtime/compiler/optimize/passes.h"
+
+/* An unused array that may be longer is still allocated, as a program may count on running out of memory. */
+#define LONGEST_DROPPED_ARRAY 65536
+
+IrNode *with_facts_of(IrGraph *graph, IrNode *value, const IrNode *like, IrNode *place)
+{
+    if (knows_as_much(value, like))
+        return value;
+    IrNode *assume = ir_emit(graph, place, IR_ASSUME, value->type, value, NULL);
+    bool value_has_class =
+        like->klass == NULL || exact_class(value) != NULL ||
+        (exact_class(like) == NULL && instance_verdict(value, like->klass) == VERDICT_TRUE);
+    const IrNode *source = value_has_class ? value : like;
+    assume->klass = source->klass;
+    assume->flags = (exact_class(source) != NULL ? IR_EXACT : 0) |
+                    (is_nonnull(value) || is_nonnull(like) ? IR_NONNULL : 0);
+    return assume;
+}
+
+static IrNode *underlying(IrNode *node)
+{
+    for (node = ir_resolved(node); ir_has(node, IR_REFINES);)
+        node = ir_resolved(node->inputs[0]);
+    return node;
+}
+
+/* Returns the one value that a phi has, under some name that all its edges have passed; or NULL. */
+static IrNode *only_value(IrNode *phi)
+{
+    IrNode *first = ir_resolved(phi->inputs[0]), *value = underlying(first);
+    bool has_one_name = true;
+    for (unsigned index = 1; index < phi->input_count; index++) {
+        IrNode *input = ir_resolved(phi->inputs[index]), *other = underlying(input);
+        if (other != phi && other != value)
+            return NULL;
+        has_one_name &= input == first;
+    }
+    return has_one_name || ir_is_loop_header(phi->block) ? first : value;
+}
+
+static bool remove_phis_of(IrGraph *graph, IrBlock *block)
+{
+    bool changed = false;
+    for (IrNode *phi = block->first; phi->operation == IR_PHI; phi = phi->next) {
+        IrNode *value = only_value(phi);
+        if (value == NULL)
+            continue;
+        IrNode *place = ir_is_loop_header(block) ? block->predecessors[0]->last : ir_after_phis(block);
+        ir_replace(phi, with_facts_of(graph, value, phi, place));
+        changed = true;
+    }
+    return changed;
+}
+
+bool remove_redundant_phis(IrGraph *graph)
+{
+    bool changed = false;
+    for (bool again = true; again; again &= graph->has_loops) {
+        again = false;
+        for (uint32_t index = 1; index < graph->block_count; index++)
+            again |= remove_phis_of(graph, graph->blocks[index]);
+        changed |= again;
+    }
+    if (changed)
+        ir_resolve_all(graph);
+    return changed;
+}
+
+typedef struct Marker {
+    bool *is_live;
+    IrNode **pending;
+    uint32_t pending_count;
+} Marker;
+
+ALWAYS_INLINE void mark_live(IrNode **use, void *context)
+{
+    Marker *marker = context;
+    if (!marker->is_live[(*use)->id]) {
+        marker->is_live[(*use)->id] = true;
+        marker->pending[marker->pending_count++] = *use;
+    }
+}
+
+static bool has_effect(const IrNode *node)
+{
+    if (ir_has(node, IR_WRITES | IR_GUARD | IR_ENDS_BLOCK) || node->operation == IR_EXCEPTION)
+        return true;
+    if (ir_has(node, IR_READS))
+        return node->mode != ACCESS_PLAIN || node->state != NULL;
+    return node->operation == IR_NEW_ARRAY &&
+           !range_within(range_of(node->inputs[0]), (Range){0, LONGEST_DROPPED_ARRAY});
+}
+
+bool remove_dead_code(IrGraph *graph)
+{
+    Marker marker = {scratch_array(&graph->scratch, bool, graph->node_count),
+                     scratch_array(&graph->scratch, IrNode *, graph->node_count), 0};
+    uint32_t mark = ++graph->state_marks;
+    for (uint32_t index = 0; index < graph->block_count; index++) {
+        for (IrNode *node = graph->blocks[index]->first; node != NULL; node = node->next) {
+            if (has_effect(node))
+                mark_live(&node, &marker);
+            while (marker.pending_count > 0) {
+                IrNode *live = marker.pending[--marker.pending_count];
+                for (unsigned input = 0; input < live->input_count; input++)
+                    mark_live(&live->inputs[input], &marker);
+                ir_visit_state(live->state, mark, mark_live, &marker);
+            }
+        }
+    }
+
+    bool changed = false;
+    for (uint32_t index = 0; index < graph->block_count; index++) {
+        for (IrNode *node = graph->blocks[index]->first; node != NULL; node = node->next) {
+            if (!marker.is_live[node->id]) {
+                ir_unlink(node);
+                changed = true;
+            }
+        }
+    }
+    return changed;
+}

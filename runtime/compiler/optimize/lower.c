@@ -1,0 +1,121 @@
+/* runtime/compiler/optimize/lower.c: taking out what only the optimiser understands. */
+#include "runtime/compiler/optimize/passes.h"
+
+#define LOWEST_CACHED_VALUE (-128)
+
+/* Appends to `block`, whose GOTO is there already. */
+static IrNode *load_cached_box(IrGraph *graph, const IrNode *box, IrNode *index, IrBlock *block)
+{
+    if (index->type != TYPE_INT)
+        index = ir_emit(graph, block->last, IR_CONVERT, TYPE_INT, index, NULL);
+    index = ir_emit(graph, block->last, IR_ASSUME, TYPE_INT, index, NULL);
+    IrNode *load = ir_emit(graph, block->last, IR_LOAD_ELEMENT, TYPE_REFERENCE, box->inputs[1], index);
+    load->detail = TYPE_REFERENCE;
+    return load;
+}
+
+static IrNode *allocate_box(IrGraph *graph, const IrNode *box, IrBlock *block)
+{
+    IrNode *object = ir_node_new(graph, IR_NEW, TYPE_REFERENCE, 0, NULL);
+    object->klass = box->field->holder;
+    object->flags = IR_NONNULL | IR_EXACT;
+    object->origin = box->origin;
+    object->state = box->state;
+    ir_prepend(block, object);
+    IrNode *store = ir_emit(graph, block->last, IR_STORE, TYPE_VOID, object, box->inputs[0]);
+    store->field = box->field;
+    store->bits = box->field->offset;
+    store->detail = box->field->type;
+    return object;
+}
+
+/* The box becomes the phi of the two ways. */
+static void expand_box(IrGraph *graph, IrNode *box)
+{
+    IrNode *value = box->inputs[0];
+    IrNode *index = ir_emit(graph, box, IR_ADD, value->type, value,
+                            ir_constant(graph, value->type, -LOWEST_CACHED_VALUE));
+    IrNode *length = ir_constant(graph, value->type, ir_object(graph, box->inputs[1])->length);
+    ir_emit_test(graph, box, IR_BRANCH, IF_BELOW, index, length);
+
+    IrBlock *head = box->block, *tail = ir_split_block(graph, box), *ways[2];
+    for (unsigned way = 0; way < 2; way++) {
+        ways[way] = ir_block_new(graph, head->frequency / 2);
+        ir_add_edge(graph, head, ways[way]);
+        ir_end_with_goto(graph, ways[way], tail);
+    }
+    IrNode *cached = load_cached_box(graph, box, index, ways[0]),
+           *allocated = allocate_box(graph, box, ways[1]);
+    box->operation = IR_PHI;
+    box->inputs[0] = cached;
+    box->inputs[1] = allocated;
+    box->state = NULL;
+    box->field = NULL;
+}
+
+bool expand_boxes(IrGraph *graph)
+{
+    bool changed = false;
+    for (uint32_t index = 0; index < graph->block_count; index++) {
+        /* Backwards, so that no node changes its block twice. */
+        IrBlock *block = graph->blocks[index];
+        for (IrNode *node = block->last; node != NULL; node = node->previous) {
+            if (node->operation == IR_BOX) {
+                expand_box(graph, node);
+                node = block->last;
+                changed = true;
+            }
+        }
+    }
+    if (changed)
+        ir_order_blocks(graph);
+    return changed;
+}
+
+/* The thread's own list has every lock that was really taken. */
+static void forget_real_locks(FrameState *state, uint32_t mark)
+{
+    for (; state != NULL && state->mark != mark; state = state->caller) {
+        state->mark = mark;
+        for (uint32_t index = state->locals + state->operands; index < ir_state_size(state); index++) {
+            if (state->values[index] != NULL && state->values[index]->operation != IR_VIRTUAL)
+                state->values[index] = NULL;
+        }
+    }
+}
+
+/* After this no node may move, since nothing ties it to the guards that it needs. */
+bool drop_refinements(IrGraph *graph)
+{
+    uint32_t mark = ++graph->state_marks;
+    for (uint32_t index = 0; index < graph->block_count; index++) {
+        for (IrNode *node = graph->blocks[index]->first; node != NULL; node = node->next) {
+            forget_real_locks(node->state, mark);
+            if (ir_has(node, IR_REFINES))
+                node->replacement = node->inputs[0];
+            if (node->operation == IR_ASSUME)
+                ir_unlink(node);
+        }
+    }
+    ir_resolve_all(graph);
+    for (uint32_t index = 0; index < graph->block_count; index++) {
+        for (IrNode *node = graph->blocks[index]->first; node != NULL; node = node->next) {
+            node->replacement = NULL;
+            if (ir_has(node, IR_GUARD))
+                node->type = TYPE_VOID;
+            if (node->operation == IR_PHI) {
+                node->klass = NULL;
+                node->flags &= ~(IR_NONNULL | IR_EXACT);
+            }
+        }
+    }
+    return true;
+}
+
+bool split_critical_edges(IrGraph *graph)
+{
+    if (!ir_split_critical_edges(graph))
+        return false;
+    ir_order_blocks(graph);
+    return true;
+}

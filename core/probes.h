@@ -75,6 +75,8 @@ typedef struct Probes {
     void (*thread_ending)(Thread *self);
     void (*thread_destroyed)(Thread *thread); /* It is off the list, and its objects may be gone. */
     void (*last_thread_awaited)(Thread *self);
+    void (*virtual_thread_resumed)(Thread *self); /* Also at its first run. */
+    void (*virtual_thread_yielding)(Thread *self);
     void (*class_state_changing)(Thread *self, Class *klass, unsigned state); /* A ClassState. */
 
     /* A use of a class that needs it initialised (JVMS 5.5), if the first of these chose the class. */

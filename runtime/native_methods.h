@@ -11,7 +11,8 @@ typedef Slot VmFunction(Thread *self, Slot *arguments);
 /* A body that calls one Java method without recursing in C, as Method.invoke does. */
 typedef struct Trampoline {
     /* Returns the method to call, or NULL with an exception pending. Its arguments go to `outgoing`, which is
-     * not a root: write them after the last possible collection. `*kept` is a root until `finish` ends. */
+     * not a root: write them after the last possible collection. `*kept` is a root until `finish` ends.
+     * It may also return NULL having moved the thread's `frame` and `pc` to where execution goes on. */
     Method *(*prepare)(Thread *self, Slot *arguments, Slot *outgoing, Slot *kept);
 
     /* Gets the callee's result, which is not a root, or finds its exception pending. */

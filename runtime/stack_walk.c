@@ -1,11 +1,28 @@
 /* runtime/stack_walk.c: walking a thread's frames, for the program and for the collector. */
 #include "runtime/stack_walk.h"
 
+#include "runtime/continuations/continuation.h"
 #include "runtime/interpreter/code.h"
+
+StackWalk stack_walk_begin_whole(const Thread *thread)
+{
+    if (thread->mount != NULL)
+        continuations_thaw_fully(thread);
+    return (StackWalk){.frame = thread->frame, .pc = thread->pc};
+}
 
 StackWalk stack_walk_begin(const Thread *thread)
 {
-    return (StackWalk){.frame = thread->frame, .pc = thread->pc};
+    StackWalk walk = stack_walk_begin_whole(thread);
+    walk.end = thread->virtual_mount;
+    return walk;
+}
+
+StackWalk stack_walk_begin_platform(const Thread *thread)
+{
+    StackWalk walk = stack_walk_begin_whole(thread);
+    const Frame *mount = thread->virtual_mount;
+    return mount == NULL ? walk : (StackWalk){.frame = frame_caller(mount), .pc = mount->caller_pc};
 }
 
 static void step_to_caller(StackWalk *walk)
@@ -22,11 +39,11 @@ bool stack_walk_next(StackWalk *walk)
         walk->bci = code->scopes[walk->scope].caller_bci;
         walk->scope = code->scopes[walk->scope].caller;
     } else {
-        if (walk->method != NULL && walk->frame != NULL)
+        if (walk->method != NULL && walk->frame != walk->end)
             step_to_caller(walk);
-        while (walk->frame != NULL && frame_is_entry(walk->frame))
+        while (walk->frame != walk->end && frame_is_entry(walk->frame))
             step_to_caller(walk);
-        if (walk->frame == NULL)
+        if (walk->frame == walk->end)
             return false;
         code = frame_code(walk->frame);
         walk->bci = code_info(code, walk->pc)->bci;
@@ -51,23 +68,29 @@ bool stack_walk_local_is_reference(const StackWalk *walk, unsigned index)
     return index / 32 < length && (words[index / 32] >> (index % 32) & 1) != 0;
 }
 
+void stack_visit_frame(Frame *frame, const Instruction *pc, const Slot *callee_arguments, bool full,
+                       RefVisitor *visit, void *context)
+{
+    frame_visit_roots(frame, pc, callee_arguments, visit, context);
+
+    /* This only keeps the class loaded, and with it whatever it inlined. The method area moves the mirror. */
+    const Class *holder = frame_code(frame)->method->holder;
+    if (full && (holder->traits & CLASS_UNLOADABLE) != 0) {
+        Ref mirror = holder->mirror;
+        visit(&mirror, context);
+    }
+}
+
 void stack_visit_roots(Thread *thread, bool full, RefVisitor *visit, void *context)
 {
     const Slot *callee_arguments = NULL;
-    for (StackWalk walk = stack_walk_begin(thread); walk.frame != NULL; step_to_caller(&walk)) {
+    for (StackWalk walk = {.frame = thread->frame, .pc = thread->pc}; walk.frame != NULL;
+         step_to_caller(&walk)) {
         if (frame_is_entry(walk.frame)) {
             callee_arguments = NULL;
             continue;
         }
-        const Code *code = frame_code(walk.frame);
-        frame_visit_roots(walk.frame, walk.pc, callee_arguments, visit, context);
+        stack_visit_frame(walk.frame, walk.pc, callee_arguments, full, visit, context);
         callee_arguments = frame_arguments(walk.frame);
-
-        /* This only keeps the class loaded, and with it whatever it inlined. The method area moves the
-         * mirror. */
-        if (full && (code->method->holder->traits & CLASS_UNLOADABLE) != 0) {
-            Ref mirror = code->method->holder->mirror;
-            visit(&mirror, context);
-        }
     }
 }

@@ -15,9 +15,16 @@ typedef struct StackWalk {
     Frame *frame; /* Shared by a method and those inlined into it. */
     const Instruction *pc;
     int32_t scope;
+    const Frame *end; /* The first frame that is left out, or NULL. */
 } StackWalk;
 
+/* While a virtual thread is mounted, the first walks its frames alone, and the second its carrier's. */
 StackWalk stack_walk_begin(const Thread *thread);
+StackWalk stack_walk_begin_platform(const Thread *thread);
+
+/* Both, the virtual thread's first. */
+StackWalk stack_walk_begin_whole(const Thread *thread);
+
 bool stack_walk_next(StackWalk *walk);
 
 /* Whether this is the frame of a method itself, and not of one inlined into it. A method that enters a
@@ -30,6 +37,12 @@ static inline bool stack_walk_is_physical(const StackWalk *walk)
 /* A local of a physical frame, and whether it holds a reference now. */
 Slot *stack_walk_local(const StackWalk *walk, unsigned index);
 bool stack_walk_local_is_reference(const StackWalk *walk, unsigned index);
+
+/* Visits the roots of one frame that is at `pc`, apart from those at or below `callee_arguments`, and always
+ * in the same order. With `full`, also a copy of the mirror that keeps its code loaded. The frame may be a
+ * copy. */
+void stack_visit_frame(Frame *frame, const Instruction *pc, const Slot *callee_arguments, bool full,
+                       RefVisitor *visit, void *context);
 
 /* HeapHooks.visit_frames */
 void stack_visit_roots(Thread *thread, bool full, RefVisitor *visit, void *context);

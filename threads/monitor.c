@@ -15,6 +15,7 @@
 #include "threads/monitor_table.h"
 #include "threads/scheduler.h"
 #include "threads/status.h"
+#include "threads/virtual_waiters.h"
 #include "threads/wakeup.h"
 
 #include <stdlib.h>
@@ -67,6 +68,11 @@ ALWAYS_INLINE void push_lock(Thread *self, HeldLock lock)
     *self->locks_top++ = lock;
 }
 
+void lock_stack_push(Thread *self, HeldLock lock)
+{
+    push_lock(self, lock);
+}
+
 ALWAYS_INLINE HeldLock *newest_lock_on(const Thread *thread, Ref ref)
 {
     for (HeldLock *lock = thread->locks_top; lock-- != thread->locks;) {
@@ -100,6 +106,19 @@ ALWAYS_INLINE void count_hold_ends(Thread *self)
         self->events.monitors.hold_nanos += lock_statistics_now();
         self->events.monitors_held--;
     }
+}
+
+void monitor_note_taken(Thread *self, Object *object)
+{
+    count_hold_begins(self);
+    PROBE(monitor_entered, self, object);
+}
+
+void monitor_note_wait(Thread *self, Object *object)
+{
+    PROBE(monitor_exiting, self, object);
+    self->events.waits++;
+    count_hold_ends(self);
 }
 
 /* ---- Taking and freeing an inflated monitor */
@@ -152,11 +171,14 @@ static NOINLINE void name_heir(Monitor *monitor)
         wakeup_send(heir);
 }
 
-/* Gives up being the owner or the heir, whichever `role` names. */
-ALWAYS_INLINE void give_up(Monitor *monitor, uint32_t role)
+void monitor_give_up(Monitor *monitor, uint32_t role)
 {
-    if (fetch_add(&monitor->word, -role) - role == MONITOR_QUEUED)
+    uint32_t word = fetch_add(&monitor->word, -role) - role;
+    uint32_t wanted = word & MONITOR_LOCKED ? 0 : monitor_heirs_wanted(word);
+    if (wanted & MONITOR_QUEUED)
         name_heir(monitor);
+    if (wanted & MONITOR_VIRTUAL_QUEUED)
+        virtual_waiters_name_heir(monitor);
 }
 
 /* Returns MONITOR_HEIR, or 0 if the thread was suspended: others must not wait for it meanwhile. May GC. */
@@ -166,7 +188,7 @@ static uint32_t await_turn(Thread *self, Monitor *monitor)
         wakeup_await_unsuspended(self, WAIT_FOREVER);
     if (likely((load_relaxed(&self->state) & STATE_SUSPENDED) == 0))
         return MONITOR_HEIR;
-    give_up(monitor, MONITOR_HEIR);
+    monitor_give_up(monitor, MONITOR_HEIR);
     safepoint_poll(self);
     return 0;
 }
@@ -234,6 +256,25 @@ static NOINLINE void enter_under_scheduler(Thread *self, Handle handle, uint32_t
     push_lock(self, (HeldLock){*handle.cell, frame, recursive});
 }
 
+ALWAYS_INLINE void record_entry(Thread *self, Handle handle, uint32_t frame, bool recursive)
+{
+    if (recursive)
+        self->events.recursive_entries++;
+    else
+        count_hold_begins(self);
+    push_lock(self, (HeldLock){*handle.cell, frame, recursive});
+    PROBE(monitor_entered, self, handle_get(handle));
+}
+
+bool monitor_enter_if_free(Thread *self, Handle handle, uint32_t frame)
+{
+    bool taken = try_lock(self, handle_get(handle), *handle.cell);
+    if (!taken && newest_lock_on(self, *handle.cell) == NULL)
+        return false;
+    record_entry(self, handle, frame, !taken);
+    return true;
+}
+
 void monitor_enter(Thread *self, Handle handle, uint32_t frame)
 {
     if (unlikely(scheduler != NULL)) {
@@ -250,12 +291,7 @@ void monitor_enter(Thread *self, Handle handle, uint32_t frame)
         if (!recursive)
             (lock_statistics_enabled ? lock_contended_and_count : lock_contended)(self, object, ref);
     }
-    if (recursive)
-        self->events.recursive_entries++;
-    else
-        count_hold_begins(self);
-    push_lock(self, (HeldLock){*handle.cell, frame, recursive});
-    PROBE(monitor_entered, self, handle_get(handle));
+    record_entry(self, handle, frame, recursive);
 }
 
 ALWAYS_INLINE void unlock(Thread *self, Object *object, Ref ref)
@@ -270,7 +306,7 @@ ALWAYS_INLINE void unlock(Thread *self, Object *object, Ref ref)
         if (run_state_compare_and_swap(self, &object->header, &header, header - HEADER_THIN))
             return;
     }
-    give_up(monitor_of(self, object, ref), MONITOR_LOCKED);
+    monitor_give_up(monitor_of(self, object, ref), MONITOR_LOCKED);
 }
 
 static COLD bool throw_not_owner(Thread *self)
@@ -330,25 +366,40 @@ bool monitor_wait(Thread *self, Handle object, int64_t nanos)
         return false;
     monitor_table_limit_growth(self);
     int64_t deadline = clock_deadline_after(nanos);
-    PROBE(monitor_exiting, self, handle_get(object));
+    monitor_note_wait(self, handle_get(object));
 
     Monitor *monitor = monitor_of(self, handle_get(object), *object.cell);
     begin_blocking(self, monitor,
                    nanos == WAIT_FOREVER ? STATUS_IN_OBJECT_WAIT : STATUS_IN_OBJECT_WAIT_TIMED);
     monitor_lock_queues(monitor);
+    self->wait_ticket = monitor->tickets++;
     queue_append(&monitor->waiters, self);
     monitor_unlock_queues(monitor);
-    self->events.waits++;
-    count_hold_ends(self);
-    give_up(monitor, MONITOR_LOCKED);
+    monitor_give_up(monitor, MONITOR_LOCKED);
 
     bool notified = await_notification(self, monitor, deadline);
     if (!notified)
         safepoint_poll(self); /* A suspended thread must not take the monitor. */
     finish_blocking(self, monitor, notified ? await_turn(self, monitor) : 0);
-    count_hold_begins(self);
-    PROBE(monitor_entered, self, handle_get(object));
+    monitor_note_taken(self, handle_get(object));
     return notified || !status_throw_if_interrupted(self, NULL);
+}
+
+/* Moves the thread that has waited longest to the entrants. Returns false if none waits. */
+static bool notify_one(Thread *self, Monitor *monitor)
+{
+    Thread *waiter = monitor->waiters.first;
+    const VirtualWaiter *rival = monitor->virtual_waiters;
+    if (rival != NULL && (waiter == NULL || (int32_t)(rival->ticket - waiter->wait_ticket) < 0)) {
+        virtual_waiters_notify(monitor);
+    } else if (waiter != NULL) {
+        status_set(self, waiter, STATUS_BLOCKED);
+        queue_move(&monitor->waiters, &monitor->entrants, waiter);
+    } else {
+        return false;
+    }
+    self->events.notifications++;
+    return true;
 }
 
 bool monitor_notify(Thread *self, Object *object, bool all)
@@ -362,17 +413,12 @@ bool monitor_notify(Thread *self, Object *object, bool all)
     if (load_relaxed(&object->header) & HEADER_THIN)
         return true; /* Waiting would have inflated it. */
     Monitor *monitor = monitor_of(self, object, ref_encode(object));
-    if (queue_is_empty(&monitor->waiters))
+    if (queue_is_empty(&monitor->waiters) && load_relaxed(&monitor->virtual_waiters) == NULL)
         return true;
 
     monitor_lock_queues(monitor);
-    for (Thread *waiter; (waiter = monitor->waiters.first) != NULL;) {
-        self->events.notifications++;
-        status_set(self, waiter, STATUS_BLOCKED);
-        queue_move(&monitor->waiters, &monitor->entrants, waiter);
-        if (!all)
-            break;
-    }
+    while (notify_one(self, monitor) && all)
+        continue;
     if (!queue_is_empty(&monitor->entrants))
         fetch_or(&monitor->word, MONITOR_QUEUED);
     monitor_unlock_queues(monitor);

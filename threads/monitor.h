@@ -7,6 +7,17 @@
 /* May GC. */
 void monitor_enter(Thread *self, Handle handle, uint32_t frame);
 
+/* Enters unless that would mean waiting. No GC. */
+bool monitor_enter_if_free(Thread *self, Handle handle, uint32_t frame);
+
+/* Adds an entry to the thread's stack of locks, and nothing else. No GC. */
+void lock_stack_push(Thread *self, HeldLock lock);
+
+/* Tell the statistics and the tools of an outermost hold that threads/virtual_waiters.h began or ends. No GC.
+ */
+void monitor_note_taken(Thread *self, Object *object);
+void monitor_note_wait(Thread *self, Object *object);
+
 /* These return false with an exception pending. Only waiting May GC. */
 bool monitor_exit(Thread *self, Object *object);
 bool monitor_wait(Thread *self, Handle object, int64_t nanos);
@@ -23,5 +34,5 @@ void monitors_exit_all(Thread *self);
 void monitors_choose_calls(Thread *thread);
 
 /* Updates the table of inflated monitors after objects moved. Stopping the world deflated the idle ones, so
- * the objects of those that are left are all among the threads' roots. */
+ * one dies only with an unreachable virtual thread that held it. */
 void monitors_sweep(WeakResolver *resolve, void *context);

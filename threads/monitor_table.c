@@ -133,6 +133,16 @@ void monitor_table_limit_growth(Thread *self)
     }
 }
 
+void monitors_each(void (*visit)(Monitor *monitor, void *context), void *context)
+{
+    for (const Part *part = parts; part < parts + COUNT_OF(parts); part++) {
+        for (uint32_t i = 0; i < part->capacity; i++) {
+            for (Monitor *monitor = part->buckets[i]; monitor != NULL; monitor = monitor->next)
+                visit(monitor, context);
+        }
+    }
+}
+
 static Monitor *drain_all(void)
 {
     Monitor *list = NULL;
@@ -154,7 +164,7 @@ void monitors_deflate_idle(Thread *self)
     size_t before = monitor_count;
     for (Monitor *monitor = drain_all(), *next; monitor != NULL; monitor = next) {
         next = monitor->next;
-        if (monitor->awaited || monitor->word != 0) {
+        if (monitor->awaited || monitor->word != 0 || monitor->virtual_waiters != NULL) {
             monitor->awaited = false;
             insert(monitor);
         } else {
@@ -177,7 +187,11 @@ void monitors_sweep(WeakResolver *resolve, void *context)
     for (Monitor *monitor = drain_all(), *next; monitor != NULL; monitor = next) {
         next = monitor->next;
         monitor->object = resolve(monitor->object, context);
-        vm_check(monitor->object != 0);
-        insert(monitor);
+        if (monitor->object != 0) {
+            insert(monitor);
+        } else {
+            free(monitor);
+            monitor_count--;
+        }
     }
 }

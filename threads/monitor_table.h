@@ -11,17 +11,27 @@
 enum {
     MONITOR_LOCKED = 1,
     MONITOR_QUEUED = 2, /* `entrants` is not empty. */
-    MONITOR_HEIR = 4,   /* A thread was woken to compete, and has neither won nor queued again. */
+    MONITOR_VIRTUAL_QUEUED = 4,
+    MONITOR_HEIR = 8, /* A thread was woken to compete, and has neither won nor queued again. */
+    MONITOR_VIRTUAL_HEIR = 16,
 };
+
+/* Which of the two queues of entrants have threads and no heir, as their QUEUED bits. */
+ALWAYS_INLINE uint32_t monitor_heirs_wanted(uint32_t word)
+{
+    return word & ~(word / (MONITOR_HEIR / MONITOR_QUEUED)) & (MONITOR_QUEUED | MONITOR_VIRTUAL_QUEUED);
+}
 
 /* It names no owner: that is the thread whose stack of locks names the object. */
 typedef struct Monitor {
     uint32_t word;
     Ref object;
-    ThreadQueue entrants; /* Asleep until an exit makes them the heir. */
-    ThreadQueue waiters;  /* The wait set (JLS 17.2). */
-    struct Monitor *next; /* In its bucket. */
-    bool awaited;         /* Used while deflating. */
+    ThreadQueue entrants;                                     /* Asleep until an exit makes them the heir. */
+    ThreadQueue waiters;                                      /* The wait set (JLS 17.2). */
+    struct VirtualWaiter *virtual_entrants, *virtual_waiters; /* See threads/virtual_waiters.h. */
+    struct Monitor *next;                                     /* In its bucket. */
+    uint32_t tickets;                                         /* How many threads have joined the wait set. */
+    bool awaited;                                             /* Used while deflating. */
 } Monitor;
 
 /* Where `self` remembers the monitor that it last looked up among those like `ref`. */
@@ -58,9 +68,14 @@ ALWAYS_INLINE bool monitor_try_acquire(Monitor *monitor, uint32_t heir)
 ALWAYS_INLINE bool monitor_try_release(Monitor *monitor)
 {
     uint32_t word = load_relaxed(&monitor->word);
-    return word != (MONITOR_LOCKED | MONITOR_QUEUED) &&
-           compare_and_swap(&monitor->word, &word, word - MONITOR_LOCKED);
+    return monitor_heirs_wanted(word) == 0 && compare_and_swap(&monitor->word, &word, word - MONITOR_LOCKED);
 }
+
+/* Gives up being the owner or an heir, whichever `role` names. No GC. */
+void monitor_give_up(Monitor *monitor, uint32_t role);
+
+/* The world must be stopped. */
+void monitors_each(void (*visit)(Monitor *monitor, void *context), void *context);
 
 void monitor_lock_queues(const Monitor *monitor);
 void monitor_unlock_queues(const Monitor *monitor);

@@ -79,7 +79,8 @@ void thread_rewind(Thread *thread)
 {
     error_clear(thread);
     thread->stack_limit = (uintptr_t)thread->stack_low;
-    thread->frame = NULL;
+    thread->frame = thread->mount = thread->virtual_mount = NULL;
+    thread->mounted = thread->scoped_value_cache = 0;
     thread->pc = NULL;
     thread->locks_top = thread->locks;
     thread->roots_top = thread->roots;
@@ -221,6 +222,8 @@ void thread_visit_roots(Thread *thread, RefVisitor *visit, void *context)
     for (HeldLock *lock = thread->locks; lock < thread->locks_top; lock++)
         visit(&lock->object, context);
     visit(&thread->object, context);
+    visit(&thread->mounted, context);
+    visit(&thread->scoped_value_cache, context);
     visit(&thread->exception, context);
     visit(&thread->asynchronous_exception, context);
     visit(&thread->blocked_on, context);

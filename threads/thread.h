@@ -55,6 +55,12 @@ struct Thread {
     uint32_t no_gc_depth;
     uint64_t id; /* Never zero and never reused. */
 
+    /* What it carries: see runtime/continuations/continuation.h. */
+    Ref mounted;            /* The virtual thread that is the current one in its place, or 0. */
+    Ref scoped_value_cache; /* The library's, which swaps it at each mount. */
+    Frame *mount;           /* The frame that entered the innermost continuation, or NULL. */
+    Frame *virtual_mount;   /* The same for a virtual thread's. Older frames are the carrier's. */
+
     /* The pending error: see threads/error.h. */
     uint16_t error_kind;
     Ref exception;
@@ -86,6 +92,7 @@ struct Thread {
     struct Monitor *monitor; /* The one it is queued for, which must not be deflated. */
     struct Monitor *monitor_cache[MONITOR_CACHE_SIZE];
     uint32_t lock_capacity;
+    uint32_t wait_ticket; /* Its place in a wait set that virtual threads share. */
     SpinHistory spin;
     ThreadEvents events;
     void (*body)(Thread *self);
@@ -107,6 +114,12 @@ struct Thread {
     _Alignas(CACHE_LINE) uint32_t wakeup; /* See threads/wakeup.c. */
     uint32_t permit;                      /* LockSupport's. */
 };
+
+/* Thread.currentThread */
+ALWAYS_INLINE Ref thread_current(const Thread *thread)
+{
+    return JDK_HAS_VIRTUAL_THREADS && thread->mounted != 0 ? thread->mounted : thread->object;
+}
 
 /* Room for @ReservedStackAccess methods, and for the VM to build a StackOverflowError. */
 #define STACK_RESERVE (16 * KIB)

@@ -6,6 +6,7 @@
 #include "loader/loader.h"
 #include "runtime/arrays.h"
 #include "runtime/calls.h"
+#include "runtime/continuations/monitors.h"
 #include "runtime/dispatch.h"
 #include "runtime/initialize.h"
 #include "runtime/interpreter/interpreter.h"
@@ -161,7 +162,7 @@ static void complete_instruction(Thread *self, Operation operation)
         break;
     case OP_monitor_enter:
         if (check_nonnull(self, pc->b))
-            monitor_enter(self, handle_of_slot(slot(self, pc->b)), frame_depth(self, self->frame));
+            monitor_enter_or_unmount(self, handle_of_slot(slot(self, pc->b)));
         break;
     case OP_monitor_exit:
         if (check_nonnull(self, pc->b))

@@ -122,7 +122,7 @@ COMPUTE(get_static_8, long, load_volatile(HEAP_CELL(int8_t, static_distance(r)))
 COMPUTE(get_static_32, long, load_volatile(HEAP_CELL(uint32_t, static_distance(r))))
 COMPUTE(get_static_64, wide, load_volatile(HEAP_CELL(int64_t, static_distance(r))))
 COMPUTE(get_mirror, ref, ((const Class *)instruction_address(r->pc))->mirror)
-COMPUTE(current_thread, ref, r->self->object)
+COMPUTE(current_thread, ref, thread_current(r->self))
 COMPUTE(get_class, ref, object_class(object_at(r, ref_b(r, source)))->mirror)
 
 DEFINE_OPERATION(put_static_32)

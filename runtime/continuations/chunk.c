@@ -1,0 +1,298 @@
+/* runtime/continuations/chunk.c: freezing and thawing frames, which are opaque bytes here. */
+#include "runtime/continuations/chunk.h"
+
+#include "core/scratch.h"
+#include "runtime/fill.h"
+#include "runtime/interpreter/interpreter.h"
+#include "runtime/stack_walk.h"
+#include "threads/monitor.h"
+
+#define CHUNK(field) KNOWN_OFFSET(StackChunk, field)
+
+/* An array that is this long, and more than three quarters empty, is replaced. */
+#define LEAST_SHRUNK_LENGTH 512
+
+/* A chunk is the VM's alone, like the stack that it stands for, so no tool sees it being read or counted. */
+static Object *peek_reference(const Object *object, size_t offset)
+{
+    return slot_object(access_peek(object, offset, TYPE_REFERENCE, ACCESS_PLAIN));
+}
+
+static uint32_t *frozen_bytes(const Object *chunk)
+{
+    return access_address(chunk, CHUNK(sp));
+}
+
+static uint32_t *reference_count(const Object *chunk)
+{
+    return access_address(chunk, CHUNK(size));
+}
+
+Object *chunk_of(const Object *continuation)
+{
+    Object *chunk = peek_reference(continuation, KNOWN_OFFSET(Continuation, tail));
+    return chunk != NULL && *frozen_bytes(chunk) != 0 ? chunk : NULL;
+}
+
+Frozen *chunk_frozen(const Object *chunk)
+{
+    return array_data(peek_reference(chunk, CHUNK(frames)));
+}
+
+/* Where the mount frame would be. */
+static char *end_of_frames(const Object *chunk)
+{
+    const Object *frames = peek_reference(chunk, CHUNK(frames));
+    return (char *)array_data(frames) + sizeof(Slot) * (size_t)array_length(frames);
+}
+
+static Ref *newest_reference(const Object *chunk)
+{
+    const Object *references = peek_reference(chunk, CHUNK(references));
+    return (Ref *)array_data(references) + array_length(references) - *reference_count(chunk);
+}
+
+Object *chunk_lock_object(const Object *chunk, uint32_t index)
+{
+    return ref_decode(newest_reference(chunk)[index]);
+}
+
+size_t chunk_room_needed(const Object *chunk)
+{
+    return (size_t)*frozen_bytes(chunk) + chunk_frozen(chunk)->widest;
+}
+
+/* The newest frozen frame, if the mount frame is at `origin`. */
+static StackTop frozen_top(const Object *chunk, char *origin)
+{
+    const Frozen *frozen = chunk_frozen(chunk);
+    return (StackTop){(Frame *)(origin - frozen->newest), frozen->pc,
+                      (Slot *)(origin - *frozen_bytes(chunk)) - 1};
+}
+
+static StackTop caller_of(const Frame *frame)
+{
+    return (StackTop){frame_caller(frame), frame->caller_pc, frame_arguments(frame)};
+}
+
+void frame_link(Frame *frame, StackTop caller)
+{
+    frame->caller_pc = caller.pc;
+    frame->caller_distance = (int32_t)((char *)caller.frame - (char *)frame);
+}
+
+static uint32_t depth_below(const void *origin, const void *address)
+{
+    return (uint32_t)((const char *)origin - (const char *)address);
+}
+
+/* ---- Freezing */
+
+/* What a freeze has to store. */
+typedef struct Survey {
+    Frame *oldest;
+    uint32_t reference_count, widest;
+} Survey;
+
+static void count_reference(Ref *cell, void *survey)
+{
+    ((Survey *)survey)->reference_count++;
+}
+
+/* Returns false if C code called one of the frames. */
+static bool survey_frames(StackTop top, const Frame *mount, Survey *survey)
+{
+    for (; top.frame != mount; top = caller_of(top.frame)) {
+        if (frame_is_entry(top.frame))
+            return false;
+        stack_visit_frame(top.frame, top.pc, top.callee_arguments, true, count_reference, survey);
+        survey->widest = MAX_OF(survey->widest, (uint32_t)frame_code(top.frame)->operand_bytes);
+        survey->oldest = top.frame;
+    }
+    return true;
+}
+
+static bool suits(const Object *array, size_t needed)
+{
+    size_t length = array == NULL ? 0 : (size_t)array_length(array);
+    return length >= needed && (length < LEAST_SHRUNK_LENGTH || length / 4 <= needed);
+}
+
+/* Most threads stop at the same depth each time, so only a deep stack gets room to grow into. */
+static int32_t length_for(size_t needed)
+{
+    return (int32_t)(needed < LEAST_SHRUNK_LENGTH / 4 ? needed : needed + needed / 2);
+}
+
+static void store_reference(Thread *self, Object *array, const Ref *cell, Ref value)
+{
+    object_store_ref(self, array, (size_t)((const char *)cell - (char *)array), ref_decode(value));
+}
+
+/* These two return false with an exception pending. May GC. */
+static bool replace_frames(Thread *self, Handle chunk, size_t needed)
+{
+    Object *frames = array_new(self, vm->known.arrays[TYPE_LONG], length_for(needed));
+    uint32_t bytes = *frozen_bytes(handle_get(chunk));
+    if (frames != NULL && bytes != 0) {
+        *(Frozen *)array_data(frames) = *chunk_frozen(handle_get(chunk));
+        memcpy((char *)((Slot *)array_data(frames) + array_length(frames)) - bytes,
+               end_of_frames(handle_get(chunk)) - bytes, bytes);
+    }
+    return fill_field(self, chunk, CHUNK(frames), frames);
+}
+
+static bool replace_references(Thread *self, Handle chunk, size_t needed)
+{
+    Object *references = array_new(self, vm->known.arrays[TYPE_REFERENCE], length_for(needed));
+    uint32_t count = *reference_count(handle_get(chunk));
+    if (references != NULL && count != 0) {
+        const Ref *from = newest_reference(handle_get(chunk));
+        const Ref *to = (Ref *)array_data(references) + array_length(references) - count;
+        for (uint32_t i = 0; i < count; i++)
+            store_reference(self, references, to + i, from[i]);
+    }
+    return fill_field(self, chunk, CHUNK(references), references);
+}
+
+/* Returns false with an exception pending. May GC. */
+static NOINLINE bool make_room(Thread *self, Handle continuation, size_t slots, size_t references)
+{
+    ROOT_SCOPE(self);
+    Handle chunk =
+        roots_push(self, peek_reference(handle_get(continuation), KNOWN_OFFSET(Continuation, tail)));
+    if (handle_get(chunk) == NULL)
+        handle_set(chunk, object_new(self, LOADED_CLASS(StackChunk)));
+    return fill_field(self, continuation, KNOWN_OFFSET(Continuation, tail), handle_get(chunk)) &&
+           (suits(peek_reference(handle_get(chunk), CHUNK(frames)), slots) ||
+            replace_frames(self, chunk, slots)) &&
+           (suits(peek_reference(handle_get(chunk), CHUNK(references)), references) ||
+            replace_references(self, chunk, references));
+}
+
+typedef struct Saver {
+    Thread *self;
+    Object *references;
+    Ref *next;
+} Saver;
+
+static void save_reference(Ref *cell, void *context)
+{
+    Saver *saver = context;
+    store_reference(saver->self, saver->references, saver->next++, *cell);
+}
+
+static void save_locks(Thread *self, Frozen *frozen, uint32_t count, Saver *saver)
+{
+    self->locks_top -= count;
+    frozen->lock_count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        HeldLock *lock = &frozen->locks[i];
+        *lock = self->locks_top[i];
+        lock->frame -= lock->frame == 0 ? 0 : frame_depth(self, self->mount);
+        save_reference(&lock->object, saver);
+    }
+}
+
+static void push_frames(Thread *self, Object *chunk, StackTop top, const Survey *survey, uint32_t lock_count)
+{
+    Frozen *frozen = chunk_frozen(chunk);
+    char *origin = (char *)self->mount;
+    *reference_count(chunk) += survey->reference_count + lock_count;
+    Saver saver = {self, peek_reference(chunk, CHUNK(references)), newest_reference(chunk)};
+    save_locks(self, frozen, lock_count, &saver);
+    for (StackTop at = top; at.frame != self->mount; at = caller_of(at.frame))
+        stack_visit_frame(at.frame, at.pc, at.callee_arguments, true, save_reference, &saver);
+
+    uint32_t before = *frozen_bytes(chunk), after = depth_below(origin, top.callee_arguments + 1);
+    if (before != 0)
+        frame_link(survey->oldest, frozen_top(chunk, origin));
+    memcpy(end_of_frames(chunk) - after, origin - after, after - before);
+    *frozen_bytes(chunk) = after;
+    frozen->pc = top.pc;
+    frozen->waiter = NULL;
+    frozen->newest = depth_below(origin, top.frame);
+    frozen->widest = MAX_OF(survey->widest, before == 0 ? 0 : frozen->widest);
+}
+
+/* While it allocates, another thread may walk this stack and so thaw the rest: hence the second survey. */
+FreezeResult chunk_freeze(Thread *self, Handle continuation, StackTop top, uint32_t lock_count)
+{
+    size_t bytes =
+        sizeof(Frozen) + sizeof(HeldLock) * lock_count + depth_below(self->mount, top.callee_arguments + 1);
+    for (;;) {
+        Survey survey = {0};
+        if (!survey_frames(top, self->mount, &survey))
+            return FREEZE_MET_C_FRAME;
+        Object *chunk = peek_reference(handle_get(continuation), KNOWN_OFFSET(Continuation, tail));
+        uint32_t kept = chunk == NULL ? 0 : *reference_count(chunk);
+        size_t references = (size_t)kept + survey.reference_count + lock_count;
+        if (chunk == NULL || !suits(peek_reference(chunk, CHUNK(frames)), bytes / sizeof(Slot)) ||
+            !suits(peek_reference(chunk, CHUNK(references)), references)) {
+            if (!make_room(self, continuation, bytes / sizeof(Slot), references))
+                return FREEZE_OUT_OF_MEMORY;
+            chunk = peek_reference(handle_get(continuation), KNOWN_OFFSET(Continuation, tail));
+            if (*reference_count(chunk) != kept)
+                continue;
+        }
+        push_frames(self, chunk, top, &survey, lock_count);
+        return FREEZE_DONE;
+    }
+}
+
+/* ---- Thawing */
+
+/* The chunk must not keep alive what the frame goes on to drop. A null needs no barrier. */
+static void restore_reference(Ref *cell, void *context)
+{
+    Ref **next = (Ref **)context;
+    *cell = **next;
+    *(*next)++ = 0;
+}
+
+void chunk_thaw_locks(Thread *self, Object *chunk)
+{
+    Frozen *frozen = chunk_frozen(chunk);
+    Ref *next = newest_reference(chunk);
+    for (uint32_t i = 0; i < frozen->lock_count; i++) {
+        HeldLock lock = frozen->locks[i];
+        lock.frame += lock.frame == 0 ? 0 : frame_depth(self, self->mount);
+        restore_reference(&lock.object, (void *)&next);
+        lock_stack_push(self, lock);
+    }
+    *reference_count(chunk) -= frozen->lock_count;
+    frozen->lock_count = 0;
+}
+
+StackTop chunk_thaw(Object *chunk, Frame *mount, const Instruction *mount_pc, size_t enough)
+{
+    StackTop top = frozen_top(chunk, (char *)mount);
+    char *end = end_of_frames(chunk);
+    uint32_t before = *frozen_bytes(chunk), after;
+    Ref *first = newest_reference(chunk), *next = first;
+    StackTop at = frozen_top(chunk, end);
+    Frame *oldest;
+    do {
+        stack_visit_frame(at.frame, at.pc, at.callee_arguments, true, restore_reference, (void *)&next);
+        oldest = at.frame;
+        at = caller_of(at.frame);
+        after = (char *)at.frame == end ? 0 : depth_below(end, at.callee_arguments + 1);
+    } while (after != 0 && before - after < enough);
+
+    frame_link(oldest, (StackTop){.frame = (Frame *)end, .pc = mount_pc});
+    memcpy((char *)mount - before, end - before, before - after);
+    *frozen_bytes(chunk) = after;
+    *reference_count(chunk) -= (uint32_t)(next - first);
+    chunk_frozen(chunk)->pc = at.pc;
+    chunk_frozen(chunk)->newest = depth_below(end, at.frame);
+    return top;
+}
+
+void *chunk_copy_frames(const Object *chunk, StackTop *top, Frame **mount)
+{
+    uint32_t bytes = *frozen_bytes(chunk);
+    char *copy = memcpy(native_resize(NULL, bytes), end_of_frames(chunk) - bytes, bytes);
+    *mount = (Frame *)(copy + bytes);
+    *top = frozen_top(chunk, copy + bytes);
+    return copy;
+}

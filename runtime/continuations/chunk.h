@@ -1,0 +1,65 @@
+/* runtime/continuations/chunk.h: the frames of a continuation while they are off the Java stack.
+ *
+ * A continuation has one StackChunk, which is a stack of its own: freezing pushes frames onto it, and thawing
+ * pops a few. So a switch costs what ran since the last one, however deep the stack is. It has two arrays:
+ *
+ *     frames, a long[]         | Frozen | its locks |  ...  | newest frame | ... | oldest frame |
+ *     references, an Object[]  |  ...  | the locks' objects | the newest frame's | ... | the oldest's |
+ *
+ * The first has the frames' bytes, each at the distance from its end that it has from the mount frame, and
+ * `sp` counts them. The second has every reference that the frames' maps name, and the mirrors that keep
+ * their code loaded, and `size` counts those. The collector sees two ordinary arrays, and thawing writes the
+ * references back. */
+#pragma once
+
+#include "runtime/interpreter/code.h"
+#include "threads/handles.h"
+
+/* Where the newest of some frames stands. Its slots at and below `callee_arguments` are not its own. */
+typedef struct StackTop {
+    Frame *frame;
+    const Instruction *pc;
+    Slot *callee_arguments;
+} StackTop;
+
+typedef struct Frozen {
+    const Instruction *pc;
+    struct VirtualWaiter *waiter; /* Unless it stopped in a call of Continuation.yield. */
+    uint32_t newest;              /* Bytes from the mount frame down to the newest frame. */
+    uint32_t widest;              /* No frame's operands reach further below it. */
+    uint32_t lock_count;
+    HeldLock locks[]; /* Their `frame` counts from the mount frame, and their `object` is stale. */
+} Frozen;
+
+typedef enum FreezeResult { FREEZE_DONE, FREEZE_MET_C_FRAME, FREEZE_OUT_OF_MEMORY } FreezeResult;
+
+/* Moves the frames from `top` up to the thread's mount frame into the chunk, and its newest `lock_count`
+ * locks. If it fails, the thread is unchanged, but for a pending OutOfMemoryError. May GC. */
+FreezeResult chunk_freeze(Thread *self, Handle continuation, StackTop top, uint32_t lock_count);
+
+/* The rest is No GC. */
+
+/* Returns NULL unless the continuation has frozen frames. */
+Object *chunk_of(const Object *continuation);
+
+Frozen *chunk_frozen(const Object *chunk);
+
+/* The object of one of the frozen locks. */
+Object *chunk_lock_object(const Object *chunk, uint32_t index);
+
+/* The bytes of stack that its frames may use, below the mount frame. */
+size_t chunk_room_needed(const Object *chunk);
+
+/* Puts the locks back on the thread's stack of them. It comes before any frame is thawed. */
+void chunk_thaw_locks(Thread *self, Object *chunk);
+
+/* Puts back the newest frames, until they have `enough` bytes. The oldest of them then returns to `mount`, as
+ * if that had called it from `mount_pc`. */
+StackTop chunk_thaw(Object *chunk, Frame *mount, const Instruction *mount_pc, size_t enough);
+
+/* Makes `frame` return to `caller`. */
+void frame_link(Frame *frame, StackTop caller);
+
+/* Copies the frames, whose references are stale there, to C memory that ends at `*mount`. The caller frees
+ * the block that is returned. */
+void *chunk_copy_frames(const Object *chunk, StackTop *top, Frame **mount);

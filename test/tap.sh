@@ -97,6 +97,18 @@ release_is() {
     ((${range%-*} <= release && release <= ${range#*-}))
 }
 
+asm_export=--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+
+# supply_asm FOLDER: puts ASM among the classes in FOLDER, if the JDK does not have it inside.
+supply_asm() {
+    local jar=${HEDDLE_ASM_JAR:-/usr/share/java/asm.jar} unpacked
+    if release_is 17-21 || [[ -d $1/jdk/internal/org/objectweb/asm ]]; then return; fi
+    [[ -f $jar ]] || { echo "Bail out! On JDK 25 the tests need $jar (Debian package libasm-java)" && exit 1; }
+    mkdir -p "$1" && unpacked=$(mktemp -d -p "$1") && "$hotspot" "$root/test/RelocateAsm.java" "$jar" "$unpacked" || exit
+    mv -n "$unpacked/jdk" "$1"
+    rm -rf "$unpacked"
+}
+
 # Prints the plan and exits.
 tap_done() {
     echo "1..$tap_count"

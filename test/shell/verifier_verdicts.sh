@@ -3,10 +3,12 @@
 # shellcheck source=test/tap.sh
 source "$(dirname "$0")/../tap.sh"
 
-asm=--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
-jdk_tool javac -g "$asm" -sourcepath "$root/test/java" -d classes "$root"/test/java/verifier/tools/*.java
+supply_asm classes
+asm=(-cp classes)
+if release_is 17-21; then asm+=("$asm_export"); fi
+jdk_tool javac -g "${asm[@]}" -sourcepath "$root/test/java" -d classes "$root"/test/java/verifier/tools/*.java
 
-mutants=("$asm" -cp classes verifier.tools.Mutants 0 "${MUTANTS:-3000}")
+mutants=("${asm[@]}" verifier.tools.Mutants 0 "${MUTANTS:-3000}")
 run "$hotspot" "${mutants[@]}"
 mv "$scratch/out" expected
 run "$heddle" "${mutants[@]}"

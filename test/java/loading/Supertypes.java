@@ -4,11 +4,11 @@ package loading;
 
 import static loading.tools.Classes.show;
 
+import jdk.internal.org.objectweb.asm.ClassWriter;
 import loading.tools.Classes;
 import support.Assembly;
 
 /** What a class may extend and implement (JVMS 5.3.5). */
-@SuppressWarnings("deprecation")
 public class Supertypes {
     static final String OBJECT = "java/lang/Object";
 
@@ -18,14 +18,24 @@ public class Supertypes {
                 new Assembly("p/Local"), new Assembly("abstract p/Vague"), new Assembly("abstract interface p/Inner"),
                 new Assembly("public p/Fixed").method("public final work (I)V", "return").method("final near ()V", "return"))
             .add(new Assembly("public p/Sealed"), writer -> {
-                writer.visitPermittedSubclassExperimental("p/Listed");
-                writer.visitPermittedSubclassExperimental("q/Far");
+                permit(writer, "p/Listed");
+                permit(writer, "q/Far");
             })
-            .add(new Assembly("public abstract interface p/Closed"), writer -> writer.visitPermittedSubclassExperimental("p/Listed"));
+            .add(new Assembly("public abstract interface p/Closed"), writer -> permit(writer, "p/Listed"));
     }
 
     static void attempt(String label, Assembly assembly) {
         show(label, () -> library().define(assembly.bytes()));
+    }
+
+    /** The ASM of JDK 17 has "Experimental" at the end of this method's name. */
+    private static void permit(ClassWriter writer, String subclass) {
+        try {
+            String name = "visitPermittedSubclass" + (Runtime.version().feature() == 17 ? "Experimental" : "");
+            ClassWriter.class.getMethod(name, String.class).invoke(writer, subclass);
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
     }
 
     public static void main(String[] args) {

@@ -1,3 +1,4 @@
+// jdk: 17
 package threads;
 
 import java.util.concurrent.atomic.AtomicLong;

@@ -6,7 +6,6 @@
 #include "threads/error.h"
 #include "threads/monitor.h"
 #include "threads/status.h"
-#include "threads/virtual_waiters.h"
 
 #include <stdlib.h>
 

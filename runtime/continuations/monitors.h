@@ -9,6 +9,7 @@
 #pragma once
 
 #include "threads/handles.h"
+#include "threads/virtual_waiters.h"
 
 /* monitorenter, for the thread's newest frame. May GC. */
 void monitor_enter_or_unmount(Thread *self, Handle object);
@@ -17,4 +18,4 @@ void monitor_enter_or_unmount(Thread *self, Handle object);
 void monitor_wait_or_unmount(Thread *self, Handle object, int64_t millis, Slot *outgoing);
 
 /* For a continuation that was frozen by one of those, and has just been mounted. No GC. */
-void monitor_resume_waiter(Thread *self, struct VirtualWaiter *waiter);
+void monitor_resume_waiter(Thread *self, VirtualWaiter *waiter);

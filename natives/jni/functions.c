@@ -35,6 +35,11 @@ static jint get_version(JNIEnv *env)
     return JDK_JNI_VERSION;
 }
 
+JavaVM *jni_java_vm(void)
+{
+    return the_java_vm;
+}
+
 static jint get_java_vm(JNIEnv *env, JavaVM **java_vm)
 {
     *java_vm = the_java_vm;

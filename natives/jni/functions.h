@@ -21,6 +21,7 @@ extern HIDDEN JniTable jni_table;
 
 /* Fills in the whole table. GetJavaVM will return `java_vm`. */
 void jni_functions_install(JavaVM *java_vm);
+JavaVM *jni_java_vm(void);
 
 void jni_install_arrays(JniFunctions *table);
 void jni_install_binding(JniFunctions *table);

@@ -14,23 +14,17 @@ typedef struct GlobalTable {
 
 static GlobalTable strong_globals, weak_globals;
 
-static jobject add_global(JNIEnv *env, GlobalTable *table, jobject reference)
+static Ref *add_cell(GlobalTable *table, const Object *object)
 {
-    ENTER_VM_WITH_EXCEPTION(env);
-    Object *object = jobject_get(reference);
-    if (object == NULL)
-        return NULL;
     lock_acquire(LOCK_GLOBAL_REFERENCES);
     Ref *cell = cells_add(&table->cells, ref_encode(object));
     table->count++;
     lock_release(LOCK_GLOBAL_REFERENCES);
-    return (jobject)cell;
+    return cell;
 }
 
-static void delete_global(JNIEnv *env, GlobalTable *table, jobject reference)
+static void delete_cell(GlobalTable *table, Ref *cell)
 {
-    ENTER_VM_WITH_EXCEPTION(env);
-    Ref *cell = (Ref *)reference;
     lock_acquire(LOCK_GLOBAL_REFERENCES);
     /* A null strong cell was deleted before; a null weak one has only lost its object. */
     if (cells_contain(&table->cells, cell) && (*cell != 0 || table == &weak_globals)) {
@@ -38,6 +32,29 @@ static void delete_global(JNIEnv *env, GlobalTable *table, jobject reference)
         table->count--;
     }
     lock_release(LOCK_GLOBAL_REFERENCES);
+}
+
+Handle jni_global_new(const Object *object)
+{
+    return (Handle){add_cell(&strong_globals, object)};
+}
+
+void jni_global_delete(Handle global)
+{
+    delete_cell(&strong_globals, global.cell);
+}
+
+static jobject add_global(JNIEnv *env, GlobalTable *table, jobject reference)
+{
+    ENTER_VM_WITH_EXCEPTION(env);
+    const Object *object = jobject_get(reference);
+    return object == NULL ? NULL : (jobject)add_cell(table, object);
+}
+
+static void delete_global(JNIEnv *env, GlobalTable *table, jobject reference)
+{
+    ENTER_VM_WITH_EXCEPTION(env);
+    delete_cell(table, (Ref *)reference);
 }
 
 static jobject new_global_ref(JNIEnv *env, jobject reference)

@@ -1,4 +1,5 @@
 /* natives/jni/native_call.c: calling a native method's C function, on the thread's C stack. */
+#include "natives/foreign/downcall.h"
 #include "natives/jni/binding.h"
 #include "natives/jni/functions.h"
 #include "natives/jni/locals.h"
@@ -81,6 +82,8 @@ Slot jni_call_native(Thread *self, Method *method, Slot *arguments)
         throw_plain(self, ERROR_StackOverflowError);
         return NO_VALUE;
     }
+    if ((method->traits & METHOD_SIGNATURE_POLYMORPHIC) != 0)
+        return foreign_downcall(self, method, arguments);
     JniBinding *binding = jni_binding_of(method);
     void *function = binding == NULL ? NULL : load_acquire(&binding->function);
     if (unlikely(function == NULL)) {

@@ -7,7 +7,6 @@
 #include "natives/natives.h"
 #include "natives/unsafe/field_places.h"
 #include "natives/unsafe/memory.h"
-#include "natives/unsafe/scopes.h"
 #include "runtime/initialize.h"
 #include "runtime/strings.h"
 #include "threads/error.h"
@@ -131,10 +130,9 @@ static Slot get_load_average(Thread *self, Slot *arguments)
     return slot_of_int(count);
 }
 
-/* The methods are bound already. */
-static Slot register_natives(Thread *self, Slot *arguments)
+static Slot no_vector_features(Thread *self, Slot *arguments)
 {
-    return NO_VALUE;
+    return slot_of_object(string_from_c(self, ""));
 }
 
 /* The Vector API then runs its plain Java code, on vectors of 64 bits unless the program names a size. */
@@ -145,11 +143,10 @@ static Slot no_vector_lanes(Thread *self, Slot *arguments)
 
 #define CLASS "Ljava/lang/Class;"
 #define FIELD "Ljava/lang/reflect/Field;"
-#define SCOPED_MEMORY "jdk/internal/misc/ScopedMemoryAccess"
 #define VECTOR_SUPPORT "jdk/internal/vm/vector/VectorSupport"
 
 const VmMethod unsafe_methods[] = {
-    UNSAFE_METHOD("registerNatives", "()V", register_natives),
+    UNSAFE_METHOD("registerNatives", "()V", natives_are_bound),
     UNSAFE_METHOD("allocateMemory0", "(J)J", unsafe_allocate_memory),
     UNSAFE_METHOD("reallocateMemory0", "(JJ)J", unsafe_reallocate_memory),
     UNSAFE_METHOD("freeMemory0", "(J)V", unsafe_free_memory),
@@ -170,10 +167,8 @@ const VmMethod unsafe_methods[] = {
                   "(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)" CLASS,
                   define_class),
     UNSAFE_METHOD("getLoadAverage0", "([DI)I", get_load_average),
-    {SCOPED_MEMORY, "registerNatives", "()V", register_natives, NULL},
-    {SCOPED_MEMORY, "closeScope0", "(L" SCOPED_MEMORY "$Scope;L" SCOPED_MEMORY "$Scope$ScopedAccessError;)Z",
-     scope_close, NULL},
-    {VECTOR_SUPPORT, "registerNatives", "()I", register_natives, NULL},
+    {VECTOR_SUPPORT, "registerNatives", "()I", natives_are_bound, NULL},
+    {VECTOR_SUPPORT, "getCPUFeatures", "()Ljava/lang/String;", no_vector_features, NULL},
     {VECTOR_SUPPORT, "getMaxLaneCount", "(" CLASS ")I", no_vector_lanes, NULL},
     {0},
 };

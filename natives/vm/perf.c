@@ -53,11 +53,6 @@ static Slot attach(Thread *self, Slot *arguments)
     return NO_VALUE;
 }
 
-static Slot register_natives(Thread *self, Slot *arguments)
-{
-    return NO_VALUE;
-}
-
 static Slot high_resolution_counter(Thread *self, Slot *arguments)
 {
     return slot_of_long(clock_monotonic_nanos());
@@ -69,7 +64,7 @@ static Slot high_resolution_frequency(Thread *self, Slot *arguments)
 }
 
 const VmMethod perf_methods[] = {
-    {PERF, "registerNatives", "()V", register_natives, NULL},
+    {PERF, "registerNatives", "()V", natives_are_bound, NULL},
     {PERF, "createLong", "(Ljava/lang/String;IIJ)" BUFFER, create_long, NULL},
     {PERF, "createByteArray", "(Ljava/lang/String;II[BI)" BUFFER, create_byte_array, NULL},
     {PERF, "attach", "(Ljava/lang/String;II)" BUFFER, attach, NULL},

@@ -13,6 +13,7 @@
 #include "runtime/invoke/direct/direct.h"
 #include "runtime/invoke/member_name.h"
 #include "runtime/invoke/method_type.h"
+#include "runtime/invoke/primitives.h"
 #include "runtime/resolve.h"
 
 #define NATIVES "java/lang/invoke/MethodHandleNatives"
@@ -234,6 +235,9 @@ Method *invoke_link_in_library(Thread *self, Class *holder, unsigned index, Hand
 
 Method *invoke_link_polymorphic(Thread *self, Class *holder, unsigned index, Handle appendix)
 {
+    const Method *declared = resolved_method(holder, index);
+    if (invoke_is_downcall(declared))
+        return invoke_primitive_method(declared, pool_member_descriptor(&holder->pool, index));
     Method *invoker = options.DirectLinking ? direct_link_var_handle(self, holder, index) : NULL;
     return invoker != NULL || error_pending(self) ? invoker
                                                   : invoke_link_in_library(self, holder, index, appendix);

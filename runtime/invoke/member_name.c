@@ -121,7 +121,8 @@ static Method *find_primitive(Thread *self, const Object *member, const Query *q
         return NULL;
     const Method *declared = class_declared_method(query->klass, query->name,
                                                    symbol_of("([Ljava/lang/Object;)Ljava/lang/Object;"));
-    if (declared == NULL || invoke_primitive_of(declared) == PRIMITIVE_NONE)
+    if (declared == NULL ||
+        (invoke_primitive_of(declared) == PRIMITIVE_NONE && !invoke_is_downcall(declared)))
         return NULL;
 
     Text descriptor = {0};

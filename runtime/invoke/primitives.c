@@ -21,6 +21,12 @@ HandlePrimitive invoke_primitive_of(const Method *method)
     return PRIMITIVE_NONE;
 }
 
+bool invoke_is_downcall(const Method *method)
+{
+    return JDK_HAS_FOREIGN_LINKER && method->holder == LOADED_CLASS(MethodHandle) &&
+           symbol_is(method->name, "linkToNative");
+}
+
 Method hidden_native_method(Class *holder, const Symbol *name, const Symbol *descriptor, uint16_t access)
 {
     unsigned slots = descriptor_parameter_slots(descriptor->text) + ((access & ACC_STATIC) == 0);

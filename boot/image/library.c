@@ -185,14 +185,21 @@ void library_initialize_configured_classes(Thread *self)
 #include "core/jdk/configured_classes.def"
 }
 
-void library_initialize_pure_classes(Thread *self)
-{
-    static const char *const names[] = {
+static const char *const pure_classes[] = {
 #define PURE_CLASS(name) name,
 #include "boot/image/pure_classes.def"
-    };
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        initialize_if_present(self, names[i]);
+};
+
+void library_load_pure_classes(Thread *self)
+{
+    for (size_t i = 0; i < COUNT_OF(pure_classes); i++)
+        library_load_class(self, pure_classes[i]);
+}
+
+void library_initialize_pure_classes(Thread *self)
+{
+    for (size_t i = 0; i < COUNT_OF(pure_classes); i++)
+        initialize_if_present(self, pure_classes[i]);
 }
 
 void library_end_first_phase(Thread *self)

@@ -23,6 +23,7 @@ void library_end_first_phase(Thread *self);
 void library_forget_run(Thread *self, Stage stage);
 
 /* After that, initialises the classes of boot/image/pure_classes.def. */
+void library_load_pure_classes(Thread *self);
 void library_initialize_pure_classes(Thread *self);
 
 /* Those of core/jdk/configured_classes.def. Call it before library_forget_run. */

@@ -200,8 +200,10 @@ static void set_hashes_aside(Thread *self)
 static void preload(Thread *self, BootInputs *inputs)
 {
     read_class_lists(self, class_list_load);
-    if (maker.kind->stage == STAGE_BOOTED)
+    if (maker.kind->stage == STAGE_BOOTED) {
         library_initialize_configured_classes(self);
+        library_load_pure_classes(self); /* A class list may not name them, and loading needs the locale. */
+    }
     library_forget_run(self, maker.kind->stage);
     if (maker.kind->stage == STAGE_BOOTED)
         library_initialize_pure_classes(self);

@@ -60,16 +60,24 @@ int64_t stream_now(void)
 /* ---- Pictures */
 
 /* No other tool may take these reads for the program's. */
-static void describe_all(Thread *self)
+static void describe(Thread *self, bool is_step)
 {
     Probes listeners = probes;
     probes.access = probes.before_read = NULL;
     threads_describe(self, each_thread, exchange(&has_gap, false));
+    if (is_step)
+        thread_note_step(self);
+    stream_patch_deferred();
     classes_describe(self);
     objects_describe(self);
     areas_describe();
     probes.access = listeners.access;
     probes.before_read = listeners.before_read;
+}
+
+static void describe_all(Thread *self)
+{
+    describe(self, false);
 }
 
 static void announce_moment(const char *kind, const Thread *thread, const char *detail)
@@ -97,13 +105,16 @@ PRINTF_LIKE(1, 2) static void announce_omission(const char *format, ...)
 
 static void count_step(void)
 {
+    if (options.record == NULL && terminal_has_quit())
+        store_relaxed(&run.records_steps, false);
     if (!run.records_steps || (++run.steps < options.RecordSteps && page_size() < MOST_PAGE_BYTES))
         return;
     store_relaxed(&run.records_steps, false);
     announce_omission(
         "Steps after the first %u were left out (the budget is -XX:RecordSteps=%u, or %zu MB). From there on "
-        "only collections, findings, long waits and the end are shown.",
-        run.steps, options.RecordSteps, MOST_PAGE_BYTES / MIB);
+        "only %scollections, findings, long waits and the end are shown.",
+        run.steps, options.RecordSteps, MOST_PAGE_BYTES / MIB,
+        options.step ? "the steps that you stop at, " : "");
 }
 
 static bool may_take_milestone(void)
@@ -193,12 +204,12 @@ static bool try_step(Thread *self)
     world_stop(self, STOP_REASON);
     if (!run.has_ended && !(options.step && terminal_holds_back(self))) {
         store_relaxed(&finding_wants_picture, false);
-        thread_note_access(self);
-        describe_all(self);
+        native_stack_describe(self);
+        describe(self, true);
         announce_moment("step", self, NULL);
-        count_step();
         if (options.step && terminal_wants_step(self))
             terminal_stop_at_step(self);
+        count_step();
     }
     bool may_go = !(options.step && terminal_holds_back(self));
     world_resume(self);
@@ -225,12 +236,20 @@ static void seeking_handler(Thread *self, const Ref *exception)
     if (!run.has_ended) {
         Row thrown = {0};
         row_add_object(&thrown, ref_decode(*exception));
+        native_stack_describe(self);
         describe_all(self);
         announce_moment("throw", self, thrown.chars);
         count_step();
         text_release(&thrown);
     }
     world_resume(self);
+}
+
+/* Under the explorer only the schedule that is shown counts. */
+static void stack_overflowed(Thread *self)
+{
+    if (load_relaxed(&run.has_begun))
+        stack_overflow_describe(self);
 }
 
 static void announce_pause(const char *name, int64_t start_nanos, int64_t end_nanos)
@@ -339,11 +358,16 @@ bool inspect_install(Text *problem)
     }
     if (shows_steps()) {
         probes.wants_local_names |= options.replay == NULL;
-        run.records_steps = options.record != NULL;
+        run.records_steps = true;
         probes.watches_steps = method_is_stepped;
         probes.stepping = stepping;
         probes.seeking_handler = seeking_handler;
+        probes.stack_overflowed = stack_overflowed;
+        probes.class_file_read = class_file_describe;
+        probes.code_refused = refused_code_describe;
     }
+    if (options.step)
+        terminal_open();
     return true;
 }
 
@@ -392,10 +416,10 @@ void inspect_finish(Thread *self)
 {
     if (options.timeline != NULL)
         timeline_close();
-    if (options.record == NULL)
+    if (!shows_steps())
         return;
     world_stop(self, STOP_REASON);
-    if (run.has_begun) {
+    if (run.has_begun || anything_was_refused()) {
         describe_all(self);
         announce_moment("end", NULL, NULL);
     }

@@ -6,6 +6,14 @@
 
 #define LOCAL_VARIABLE_BYTES 10
 
+void print_abridged(Text *out, const char *text, size_t length, size_t most)
+{
+    size_t shown = MIN_OF(length, most);
+    while (shown < length && (text[shown] & 0xc0) == 0x80)
+        shown++;
+    text_printf(out, "%.*s%s", (int)shown, text, shown < length ? "..." : "");
+}
+
 static void print_class(Text *out, const ConstantPool *pool, unsigned index)
 {
     const Symbol *name = pool_text(pool, index);
@@ -36,7 +44,9 @@ void pool_entry_print(Text *out, const ConstantPool *pool, unsigned index)
         break;
     case CONSTANT_STRING:
     case CONSTANT_METHOD_TYPE:
-        text_printf(out, "\"%s\"", pool_text(pool, index)->text);
+        text_printf(out, "\"");
+        print_abridged(out, pool_text(pool, index)->text, pool_text(pool, index)->length, MOST_CHARACTERS);
+        text_printf(out, "\"");
         break;
     case CONSTANT_METHOD_HANDLE:
         pool_entry_print(out, pool, pool->entries[index].second);
@@ -47,8 +57,12 @@ void pool_entry_print(Text *out, const ConstantPool *pool, unsigned index)
         if (pool->tags[index] != CONSTANT_FIELDREF)
             text_printf(out, "%s", pool_member_descriptor(pool, index)->text);
         break;
-    default:
+    case CONSTANT_DYNAMIC:
+    case CONSTANT_INVOKE_DYNAMIC:
         text_printf(out, "%s", pool_member_name(pool, index)->text);
+        break;
+    default:
+        break;
     }
 }
 
@@ -59,10 +73,13 @@ static void print_instruction(Text *out, const Method *method, const Bytecode *b
     if (spelt->operands == OPERANDS_WIDE)
         text_printf(out, " %s", opcode_info[bytecode->opcode].name);
 
+    /* Code that the verifier refused may have any operands. */
     if (spelt->operands >= OPERANDS_POOL_BYTE && spelt->operands <= OPERANDS_POOL_AND_SHORT) {
         text_printf(out, " #%d ", bytecode->operand);
-        pool_entry_print(out, &method->holder->pool, (unsigned)bytecode->operand);
-    } else if (bytecode->opcode == BC_newarray) {
+        if (bytecode->operand < method->holder->pool.count)
+            pool_entry_print(out, &method->holder->pool, (unsigned)bytecode->operand);
+    } else if (bytecode->opcode == BC_newarray && bytecode->operand >= TYPE_BOOLEAN &&
+               bytecode->operand <= TYPE_LONG) {
         text_printf(out, " %s", type_name((JavaType)bytecode->operand));
     } else if (bytecode_is_switch(bytecode)) {
         for (int32_t index = 0; index < bytecode->extra; index++) {

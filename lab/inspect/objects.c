@@ -1,4 +1,4 @@
-/* lab/inspect/objects.c: the objects that the user's code has met, and the sizes of the shared areas.
+/* lab/inspect/objects.c: the objects that the user's code has met.
  *
  * An object is known by a number, in a table that holds it weakly. Each keeps a copy of its bytes, and is
  * described again when they differ. That catches every writer, System.arraycopy and native code too, and
@@ -10,7 +10,6 @@
 #include "gc/inspect.h"
 #include "lab/inspect/describe.h"
 #include "loader/loader.h"
-#include "natives/unsafe/memory.h"
 #include "runtime/intern.h"
 #include "runtime/strings.h"
 
@@ -20,7 +19,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_CHARACTERS 200
 #define MOST_ACCESSES_LENGTH 1000
 #define INDEX_BITS 13
 
@@ -34,6 +32,8 @@ typedef struct ShownObject {
     Text accesses;      /* ";field thread r" for each kind of access. */
     HeapPool pool;
     unsigned age;
+    Escape escape;
+    Reach reach; /* As it was last described. */
 } ShownObject;
 
 static ShownObject shown[MOST_OBJECTS];
@@ -95,6 +95,23 @@ static ShownObject *shown_object(const Object *object)
                                        .pool = pool};
     *cell = (uint16_t)++shown_count;
     return &shown[shown_count - 1];
+}
+
+Escape *object_escape(const Object *object)
+{
+    uint16_t position = object == NULL ? 0 : *index_cell(ref_encode(object));
+    return position == 0 ? NULL : &shown[position - 1].escape;
+}
+
+void objects_each_escape(void (*visit)(Escape *escape, void *context), void *context)
+{
+    for (size_t index = 0; index < shown_count; index++)
+        visit(&shown[index].escape, context);
+}
+
+void objects_expect_threshold(unsigned threshold)
+{
+    tenuring_threshold = threshold;
 }
 
 static const char *reason_for_move(const ShownObject *known, HeapPool pool, bool full)
@@ -238,6 +255,14 @@ static bool field_is_shown(const Field *field)
     return holder != LOADED_CLASS(String) && symbol_is(field->name, "value");
 }
 
+static void add_member(Row *row, const Object *object, size_t offset, JavaType type)
+{
+    Slot value = peek(object, offset, type);
+    row_add_value(row, type, value);
+    if (type == TYPE_REFERENCE)
+        escape_note_member(object, slot_object(value));
+}
+
 static void add_fields(Row *row, const Object *object, const Class *klass, unsigned is_static)
 {
     if (klass->super != NULL && !is_static)
@@ -245,7 +270,7 @@ static void add_fields(Row *row, const Object *object, const Class *klass, unsig
     for (const Field *field = klass->fields; field != klass->fields + klass->field_count; field++) {
         if ((field->access & ACC_STATIC) == is_static && field_is_shown(field)) {
             row_add(row, "%s", field->name->text);
-            row_add_value(row, field->type, peek(object, field->offset, field->type));
+            add_member(row, object, field->offset, field->type);
         }
     }
 }
@@ -257,7 +282,7 @@ static void add_contents(Row *row, const Object *object)
         for (int32_t index = 0; index < MIN_OF(array_length(object), MOST_ELEMENTS); index++) {
             size_t offset = ARRAY_DATA_OFFSET + ((size_t)index << klass->element_size_log2);
             row_add(row, "[%d]", index);
-            row_add_value(row, klass->element_type, peek(object, offset, klass->element_type));
+            add_member(row, object, offset, klass->element_type);
         }
     } else if (klass->shape != SHAPE_MIRROR) {
         add_fields(row, object, klass, 0);
@@ -298,6 +323,7 @@ static void describe_object(Thread *self, ShownObject *known)
     const Object *object = ref_decode_nonnull(known->ref);
     const Class *klass = object_class(object);
     known->is_stale = false;
+    known->reach = known->escape.reach;
     known->age = object->header >> HEADER_AGE_SHIFT & MAX_AGE;
     memcpy(known->copy, object + 1, known->watched_size);
 
@@ -316,57 +342,26 @@ static void describe_object(Thread *self, ShownObject *known)
     row_add(&row, "%u", known->age);
     row_add(&row, "%s", known->reason);
     row_add(&row, "%s", text_chars(&known->accesses));
+    row_add(&row, "%s", escape_name(&known->escape));
     add_contents(&row, object);
     stream_patch(&row);
 }
 
-/* The table grows while this runs, by the objects that fields lead to. */
+/* The table grows while this runs, by the objects that fields lead to. An escape spreads along fields too,
+ * perhaps to an object that has had its turn. */
 void objects_describe(Thread *self)
 {
     size_t interned = intern_table_statistics().entries;
-    for (size_t index = 0; index < shown_count; index++) {
-        ShownObject *known = &shown[index];
-        const Object *object = ref_decode_nonnull(known->ref);
-        if (known->is_stale || memcmp(known->copy, object + 1, known->watched_size) != 0 ||
-            (interned != interned_count && object_class(object) == LOADED_CLASS(String)))
-            describe_object(self, known);
-    }
-    interned_count = interned;
-}
-
-/* ---- The areas as wholes */
-
-uint64_t collections_so_far(void)
-{
-    return heap_collector_statistics(COLLECTOR_YOUNG).count + heap_collector_statistics(COLLECTOR_FULL).count;
-}
-
-void ages_describe(void)
-{
-    AgeTable ages = heap_age_table();
-    tenuring_threshold = ages.threshold;
-    Row row = {0};
-    row_add(&row, "%c", KEY_AGES);
-    row_add(&row, "%u", ages.threshold);
-    row_add(&row, "%zu", ages.target);
-    for (unsigned age = 1; age <= MAX_AGE; age++)
-        row_add(&row, "%zu", ages.bytes[age]);
-    stream_patch(&row);
-}
-
-void areas_describe(void)
-{
-    Row row = {0};
-    row_add(&row, "%c", KEY_AREAS);
-    for (HeapPool pool = 0; pool < POOL_COUNT; pool++) {
-        PoolUsage usage = heap_pool_usage(pool);
-        row_add(&row, "%zu", usage.used);
-        row_add(&row, "%zu", usage.committed);
-    }
-    row_add(&row, "%" PRIu64, collections_so_far());
-    row_add(&row, "%zu", heap_maximum());
-    row_add(&row, "%zu", interned_count);
-    row_add(&row, "%zu", unsafe_block_usage().bytes);
-    row_add(&row, "%" PRIu64, class_counts().loaded - class_counts().unloaded);
-    stream_patch(&row);
+    escapes_have_widened();
+    do {
+        for (size_t index = 0; index < shown_count; index++) {
+            ShownObject *known = &shown[index];
+            const Object *object = ref_decode_nonnull(known->ref);
+            if (known->is_stale || known->reach != known->escape.reach ||
+                memcmp(known->copy, object + 1, known->watched_size) != 0 ||
+                (interned != interned_count && object_class(object) == LOADED_CLASS(String)))
+                describe_object(self, known);
+        }
+        interned_count = interned;
+    } while (escapes_have_widened());
 }

@@ -25,7 +25,9 @@ __asm__(".pushsection .rodata\n"
         VIEWER_FILE("recording.js")
         VIEWER_FILE("widgets.js")
         VIEWER_FILE("thread_views.js")
-        VIEWER_FILE("shared_views.js")
+        VIEWER_FILE("heap_views.js")
+        VIEWER_FILE("class_views.js")
+        VIEWER_FILE("memory_views.js")
         VIEWER_FILE("player.js")
         ".asciz \"</script><script id=rows type=text/plain>\\n\"\n"
         ".popsection");

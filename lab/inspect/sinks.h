@@ -23,7 +23,10 @@ size_t page_size(void);
 bool timeline_open(Text *problem);
 void timeline_close(void);
 
-/* ---- terminal.c: -Xstep. It reads the model. */
+/* ---- terminal/commands.c: -Xstep. It reads the model. */
+
+void terminal_open(void);
+bool terminal_has_quit(void);
 
 /* These two need no stop: whether the thread must wait for the chosen one, and whether its step may be one to
  * stop at. */
@@ -38,18 +41,3 @@ void terminal_notice_lull(bool is_newly_stuck);
 
 /* The schedule of -Xexplore or -Xreplay has taken its last step. */
 void terminal_stop_at_end_of_schedule(void);
-
-/* ---- terminal_views.c */
-
-/* Takes a thread's name or number. Returns 0 if there is no such thread. */
-uint64_t view_find_thread(const char *name);
-
-void view_position(uint64_t thread);
-void view_stack(uint64_t thread);
-void view_code(uint64_t thread);
-void view_threads(void);
-void view_heap(void);
-void view_object(const char *number);
-void view_classes(void);
-void view_pool(const char *class_name);
-void view_monitors(void);

@@ -16,6 +16,7 @@ typedef void Sink(const Row *row);
 static VECTOR(Sink *) sinks;
 static void *model; /* For tsearch. */
 static uint64_t version;
+static VECTOR(Row) deferred; /* Guarded by LOCK_STREAM, or by a stop. */
 
 void row_end_cell(Row *row)
 {
@@ -98,6 +99,28 @@ bool stream_patch(Row *row)
     return true;
 }
 
+/* Without pictures the list would grow for ever, so a row replaces an earlier one of its key. */
+void stream_defer(Row *row)
+{
+    lock_acquire(LOCK_STREAM);
+    size_t index = 0;
+    while (index < deferred.count && compare_keys(&deferred.items[index], row) != 0)
+        index++;
+    if (index == deferred.count)
+        vector_push(&deferred, (Row){0});
+    text_release(&deferred.items[index]);
+    deferred.items[index] = *row;
+    lock_release(LOCK_STREAM);
+    *row = (Row){0};
+}
+
+void stream_patch_deferred(void)
+{
+    for (size_t index = 0; index < deferred.count; index++)
+        stream_patch(&deferred.items[index]);
+    deferred.count = 0;
+}
+
 static Row *find_formatted(const char *format, va_list arguments)
 {
     char key[LONGEST_KEY];
@@ -134,21 +157,28 @@ uint64_t stream_version(void)
     return version;
 }
 
-typedef struct Visit {
-    const char *prefix;
-    Sink *visit;
-} Visit;
+typedef struct Listing {
+    char kind;
+    VECTOR(const Row *) rows;
+} Listing;
 
-static void visit_node(const void *node, VISIT order, void *context)
+static void list_node(const void *node, VISIT order, void *context)
 {
-    const Visit *visit = context;
+    Listing *listing = context;
     const Row *row = *(const Row *const *)node;
-    if ((order == postorder || order == leaf) &&
-        strncmp(row->chars, visit->prefix, strlen(visit->prefix)) == 0)
-        visit->visit(row);
+    if ((order == postorder || order == leaf) && row->chars[0] == listing->kind)
+        vector_push(&listing->rows, row);
 }
 
-void model_each(const char *prefix, void (*visit)(const Row *row))
+const Row **model_list(char kind)
 {
-    twalk_r(model, visit_node, &(Visit){prefix, visit});
+    Listing listing = {.kind = kind};
+    twalk_r(model, list_node, &listing);
+    vector_push(&listing.rows, NULL);
+    return listing.rows.items;
+}
+
+void model_list_release(const Row ***list)
+{
+    free(*list);
 }

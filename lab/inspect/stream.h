@@ -15,13 +15,18 @@ enum {
     KEY_AREAS = 'a',
     KEY_TLAB = 'b',
     KEY_CLASS = 'c',
+    KEY_OVERFLOW = 'e',
     KEY_FRAME = 'f',
     KEY_AGES = 'g',
+    KEY_CLASS_FILE = 'k',
     KEY_METHOD = 'm',
+    KEY_NATIVE_STACK = 'n',
     KEY_OBJECT = 'o',
     KEY_POOL_ENTRY = 'p',
+    KEY_PROCESS = 'r',
     KEY_SOURCE = 's',
     KEY_THREAD = 't',
+    KEY_REFUSED_CODE = 'v',
 
     KEY_MOMENT = '@', /* The patches so far make a whole picture. */
     KEY_FINDING = '!',
@@ -48,6 +53,10 @@ void stream_add_sink(void (*sink)(const Row *row));
 bool stream_patch(Row *row);
 void stream_announce(Row *row);
 
+/* Takes a patch from a running thread, and keeps it for the next picture. */
+void stream_defer(Row *row);
+void stream_patch_deferred(void);
+
 void stream_remove(const char *key_format, ...) PRINTF_LIKE(1, 2);
 
 /* The time of an event that happens now. */
@@ -59,5 +68,11 @@ uint64_t stream_version(void);
 /* Returns NULL if there is no such row. */
 const Row *model_find(const char *key_format, ...) PRINTF_LIKE(1, 2);
 
-/* Visits the rows whose keys start with `prefix`, in the order of the numbers in them. */
-void model_each(const char *prefix, void (*visit)(const Row *row));
+/* The rows of a kind, in the order of the numbers in their keys, and then NULL. The caller frees the list. */
+const Row **model_list(char kind);
+void model_list_release(const Row ***list);
+
+#define EACH_ROW(row, kind)                                                                      \
+    for (const Row **row##_list __attribute__((cleanup(model_list_release))) = model_list(kind), \
+                                **row##_next = row##_list, *row;                                 \
+         (row = *row##_next) != NULL; row##_next++)

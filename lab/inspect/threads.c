@@ -17,6 +17,7 @@
 #include "threads/status.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #define MOST_FRAMES_AT_ONCE 500
 
@@ -73,8 +74,33 @@ static const Instruction *find_step(const Code *code, const Instruction *pc)
     return NULL;
 }
 
+/* Whether the bytecode before this step is one that allocates. */
+static bool follows_allocation(const StackWalk *walk)
+{
+    const Code *code = frame_code(walk->frame);
+    for (ptrdiff_t index = walk->pc - code->instructions - 1; index >= 0; index--) {
+        Bytecode before;
+        if (code->info[index].operation != OP_step)
+            continue;
+        return bytecode_decode(walk->method, code->info[index].bci, &before) && before.next == walk->bci &&
+               (before.opcode == BC_new || before.opcode == BC_newarray || before.opcode == BC_anewarray ||
+                before.opcode == BC_multianewarray);
+    }
+    return false;
+}
+
+static void add_reference(Row *row, const Thread *thread, const StackWalk *walk, const Object *object,
+                          bool is_on_top)
+{
+    bool is_new = is_on_top && object != NULL && object_escape(object) == NULL && follows_allocation(walk);
+    row_add_object(row, object);
+    if (is_new)
+        escape_note_birth(object, thread, walk->frame);
+    escape_note_slot(object, thread, walk->frame);
+}
+
 /* In the middle of a bytecode, only the collector's map says whether a slot still holds its reference. */
-static void add_slots(Row *row, const StackWalk *walk, const Slot *callee_arguments)
+static void add_slots(Row *row, const Thread *thread, const StackWalk *walk, const Slot *callee_arguments)
 {
     const Code *code = frame_code(walk->frame);
     const Instruction *step = find_step(code, walk->pc);
@@ -91,6 +117,10 @@ static void add_slots(Row *row, const StackWalk *walk, const Slot *callee_argume
         else if (type < TYPE_BOOLEAN || type == TYPE_VOID ||
                  (type == TYPE_REFERENCE && !stack_walk_local_is_reference(walk, (unsigned)position)))
             row_add(row, "-");
+        else if (type == TYPE_RETURN_ADDRESS)
+            row_add(row, "R%d", slot->i);
+        else if (type == TYPE_REFERENCE)
+            add_reference(row, thread, walk, slot_object(*slot), walk->pc == step && position == step->x - 1);
         else
             row_add_value(row,
                           type == TYPE_BOOLEAN || type == TYPE_CHAR || type == TYPE_BYTE || type == TYPE_SHORT
@@ -123,7 +153,7 @@ static void describe_frame(const Thread *thread, const StackWalk *walk, const St
     if (is_stepped(walk)) {
         row_add_method(&row, walk->method);
         row_add(&row, "%d", walk->bci);
-        add_slots(&row, walk,
+        add_slots(&row, thread, walk,
                   callee != NULL && frame_caller(callee) == walk->frame ? frame_arguments(callee) : NULL);
     } else {
         row_add(&row, "%s", walk->bci < 0 ? "native" : "folded");
@@ -174,28 +204,108 @@ static const Object *static_field_home(const Class *user, unsigned index)
     return field == NULL ? NULL : class_mirror(field->holder);
 }
 
-void thread_note_access(Thread *self)
+/* ---- What a step does with objects */
+
+/* The top of the operand stack is number 1. Returns NULL unless that operand is an object. */
+static const Object *operand_object(const StackWalk *walk, int number)
 {
+    unsigned position = (unsigned)(walk->pc->x - number);
+    const uint8_t *types = instruction_address(walk->pc);
+    return types[position] == TYPE_REFERENCE ? slot_object(*stack_walk_local(walk, position)) : NULL;
+}
+
+static void note_access(Thread *self, const StackWalk *walk, const Bytecode *bytecode)
+{
+    Opcode opcode = bytecode->opcode;
+    const Class *user = walk->method->holder;
+    bool is_field = opcode >= BC_getstatic && opcode <= BC_putfield;
+    bool writes =
+        opcode == BC_putstatic || opcode == BC_putfield || (opcode >= BC_iastore && opcode <= BC_sastore);
+    const Object *object = opcode == BC_getstatic || opcode == BC_putstatic
+                               ? static_field_home(user, (unsigned)bytecode->operand)
+                               : operand_object(walk, bytecode_effect(walk->method, bytecode).pops);
+    if (object == NULL)
+        return;
+    object_note_access(object, is_field ? pool_member_name(&user->pool, (unsigned)bytecode->operand) : NULL,
+                       self, writes);
+    if (opcode == BC_aastore && stack_walk_local(walk, (unsigned)(walk->pc->x - 2))->i >= MOST_ELEMENTS)
+        escape_note_loss(operand_object(walk, 1));
+    if (writes)
+        escape_note_member(object, operand_object(walk, 1));
+}
+
+/* Object's constructor does nothing, and every object goes through it. */
+static void note_call(Thread *self, const StackWalk *walk, const Bytecode *bytecode)
+{
+    const ConstantPool *pool = &walk->method->holder->pool;
+    unsigned index = (unsigned)bytecode->operand;
+    if (bytecode->opcode == BC_invokespecial && symbol_is(pool_member_name(pool, index), "<init>") &&
+        symbol_is(pool_text(pool, pool->entries[index].first), "java/lang/Object"))
+        return;
+    for (int number = bytecode_effect(walk->method, bytecode).pops; number > 0; number--)
+        escape_note_argument(operand_object(walk, number), self);
+}
+
+static bool has_stepped_caller(StackWalk walk)
+{
+    return stack_walk_next(&walk) && is_stepped(&walk);
+}
+
+void thread_note_step(Thread *self)
+{
+    escapes_note_step(self);
     StackWalk walk = stack_walk_begin(self);
     Bytecode bytecode;
     if (!stack_walk_next(&walk) || !bytecode_decode(walk.method, walk.bci, &bytecode))
         return;
-    Opcode opcode = bytecode.opcode;
-    bool is_field = opcode >= BC_getstatic && opcode <= BC_putfield,
-         stores = opcode >= BC_iastore && opcode <= BC_sastore;
-    if (!is_field && !stores && (opcode < BC_iaload || opcode > BC_saload))
-        return;
+    switch (bytecode.opcode) {
+    case BC_iaload ... BC_saload:
+    case BC_iastore ... BC_sastore:
+    case BC_getstatic ... BC_putfield:
+        note_access(self, &walk, &bytecode);
+        break;
+    case BC_invokevirtual ... BC_invokedynamic:
+        note_call(self, &walk, &bytecode);
+        break;
+    case BC_areturn:
+        if (!has_stepped_caller(walk))
+            escape_note_loss(operand_object(&walk, 1));
+        break;
+    default:
+        break;
+    }
+}
 
-    const ConstantPool *pool = &walk.method->holder->pool;
-    const Symbol *field = is_field ? pool_member_name(pool, (unsigned)bytecode.operand) : NULL;
-    const Object *object;
-    if (opcode == BC_getstatic || opcode == BC_putstatic)
-        object = static_field_home(walk.method->holder, (unsigned)bytecode.operand);
-    else
-        object = slot_object(
-            *stack_walk_local(&walk, (unsigned)(self->pc->x - bytecode_effect(walk.method, &bytecode).pops)));
-    if (object != NULL)
-        object_note_access(object, field, self, stores || opcode == BC_putstatic || opcode == BC_putfield);
+/* ---- The native stack */
+
+static ptrdiff_t native_room(const Thread *self)
+{
+    return (char *)__builtin_frame_address(0) - self->c_stack_low;
+}
+
+/* Its size is taken to be the most room that the user's code has had. */
+void native_stack_describe(Thread *self)
+{
+    const Row *before = model_find("%c%" PRIu64, KEY_NATIVE_STACK, self->id);
+    long room = MAX_OF(native_room(self), 0);
+    long size = MAX_OF(room, before == NULL ? 0 : strtol(row_cell(before, 2), NULL, 10));
+    Row row = {0};
+    row_add(&row, "%c%" PRIu64, KEY_NATIVE_STACK, self->id);
+    row_add(&row, "%ld", size - room);
+    row_add(&row, "%ld", size);
+    stream_patch(&row);
+}
+
+void stack_overflow_describe(Thread *self)
+{
+    static unsigned count; /* It makes each overflow a change. */
+    Row row = {0};
+    row_add(&row, "%c%" PRIu64, KEY_OVERFLOW, self->id);
+    row_add(&row, "%s", native_room(self) < 0 ? "native" : "Java");
+    thread_print_name(&row, self);
+    row_end_cell(&row);
+    row_add(&row, "%u", fetch_add(&count, 1));
+    stream_defer(&row);
 }
 
 /* ---- Threads */
@@ -294,6 +404,8 @@ void each_os_thread(void (*visit)(ThreadSighting seen, void *context), void *con
 
 void threads_describe(Thread *self, ThreadLister *each_thread, bool has_gap)
 {
+    if (has_gap)
+        escapes_note_gap();
     if (newest_old_thread == 0)
         threads_each(note_old_thread, NULL);
     each_thread(visit_thread, &(Round){self, has_gap});
@@ -302,6 +414,7 @@ void threads_describe(Thread *self, ThreadLister *each_thread, bool has_gap)
         ShownThread known = shown.items[index];
         if (!known.is_alive) {
             stream_remove("%c%" PRIu64, KEY_THREAD, known.id);
+            stream_remove("%c%" PRIu64, KEY_NATIVE_STACK, known.id);
             continue;
         }
         known.is_alive = false;

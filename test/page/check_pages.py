@@ -35,6 +35,12 @@ def advance(page: Browser, selector: str, part: str) -> None:
                 }""", selector, part)
 
 
+def gauge(page: Browser, view: str, number: int = 0) -> float:
+    """How full a gauge of the view is drawn."""
+    script = "return parseFloat(document.querySelectorAll(arguments[0])[arguments[1]].style.width) / 100"
+    return float(page.run(script, f"{view} .gauge i", number))
+
+
 def frames(page: Browser) -> None:
     page.open(Path("frames.html"))
     shows(page, "locals start unset", ".locals", "1 a unset")
@@ -50,7 +56,7 @@ def frames(page: Browser) -> None:
 
 
 def going_back(page: Browser) -> None:
-    for name in "frames", "reachable", "release", "interning", "counter":
+    for name in "frames", "reachable", "release", "interning", "counter", "classfiles":
         page.open(Path(f"{name}.html"), "#1")
         forward, backward = page.run(WALK, "ArrowRight"), page.run(WALK, "ArrowLeft")
         holds(f"stepping back restores every view of {name}.html",
@@ -73,6 +79,7 @@ def heap(page: Browser) -> None:
     page.press("gggg")
     shows(page, "an object ages and is promoted", ".move", "Eden", "Survivor at", "age 3",
           "reached the threshold")
+    shows(page, "the largest objects", ".largest", "byte[2097152] 2 MB")
     page.click("#heap .ref", "byte[2097152]")
     shows(page, "or overflows the Survivor", ".move", "promoted: Survivor full")
 
@@ -111,6 +118,9 @@ def threads(page: Browser) -> None:
     page.click("#heap .ref", "SharedCounter")
     shows(page, "who touched a field", "#selection", "read by main", "read by other")
 
+    page.press(END)
+    shows(page, "each thread's TLAB", ".tlabs", "TLAB", "of main", "of other")
+
     page.open(Path("mailbox.html"))
     advance(page, "#monitors", "ownermain entry queuenonewait setreader")
     shows(page, "a wait set", ".monitor", "owner main entry queue none wait set reader")
@@ -126,6 +136,70 @@ def threads(page: Browser) -> None:
     holds("which is not there at the start", "Deadlock." not in page.text("#notices"))
 
 
+def variables(page: Browser) -> None:
+    page.open(Path("source.html"))
+    shows(page, "a source file's locals have names", ".locals", "1 a unset")
+
+    page.open(Path("reachable.html"))
+    page.press("g")
+    for name, home in ("list", "In slot 1 of a frame of Reachable.main"), ("value", "in the heap, inside #"):
+        page.run("const box = document.getElementById('variable'); box.value = arguments[0]; box.oninput()", name)
+        shows(page, f"where {name} lives", "#homes", home)
+
+    page.open(Path("linking.html"))
+    advance(page, ".frame", "Square.name")
+    shows(page, "resolved beside selected", ".frame.java", "Linking$Square.name", "resolved to Linking$Shape.name")
+
+    page.open(Path("escapes.html"))
+    page.press(END)
+    reaches = {text.split()[1].removeprefix("Escapes$"): text for text in page.texts(".object")}
+    for kind, reach in ({"Local": "its frame", "Lent": "its frame", "Returned": "its thread",
+                         "Member": "its thread", "Published": "has escaped", "Inside": "has escaped",
+                         "Handed": "has escaped"}).items():
+        holds(f"the reach of {kind} is: {reach}", reach in reaches[kind])
+    for kind in "Listed", "Supplied", "FarElement":
+        holds(f"nothing is claimed of {kind}", "never left" not in reaches[kind])
+    page.open(Path("escapes.html"))
+    advance(page, "#story", "invokevirtual")
+    page.click("#heap .ref", "Published")
+    shows(page, "a running class keeps its statics", ".path", "for its class", "static field published")
+
+
+def class_files(page: Browser) -> None:
+    page.open(Path("classfiles.html"))
+    holds("nothing is refused at first", page.run("return document.getElementById('refusals').hidden"))
+    page.click("summary", "Class file")
+    shows(page, "a class file's fields", "#classes .parts", "0 ca fe ba be magic", "code_length", "method main")
+    page.click(".mishaps .ref")
+    shows(page, "the bad offset is marked", ".parts .fault", "15 63 constant #2")
+    page.click(".mishaps span:nth-child(2) .ref")
+    shows(page, "the instruction that fails to verify", ".listing .fault", "4 aload_1")
+    shows(page, "with both types", ".clash", "expected reference type found integer")
+    advance(page, "#story", "run ret,")
+    shows(page, "a return address", ".locals", "1 · return address pc 3")
+
+    page.open(Path("truncated.html"))
+    shows(page, "a main class that is refused", "#refusals", "Truncated class file")
+    shows(page, "is marked where it ends", ".parts .fault", "the file ends here")
+
+
+def limits(page: Browser) -> None:
+    page.open(Path("limits.html"))
+    advance(page, "#story", "seeks a handler")
+    shows(page, "direct memory is at its limit", "#direct", "Blocks: 4 MB of 4 MB")
+    shows(page, "the areas beside the process", "#process", "direct memory 4 MB", "The areas sum to", "the rest")
+    page.run("goTo(recording.moments.findIndex((at, index) => at.kind === 'throw' && index > recording.now))")
+    shows(page, "loaders fill the method area", "#classes", "MB of 40 MB", "loaders of type Limits$Loader")
+    holds("to its limit", gauge(page, "#classes") > 0.95)
+    page.click(".mishaps .ref")
+    shows(page, "which stack ran out", ".overflow", "The native stack ran out")
+    holds("as its gauge shows", gauge(page, ".thread", 1) > 0.9 > gauge(page, ".thread", 0))
+    page.open(Path("unwinding.html"))
+    page.click(".mishaps .ref")
+    shows(page, "or the other", ".overflow", "The Java stack ran out")
+    holds("as its own gauge shows", gauge(page, ".thread", 0) > 0.9 > gauge(page, ".thread", 1))
+
+
 def awkward_runs(page: Browser) -> None:
     page.open(Path("awkward.html"))
     page.press(END)
@@ -134,5 +208,5 @@ def awkward_runs(page: Browser) -> None:
 
 
 with chromium() as browser:
-    for check in frames, going_back, heap, method_area, threads, awkward_runs:
+    for check in frames, going_back, heap, method_area, threads, variables, class_files, limits, awkward_runs:
         check(browser)

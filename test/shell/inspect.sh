@@ -27,6 +27,11 @@ contains "a deadlocked run that is interrupted completes its page" "$(tail -n 1 
 
 run "$heddle" -Xrecord:source.html "$course/Frames.java"
 contains "source-file mode starts at the user's main" "$(grep -m 1 '^\["m' source.html)" Frames.main
+run "$heddle" -Xrecord:escapes.html "$root/test/page/Escapes.java"
+is "only its launcher is told of a debugger" "$status $out" "0 [-Xrecord:escapes.html, --add-modules=ALL-DEFAULT]"
+mkdir truncated && head -c 100 classes/Frames.class >truncated/Frames.class
+run "$heddle" -Xrecord:truncated.html -cp truncated Frames
+contains "a main class that is refused fails as ever" "$status $err" "Truncated class file"
 run "$heddle" -Xrecord:jdk.html -XX:InspectClasses=java.lang.Integer "${program[@]}" Linking
 ok "classes of the JDK are stepped on request" grep -q '^\["m[0-9.]*","java.lang.Integer.parseInt"' jdk.html
 run "$heddle" -Xrecord:stress.html -Xstress:gc=1 "${program[@]}" Reachable
@@ -42,9 +47,11 @@ run "$heddle" -Xexplore "${program[@]}" Deadlock
 run "$heddle" -Xreplay:heddle-Deadlock.schedule -Xrecord:replayed.html "${program[@]}" Deadlock
 is "so does -Xreplay, of one that was saved without it" "$status $(grep -c '^\["!"' replayed.html)" "66 1"
 
+step_flags=()
+
 # step CLASS COMMAND...: prints the session.
 step() {
-    printf '%s\n' "${@:2}" | timeout 120 "$heddle" -Xstep "${program[@]}" "$1" 2>&1
+    printf '%s\n' "${@:2}" | timeout 120 "$heddle" -Xstep "${step_flags[@]}" "${program[@]}" "$1" 2>&1
 }
 
 session=$(step Frames 'break add' continue continue stack finish 'pool Frames' classes heap)
@@ -58,6 +65,40 @@ is "the chosen thread runs next" "$(sed -n -E 's/^Thread [0-9]+ "([a-z]+)".*/\1/
     "other main other"
 contains "an unknown one is refused" "$session" "There is no thread 99"
 
+# shows NAME PART...: each part is in the last session.
+shows() {
+    local part
+    for part in "${@:2}"; do
+        contains "-Xstep shows $1: $part" "$session" "$part"
+    done
+}
+
+session=$(step Reachable 'break Reachable:24' 'break Reachable:26' continue tlabs 'why 8' 'object 7' continue 'object 7' \
+    'where list' ages memory stack 'file Node')
+shows "a TLAB" 'TLAB of "main"'
+shows "root paths" "Kept by slot 2 (formerly bytes) of Reachable.main" "whose field next -> #7"
+shows "an object's story" "value: written by main" "Eden at +" "promoted: a full collection"
+shows "the other views" "In slot 1 of a frame" "promotes from age" "The process" "Native stack" "cafebabe"
+session=$(step Interning 'break Interning:13' continue strings)
+shows "the intern table" '"warp", '
+session=$(step Release 'break Release:26' 'break Release:28' continue memory continue heap 'break Release:30' continue classes)
+shows "what may be released" "a block of 1.0 MB" "Release\$Plugin.class: " "not strongly held" "Plugin was unloaded"
+session=$(step ClassFiles 'break cube' continue step step)
+shows "refusals" "=>    15: 63" "=>    4: aload_1" "[1] (return address: pc 3)"
+session=$(step Unwinding 'break Unwinding:23' continue)
+shows "an overflow" 'The Java stack of "main" ran out'
+session=$(step Awkward 'break Awkward:7' continue classes)
+shows "text as UTF-8" "<b>é😀"
+
+step_flags=(-Xreplay:heddle-Deadlock.schedule -Xtimeline:replayed.json)
+session=$(step Deadlock 'thread guest' 'break Deadlock:14' continue continue continue monitors)
+shows "a replay" '"guest", runnable: Deadlock.dine line 14' "The schedule ends here." '"main" is in the entry queue' \
+    "This schedule fails"
+is "its timeline ends with both threads blocked" "$(grep -c '"B".*"blocked on Deadlock.Fork"' replayed.json)" 2
+run "$heddle" -Xexplore:jobs=2 -Xtimeline:explored.json "$course/Deadlock.java"
+session=$(timeout 120 "$heddle" -Xstep -Xreplay:heddle-Deadlock.schedule "$course/Deadlock.java" 2>&1 <<<$'break dine\nc')
+shows "names in the replay of a source file" "[0 first]" "This schedule fails"
+
 run "$heddle" -Xtimeline:promotion.json -Xmn10m "${program[@]}" Promotion
 for event in '"waiting on Mailbox"' '"blocked on Mailbox"' '"reader"' '"Young collection' '"Safepoint: GenCollect'; do
     ok "-Xtimeline has $event" grep -q -F "\"name\":$event" mailbox.json promotion.json
@@ -67,7 +108,9 @@ if ! command -v chromium chromedriver python3 | wc -l | grep -q -x 3; then
     skip "the pages in a browser" "it needs chromium, chromedriver and python3"
     tap_done
 fi
-ok "a timeline is JSON" python3 -m json.tool mailbox.json
+for trace in mailbox promotion replayed explored; do
+    ok "$trace.json keeps the rules of its format" python3 -B "$root/test/page/check_trace.py" "$trace.json"
+done
 run python3 -B "$root/test/page/check_pages.py"
 while read -r line; do
     if [[ $line == "ok "* ]]; then pass "${line#ok }"; else fail "${line#not ok }"; fi

@@ -1,6 +1,7 @@
 /* lab/inspect/viewer/player.js: moving through the recording, and saying what happens at each moment. */
 
 const MOST_LANES = 8;
+const MOST_MISHAPS = 4;
 const LANE_PIXELS = 1200;
 
 /** @type {[RegExp, string][]} The first that matches a bytecode's name explains it. */
@@ -17,6 +18,8 @@ const MEANINGS = [
   [/^.2.|^.neg/, 'replaces the top value'],
   [/^if|switch/, 'pops and tests, to choose the next PC'],
   [/^goto/, 'sets the PC'],
+  [/^jsr/, 'pushes a return address, and jumps to a subroutine'],
+  [/^ret$/, 'sets the PC to the return address in a local slot'],
   [/^return/, 'pops the frame'],
   [/^.return/, "pops the frame, and pushes the result onto the caller's operand stack"],
   [/^get/, 'copies a field from shared memory onto the operand stack'],
@@ -49,6 +52,16 @@ function storyOf(moment) {
   return [moment.kind === 'stuck' ? 'Every thread is waiting, with no time limit.' : 'The threads are waiting, or working inside the JDK.'];
 }
 
+/** @param {Patch} mishap @returns {HTMLElement} */
+function mishapView({row, moment}) {
+  const isOverflow = row[0][0] === 'e';
+  return make('span', isOverflow ? `The ${row[OVERFLOW.stack]} stack of ${row[OVERFLOW.thread]} runs out at ` :
+    `The ${row[0][0] === 'v' ? 'verifier' : 'loader'} refuses ${row[1]} at `, link(`step ${moment + 1}`, () => {
+    goTo(moment);
+    byId(isOverflow ? 'threads' : 'refusals').scrollIntoView({block: 'nearest'});
+  }), '. ');
+}
+
 function renderNotices() {
   const cycle = findDeadlock(), isCut = recording.moments[recording.moments.length - 1].kind !== 'end';
   fill('notices',
@@ -57,6 +70,7 @@ function renderNotices() {
         '. Found at ', stepLink(moment), advice && `. To fix it, ${advice}`)),
     cycle.length > 0 && make('p.notice.alarm', make('b', 'Deadlock. '), cycle.flatMap((thread, index) =>
       [threadName(thread[0].slice(1)), ' waits for a lock that ', threadName(cycle[(index + 1) % cycle.length][0].slice(1)), ' holds. '])),
+    recording.mishaps.length > 0 && make('p.notice.mishaps', recording.mishaps.slice(0, MOST_MISHAPS).map(mishapView)),
     recording.omissions.map(text => make('p.notice', text)),
     isCut && make('p.notice', 'The program was killed, or was still running, when this recording stopped.'));
 }
@@ -68,11 +82,14 @@ function render() {
   byId('cursor').style.left = `${100 * (recording.now + 0.5) / total}%`;
   renderNotices();
   renderThreads();
+  renderHomes();
+  renderRefusals();
   renderMonitors();
   renderHeap(areas);
   renderClasses(areas);
   renderStrings(areas);
   renderDirectMemory(areas);
+  renderProcess(areas);
 }
 
 /** @param {number} moment */
@@ -130,7 +147,7 @@ function obeyKey(event, unit) {
   /** @type {Record<string, string>} */
   const units = {l: 'line', c: 'call', t: 'switch', g: 'collection'};
   const key = event.key.toLowerCase();
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target === byId('variable')) return;
   if (key === 'arrowright' || key === 'arrowleft') move(unit, key === 'arrowright' ? 1 : -1);
   else if (key === 'home' || key === 'end') goTo(key === 'home' ? 0 : Infinity);
   else if (key in units) move(units[key], event.shiftKey ? -1 : 1);
@@ -148,6 +165,10 @@ function connectControls() {
     choices.wholeMethods = input('whole').checked;
     choices.showsJdk = input('unfold').checked;
     render();
+  };
+  byId('variable').oninput = () => {
+    choices.variable = input('variable').value.trim();
+    renderHomes();
   };
   document.onkeydown = event => obeyKey(event, input('unit').value);
   byId('timeline').onpointerdown = byId('timeline').onpointermove = event => {
@@ -172,7 +193,7 @@ document.addEventListener('DOMContentLoaded', () => {
     return;
   }
   const [first] = recording.methods.values();
-  document.title = byId('title').textContent = `${shortName(first.name).split('.')[0]} on Heddle`;
+  if (first) document.title = byId('title').textContent = `${shortName(first.name).split('.')[0]} on Heddle`;
   drawTimeline();
   connectControls();
   goTo(openingMoment());

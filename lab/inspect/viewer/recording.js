@@ -5,25 +5,36 @@
 /** @typedef {string[]} Row */
 /** @typedef {{row: Row, replaced: Patch | undefined, moment: number}} Patch */
 /** @typedef {{kind: string, thread: string, detail: string, end: number, frame: string, line: number}} Moment */
-/** @typedef {{start: number, end: number, number: number, text: string}} Item */
+/** @typedef {{kind: string, start: number, end: number, number: number, text: string}} Item */
 /** @typedef {{name: string, source: string, locals: number, stack: number, code: Item[], at: Map<number, number>,
  *             names: Item[], handlers: Item[]}} Method */
 
 const THREAD = {name: 1, status: 2, frame: 3, stackSize: 4, object: 5, awaits: 6, locks: 7};
 const FRAME = {caller: 1, method: 2, bci: 3, name: 3, values: 4};
-const OBJECT = {type: 1, caption: 2, role: 3, pool: 4, offset: 5, size: 6, age: 7, reason: 8, accesses: 9, fields: 10};
+const OBJECT = {type: 1, caption: 2, role: 3, pool: 4, offset: 5, size: 6, age: 7, reason: 8, accesses: 9, reach: 10,
+  fields: 11};
 const CLASS = {name: 1, loader: 2, stage: 3, mirror: 4, loaderObject: 5, bytes: 6, permanent: 7};
 const ENTRY = {kind: 1, symbol: 2, target: 3, object: 4};
-const AREAS = {metaspace: 7, collections: 9, maximum: 10, interned: 11, direct: 12, classes: 13};
+const AREAS = {metaspace: 7, collections: 9, maximum: 10, interned: 11, direct: 12, classes: 13, metaspaceLimit: 14,
+  directLimit: 15};
+const TLAB = {thread: 1, collections: 2, used: 3, size: 4};
+const FILE = {name: 1, error: 2, size: 3, parts: 4};
+const OVERFLOW = {stack: 1, thread: 2};
+const METHOD_ITEMS = 5;
+
+/** @param {Row} row @param {number} first @returns {Item[]} The cells of a listing. */
+function parseItems(row, first) {
+  return row.slice(first).map(cell => {
+    const [kind, start, end, number, ...words] = cell.split(' ');
+    return {kind, start: +start, end: +end, number: +number, text: words.join(' ')};
+  });
+}
 
 /** @param {Row} row @returns {Method} */
 function parseMethod(row) {
   /** @type {Record<string, Item[]>} */
   const items = {B: [], V: [], H: []};
-  for (const cell of row.slice(5)) {
-    const [kind, start, end, number, ...words] = cell.split(' ');
-    items[kind].push({start: +start, end: +end, number: +number, text: words.join(' ')});
-  }
+  for (const item of parseItems(row, METHOD_ITEMS)) items[item.kind].push(item);
   return {name: row[1], source: 's' + row[2], locals: +row[3], stack: +row[4], code: items.B, names: items.V,
     handlers: items.H, at: new Map(items.B.map((item, index) => [item.start, index]))};
 }
@@ -46,11 +57,13 @@ class Recording {
     this.threadNames = new Map();
     /** @type {{moment: number, text: string, advice: string}[]} */
     this.findings = [];
+    /** @type {Patch[]} Refused classes and stacks that ran out. */
+    this.mishaps = [];
     /** @type {string[]} */
     this.omissions = [];
     /** @type {Record<string, Map<string, Patch>>} The model, by the first character of the key. */
     this.tables = {};
-    for (const kind of 'abcfgmopst') this.tables[kind] = new Map();
+    for (const kind of 'abcefgkmnoprstv') this.tables[kind] = new Map();
     this.applied = 0;
     this.now = 0;
     for (const row of JSON.parse(`[${text.slice(0, Math.max(0, text.lastIndexOf(',\n')))}]`)) this.read(row);
@@ -72,6 +85,7 @@ class Recording {
       if (kind === 'm') this.methods.set(row[0], parseMethod(row));
       if (kind === 't' && row.length > 1) this.threadNames.set(row[0].slice(1), row[THREAD.name]);
       const patch = {row, replaced: this.tables[kind].get(row[0]), moment: this.moments.length};
+      if (kind === 'e' || isRefusal(row)) this.mishaps.push(patch);
       this.applied = this.patches.push(patch);
       this.tables[kind].set(row[0], patch);
     }

@@ -4,17 +4,18 @@ const MOST_FRAMES = 12;
 const MOST_THREADS = 24;
 const FRAME_HEADER_BYTES = 16;
 
-/** @param {string[]} lines @param {number} now @param {number} reach @returns {HTMLElement} */
-function listing(lines, now, reach) {
+/** @param {string[]} lines @param {number} now @param {number} reach @param {string} mark @returns {HTMLElement} */
+function listing(lines, now, reach, mark = 'now') {
   const first = Math.max(0, now - reach);
   return make('div.listing', lines.slice(first, now + reach + 1).map((line, index) =>
-    make(first + index === now ? 'div.now' : 'div', line)));
+    make(first + index === now ? `div.${mark}` : 'div', line)));
 }
 
 /** @param {Method} method @param {number} line @returns {HTMLElement} */
 function sourceView(method, line) {
   const source = recording.find(method.source) || [], numbers = method.code.map(item => item.number);
-  if (line < 1 || source.length <= line + 1) {
+  if (line < 1) return make('p.faint', 'The class file has no line numbers.');
+  if (source.length <= line + 1) {
     return make('p.faint', 'The source was not found. Name its folder with -XX:SourcePath.');
   }
   const first = choices.wholeMethods ? Math.max(1, Math.min(...numbers) - 1) : Math.max(1, line - 2);
@@ -29,16 +30,21 @@ function abridged(instruction) {
   return instruction.includes('"') ? instruction : instruction.replace(/\b([a-z]\w*\.)+(?=[A-Z])|\(.*$/g, '');
 }
 
+/** @param {Item} item @returns {string} */
+function instructionLine(item) {
+  return `${String(item.start).padStart(3)} ${abridged(item.text)}`;
+}
+
 /** @param {Method} method @param {Row} frame @returns {HTMLElement} */
 function codeView(method, frame) {
   const now = instructionOf(method, frame);
-  const lines = method.code.map(item => `${String(item.start).padStart(3)} ${abridged(item.text)}`);
+  const lines = method.code.map(instructionLine);
   const handlers = method.handlers.map(row => make(row.start <= now.start && now.start < row.end ? 'div.now' : 'div',
     `${row.start} to ${row.end}: ${shortName(row.text)} → ${row.number}`));
   return make('div.pair',
     make('div', make('h4', 'Source'), sourceView(method, now.number)),
     make('div', make('h4', 'Bytecode'), listing(lines, method.code.indexOf(now), choices.wholeMethods ? Infinity : 3),
-      handlers.length > 0 && [make('h4', 'Exception table'), make('div.listing', handlers)]));
+      handlers.length > 0 && [make('h4', 'Exception table: PCs, type → handler'), make('div.listing', handlers)]));
 }
 
 /** @param {Method} method @param {Row} frame @param {number} slot @returns {string} */
@@ -70,6 +76,14 @@ function slotCells(frame, first, end, label) {
   return cells;
 }
 
+/** @param {Row} frame @param {Method} method @returns {Child} The method that the call named, if the receiver chose another. */
+function selectionNote(frame, method) {
+  const caller = recording.find(frame[FRAME.caller]), calling = caller && recording.methods.get(caller[FRAME.method]);
+  const [, named] = caller && calling && /^invoke(?:virtual|interface) #\d+ ([^(]*)/.exec(instructionOf(calling, caller).text) || [];
+  return Boolean(named) && named !== method.name &&
+    make('p.selected.faint', `The call resolved to ${shortName(named)}, and the receiver's class selected this method.`);
+}
+
 /** @param {Row} frame @returns {HTMLElement} */
 function frameView(frame) {
   const method = recording.methods.get(frame[FRAME.method]);
@@ -79,11 +93,14 @@ function frameView(frame) {
   }
   const now = instructionOf(method, frame), size = FRAME_HEADER_BYTES + 8 * (method.locals + method.stack);
   const locals = slotCells(frame, 0, method.locals, (slot, last) => `${slot}${last} ${localName(method, frame, slot)}`.trim());
-  const operands = slotCells(frame, method.locals, Infinity, () => '');
+  const moment = recording.moments[recording.now];
+  const isAbandoned = moment.kind === 'throw' && moment.frame === frame[0] && now.text.startsWith('invoke');
+  const operands = isAbandoned ? [make('span.faint', 'dropped by the exception')] : slotCells(frame, method.locals, Infinity, () => '');
   return make('div.frame.java', make('b', shortName(method.name)),
-    make('small', ` line ${now.number}, pc ${now.start} · ${size} B, room for ${method.stack} operands`),
+    make('small', ` ${now.number < 0 ? '' : `line ${now.number}, `}pc ${now.start} · ${size} B`), selectionNote(frame, method),
     make('div.cells.locals', make('span.faint', 'locals'), locals.length > 0 ? locals : make('span.faint', 'none')),
-    make('div.cells.operands', make('span.faint', 'operands'), operands.length > 0 ? operands : make('span.faint', 'empty')));
+    make('div.cells.operands', make('span.faint', 'operands'), operands.length > 0 ? operands : make('span.faint', 'empty'),
+      make('span.faint', `(room for ${method.stack})`)));
 }
 
 /** @param {Row[]} frames @param {number} first @returns {number} How many frames below it are of the same method. */
@@ -110,10 +127,21 @@ function stackView(frames) {
       index = first + 1 + (foldsRepeats ? repeats : 0);
     } else {
       const outermost = index < frames.length ? `, in ${frames[index - 1][FRAME.name]}` : ' that started this code';
-      views.push(make('div.frame.folded', `${index - first} frames of the JDK${outermost}`));
+      const natives = frames.slice(first, index).filter(frame => frame[FRAME.method] === 'native').length;
+      views.push(make('div.frame.folded', `${index - first} frames of the JDK${outermost}`, natives > 0 && ` (${natives} native)`));
     }
   }
   return [...views, index < frames.length && make('div.frame.folded', `… and ${frames.length - index} older frames`)];
+}
+
+/** @typedef {{used: number, size: number}} Usage */
+
+/** @param {Row} thread @returns {{java: Usage, native: Usage | undefined}} A frame's key has its distance from the base. */
+function stacksOf(thread) {
+  const top = recording.find(thread[THREAD.frame]), method = top && recording.methods.get(top[FRAME.method]);
+  const native = recording.find('n' + thread[0].slice(1));
+  return {java: {used: (top ? +top[0].split('.')[1] : 0) + (method ? 8 * method.stack : 0), size: +thread[THREAD.stackSize]},
+    native: native && {used: +native[1], size: +native[2]}};
 }
 
 /** @param {Row} thread @returns {HTMLElement} */
@@ -126,18 +154,19 @@ function threadView(thread) {
     pc = frames[0][FRAME.method] === 'native' ? 'undefined, in a native method' : 'inside the JDK';
     if (own) pc += `; the saved PC of its caller is ${own[FRAME.bci]}`;
   }
-  const operandBytes = method && own === frames[0] ? 8 * method.stack : 0;
-  const used = frames.length > 0 ? +frames[0][0].split('.')[1] + operandBytes : 0, size = +thread[THREAD.stackSize];
+  const {java, native} = stacksOf(thread), overflow = recording.patchOf('e' + id);
   const awaited = recording.object(thread[THREAD.awaits]), moment = recording.moments[recording.now];
   let status = moment.thread === id ? 'running' : thread[THREAD.status];
   if (moment.kind === 'collection') status = 'stopped for the collection';
   const card = make('div.card.thread',
     make('h3', threadName(id), ' ', make('small.status', status,
       awaited && [' on ', objectLink(awaited)])),
-    make('p.pc', 'PC: ', make('b', pc)),
+    make('p.pc', 'PC: ', make('b', pc), method && own === frames[0] && make('small', `, the offset of a bytecode in ${shortName(method.name)}`)),
     method && own && codeView(method, own),
-    make('h4', `Stack, newest frame first: ${bytes(used)} of ${bytes(size)}`),
-    make('div.bar.thin', stretch(0, used, size, threadColour(id))), stackView(frames));
+    make('div.gauges', gauge('Java stack', java.used, java.size, threadColour(id)),
+      native && gauge('Native stack', native.used, native.size, threadColour(id))),
+    overflow && make('p.overflow', make('span.alarm', `The ${overflow.row[OVERFLOW.stack]} stack ran out`), ' at ', stepLink(overflow.moment)),
+    make('h4', 'Frames, newest first'), stackView(frames));
   card.style.setProperty('--thread', threadColour(id));
   return card;
 }

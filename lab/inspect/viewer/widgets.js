@@ -5,13 +5,15 @@
 const SPACE_NAMES = ['Eden', 'Survivor', 'Old generation'];
 
 /** @type {Record<string, string>} */
-const TYPE_NAMES = {Z: 'boolean', B: 'byte', C: 'char', S: 'short', I: 'int', J: 'long', F: 'float', D: 'double', L: 'ref'};
+const TYPE_NAMES = {Z: 'boolean', B: 'byte', C: 'char', S: 'short', I: 'int', J: 'long', F: 'float', D: 'double', L: 'ref',
+  R: 'return address'};
 
 /** @type {Recording} */
 let recording;
 
 /** What the reader has chosen. `toggled` names the folds that are not as they began. */
-const choices = {object: '', toggled: new Set(), wholeMethods: false, showsJdk: false, allObjects: false};
+const choices = {object: '', toggled: new Set(), wholeMethods: false, showsJdk: false, allObjects: false, allClasses: false,
+  variable: ''};
 
 /** @param {string} id @returns {HTMLElement} */
 function byId(id) {
@@ -60,7 +62,8 @@ function fold(id, title, startsOpen, content) {
 /** @param {number} count @returns {string} */
 function bytes(count) {
   if (count < 1024) return `${count} B`;
-  return count < 2 ** 20 ? `${Math.round(count / 1024)} KB` : `${+(count / 2 ** 20).toFixed(1)} MB`;
+  if (count < 1000 * 1024) return `${Math.round(count / 1024)} KB`;
+  return count < 2 ** 30 ? `${+(count / 2 ** 20).toFixed(1)} MB` : `${+(count / 2 ** 30).toFixed(1)} GB`;
 }
 
 /** @param {string} name @returns {string} Without its package. */
@@ -88,6 +91,18 @@ function stretch(start, size, whole, colour = '') {
   return part;
 }
 
+/** @param {Child | Child[]} title @param {number} used @param {number} size @param {string} colour @returns {HTMLElement} */
+function gauge(title, used, size, colour = '') {
+  return make('div.gauge', make('h4', title, `: ${bytes(used)} of ${bytes(size)}`), make('div.bar.thin', stretch(0, used, size, colour)));
+}
+
+/** @param {string} colour @param {Child} text @returns {HTMLElement} One entry of a legend. */
+function swatch(colour, text) {
+  const sample = make('i');
+  sample.style.background = colour;
+  return make('span', sample, text);
+}
+
 /** @param {Row} object @returns {string} */
 function objectName(object) {
   const type = shortName(object[OBJECT.type]), caption = object[OBJECT.caption], number = '#' + object[0].slice(1);
@@ -110,6 +125,7 @@ function valueView(value) {
   const object = recording.object(value), digits = value.slice(1);
   if (object) return objectLink(object, '→ ');
   if (value[0] === 'L') return make('span.value', value === 'L0' ? 'null' : '→ not followed');
+  if (value[0] === 'R') return make('span.value', `pc ${digits}`);
   if (value[0] === 'Z') return make('span.value', String(digits !== '0'));
   if (value[0] === 'C') return make('span.value', JSON.stringify(String.fromCharCode(+digits)));
   if (value === '-' || value === '^') return make('span.faint', value === '-' ? 'unset' : "now the callee's local");

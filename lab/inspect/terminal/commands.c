@@ -1,5 +1,5 @@
-/* lab/inspect/terminal.c: -Xstep, the commands. They come from standard input, and the views go to standard
- * error.
+/* lab/inspect/terminal/commands.c: -Xstep, the commands. They come from standard input, and the views go to
+ * standard error.
  *
  * The state changes only while the world is stopped. Stepping chooses one thread, and holds the others back
  * at their next steps until that one waits or ends. In a schedule of -Xexplore or -Xreplay the order is
@@ -8,6 +8,7 @@
 #include "lab/explore/explore.h"
 #include "lab/inspect/describe.h"
 #include "lab/inspect/sinks.h"
+#include "lab/inspect/terminal/views.h"
 #include "lab/report/frames.h"
 #include "runtime/interpreter/interpreter.h"
 
@@ -26,12 +27,16 @@ static const char help[] =
     "step, or Enter  run one bytecode          threads      every thread and its PC\n"
     "next            run to the next line      stack        frames, locals and operands\n"
     "over            the same, over calls      code         the method's bytecode\n"
-    "finish          run until this returns    heap         spaces and objects\n"
-    "continue        let all threads run       object N     the fields of object #N\n"
-    "thread NAME     let only that one run     classes      stages and statics\n"
-    "break LINE      also Class:LINE           pool CLASS   its constant pool\n"
-    "break METHOD    also Class.METHOD         monitors     owners and waiters\n"
-    "delete          remove all breakpoints    quit         run on without stopping\n";
+    "finish          run until this returns    monitors     owners and waiters\n"
+    "continue        let all threads run       heap         spaces and objects\n"
+    "thread NAME     let only that one run     tlabs, ages  Eden by thread; the age table\n"
+    "break LINE      also Class:LINE           object N     all that is known of object #N\n"
+    "break METHOD    also Class.METHOD         why N        its path from a root\n"
+    "delete          remove all breakpoints    classes      loaders, stages and statics\n"
+    "quit            run on without stopping   pool CLASS   its run-time constant pool\n"
+    "where NAME      where a variable lives    file CLASS   the bytes of its class file\n"
+    "                                          strings      the intern table\n"
+    "                                          memory       all areas, and direct buffers\n";
 
 typedef enum Goal { GOAL_STEP, GOAL_LINE, GOAL_LINE_HERE, GOAL_RETURN, GOAL_BREAKPOINT, GOAL_END } Goal;
 
@@ -79,6 +84,11 @@ static bool is_breakpoint(Position at)
     text_release(&line);
     text_release(&method);
     return found;
+}
+
+bool terminal_has_quit(void)
+{
+    return goal == GOAL_END;
 }
 
 bool terminal_holds_back(const Thread *thread)
@@ -157,6 +167,31 @@ static bool choose_thread(const char *name)
     return true;
 }
 
+/* Returns false if the word names none of the views of shared areas. */
+static bool show_shared_view(const char *word, const char *argument)
+{
+    static const struct {
+        const char *name;
+        void (*show)(void);
+        void (*show_one)(const char *argument);
+    } views[] = {
+        {"heap", view_heap, NULL},       {"object", NULL, view_object},     {"classes", view_classes, NULL},
+        {"pool", NULL, view_pool},       {"monitors", view_monitors, NULL}, {"why", NULL, view_why},
+        {"tlabs", view_tlabs, NULL},     {"ages", view_ages, NULL},         {"file", NULL, view_class_file},
+        {"strings", view_strings, NULL}, {"memory", view_memory, NULL},     {"where", NULL, view_where},
+    };
+    for (size_t index = 0; index < COUNT_OF(views); index++) {
+        if (!is(word, views[index].name))
+            continue;
+        if (views[index].show != NULL)
+            views[index].show();
+        else
+            views[index].show_one(argument);
+        return true;
+    }
+    return false;
+}
+
 static void inspect(const char *word, const char *argument, uint64_t thread)
 {
     if (is(word, "break") && *argument != '\0') {
@@ -170,17 +205,7 @@ static void inspect(const char *word, const char *argument, uint64_t thread)
         view_stack(*argument != '\0' ? view_find_thread(argument) : thread);
     } else if (is(word, "code")) {
         view_code(thread);
-    } else if (is(word, "heap")) {
-        view_heap();
-    } else if (is(word, "object")) {
-        view_object(argument + (*argument == '#'));
-    } else if (is(word, "classes")) {
-        view_classes();
-    } else if (is(word, "pool")) {
-        view_pool(argument);
-    } else if (is(word, "monitors")) {
-        view_monitors();
-    } else {
+    } else if (!show_shared_view(word, argument)) {
         fputs(help, stderr);
     }
 }
@@ -201,6 +226,25 @@ static void take_commands(uint64_t thread)
             return;
     }
     set_goal("quit", 0);
+}
+
+/* What goes wrong is told unasked, since the program may not live to the next stop. */
+static void hear(const Row *row)
+{
+    history_note(row);
+    if (goal == GOAL_END)
+        return;
+    if (row->chars[0] == KEY_CLASS_FILE || row->chars[0] == KEY_REFUSED_CODE)
+        say_refusal(row);
+    else if (row->chars[0] == KEY_OVERFLOW)
+        say_overflow(row);
+    else if (row->chars[0] == KEY_OMISSION)
+        say("%s\n", row_cell(row, 1));
+}
+
+void terminal_open(void)
+{
+    stream_add_sink(hear);
 }
 
 void terminal_stop_at_step(const Thread *thread)

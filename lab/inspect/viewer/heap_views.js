@@ -1,8 +1,18 @@
-/* lab/inspect/viewer/shared_views.js: the heap, the method area, the intern table and direct memory. */
+/* lab/inspect/viewer/heap_views.js: the heap, its objects and the intern table. */
 
 const MOST_OBJECTS_PER_SPACE = 24;
-const MOST_CLASSES = 40;
 const MOST_MOVES = 20;
+const MOST_TLABS = 8;
+const MOST_LARGE = 3;
+const LARGE_BYTES = 2 ** 16;
+
+/** @type {Record<string, string[]>} How far an object has gone: for its card, and in full. */
+const REACHES = {
+  frame: ['never left its frame', 'Not so far. Only the frame that made it, and its callees, have had it. A compiler may keep such an object off the heap.'],
+  thread: ['never left its thread', 'It was returned or stored in another object, but has never left the thread that made it.'],
+  unknown: ['', "It went where it is not followed, such as into the JDK's code."],
+  shared: ['has escaped', 'Yes: a static field or another thread has had it.'],
+};
 
 /** @typedef {{text: string, from?: Row, isWeak?: boolean}} Holder */
 
@@ -21,10 +31,13 @@ function trace() {
     holders.set(object[0], holder);
     queue.push(object);
   };
+  /** @type {Map<Method, Row>} */
+  const running = new Map();
   for (const thread of recording.all('t')) {
     for (const frame of recording.frames(thread)) {
       const method = recording.methods.get(frame[FRAME.method]);
       if (!method) continue;
+      running.set(method, thread);
       frame.slice(FRAME.values).forEach((value, slot) => {
         if (value[0] !== 'L') return;
         const name = localName(method, frame, slot);
@@ -38,6 +51,10 @@ function trace() {
     for (const value of [klass[CLASS.mirror], klass[CLASS.loaderObject]]) {
       reach(value, {text: `the loaded class ${klass[CLASS.name]}`});
     }
+  }
+  for (const [method, thread] of running) {
+    const klass = recording.find('c' + method.source.slice(1));
+    if (klass) reach(klass[CLASS.mirror], {text: `the frame of ${shortName(method.name)} in thread ${thread[THREAD.name]}, for its class`});
   }
   for (const entry of recording.all('p')) reach(entry[ENTRY.object], {text: `constant pool entry #${entry[0].split('.')[1]}`});
 
@@ -107,35 +124,37 @@ function selectionView(holders) {
       render();
     })),
     object && [fieldCells(object, Infinity), make('h4', 'Why is this alive?'), make('p.path', rootPath(object, holders))],
+    object && object[OBJECT.reach] && [make('h4', 'Has it escaped?'), make('p.reach', REACHES[object[OBJECT.reach]][1])],
     accesses.length > 0 && [make('h4', 'Touched by'), ...accesses],
     make('h4', 'Where it has been'), moves.slice(-MOST_MOVES).map(move => make('p.move', stepLink(move.moment), ` ${place(move.row)}`)));
   view.id = 'selection';
   return view;
 }
 
+/** @param {Row[]} tlabs @returns {HTMLElement} The newest TLAB of each thread. */
+function tlabsView(tlabs) {
+  const newest = new Map(tlabs.slice().sort((a, b) => +a[0].slice(1) - +b[0].slice(1)).map(tlab => [tlab[TLAB.thread], tlab]));
+  return make('div.tlabs', make('p.faint', 'Each thread allocates in a piece of Eden of its own, a TLAB, and takes another when that is full.'),
+    make('div.gauges', [...newest].slice(0, MOST_TLABS).map(([id, tlab]) => {
+      const count = tlabs.filter(other => other[TLAB.thread] === id).length;
+      return gauge([count > 1 ? `TLAB ${count} of ` : 'TLAB of ', threadName(id)], +tlab[TLAB.used], +tlab[TLAB.size], threadColour(id));
+    })));
+}
+
 /** @param {Row} areas @returns {Child[]} */
 function spacesView(areas) {
   const [eden, survivor, old] = [0, 1, 2].map(pool => ({used: +areas[1 + 2 * pool], size: +areas[2 + 2 * pool]}));
-  const bars = [eden, survivor, {used: 0, size: survivor.size}, old].map(({used, size}) => {
-    const bar = make('div.bar', stretch(0, used, size));
+  const tlabs = recording.all('b').filter(tlab => tlab[TLAB.collections] === areas[AREAS.collections]);
+  const bars = [eden, survivor, {used: 0, size: survivor.size}, old].map(({used, size}, index) => {
+    const bar = make('div', make('small', ['Eden', 'S', 'S', 'Old generation'][index]), make('div.bar', stretch(0, used, size),
+      index === 0 && tlabs.map(tlab => stretch(+tlab[0].slice(1), +tlab[TLAB.size], size, threadColour(tlab[TLAB.thread])))));
     bar.style.flex = `${size} 0 0`;
     return bar;
   });
-  const tlabs = recording.all('b').filter(tlab => tlab[2] === areas[AREAS.collections]);
-  const start = Math.min(...tlabs.map(tlab => +tlab[0].slice(1))), end = Math.max(...tlabs.map(tlab => +tlab[0].slice(1) + +tlab[4]));
-  const closeUp = tlabs.flatMap(tlab => {
-    const offset = +tlab[0].slice(1), colour = threadColour(tlab[1]), whole = stretch(offset - start, +tlab[4], end - start, colour);
-    bars[0].append(stretch(offset, +tlab[4], eden.size, colour));
-    whole.style.opacity = '0.3';
-    return [whole, stretch(offset - start, +tlab[3], end - start, colour)];
-  });
-  const usage = (/** @type {{used: number, size: number}} */ space) => `${bytes(space.used)} of ${bytes(space.size)}`;
+  const usage = (/** @type {Usage} */ space) => `${bytes(space.used)} of ${bytes(space.size)}`;
   return [make('div.spaces', bars),
-    make('p.faint', `From the left, to scale: Eden ${usage(eden)} · Survivor ${usage(survivor)} · the empty Survivor · ` +
-      `old generation ${usage(old)}`),
-    tlabs.length > 0 && make('div.tlabs', make('div.bar.thin', closeUp),
-      make('p.faint', 'Eden close up. Each thread allocates in a buffer of its own, a TLAB, whose free part is pale: ',
-        [...new Set(tlabs.map(tlab => tlab[1]))].flatMap(id => [threadName(id), ' '])))];
+    make('p.faint', `To scale, and shaded where in use: Eden ${usage(eden)}; two Survivors (S), one with ${usage(survivor)} ` +
+      `and one empty; old generation ${usage(old)}.`), tlabs.length > 0 && tlabsView(tlabs)];
 }
 
 /** @returns {Child} */
@@ -144,14 +163,23 @@ function agesView() {
   let sum = 0;
   const rows = sizes.map((size, index) => +size > 0 && make('p', `Age ${index + 1}: ${bytes(+size)}, running sum ` +
     `${bytes(sum += +size)}${sum > +target ? ', over the line' : ''}`));
-  return sum > 0 && fold('ages', `Age table: the next collection promotes from age ${threshold}`, false,
-    () => [...rows, make('p.faint', `The line is at ${bytes(+target)}, by default half a Survivor.`)]);
+  return sum > 0 && fold('ages', `Age table: the next collection promotes from age ${threshold}`, false, () => [...rows,
+    make('p.faint', `An object's age counts the collections that it has survived. If the running sum crosses the line at ` +
+      `${bytes(+target)}, by default half a Survivor, that age and all older are promoted early.`)]);
+}
+
+/** @param {Row[]} objects @returns {Child} */
+function largestView(objects) {
+  const large = objects.filter(object => +object[OBJECT.size] >= LARGE_BYTES).sort((a, b) => +b[OBJECT.size] - +a[OBJECT.size]);
+  return large.length > 0 && make('p.largest.faint', 'Largest: ',
+    large.slice(0, MOST_LARGE).flatMap((object, index) => [index > 0 && ', ', objectLink(object), ` ${bytes(+object[OBJECT.size])}`]));
 }
 
 /** @param {Row} object @param {Map<string, Holder>} holders @returns {HTMLElement} */
 function objectView(object, holders) {
   const holder = holders.get(object[0]), age = +object[OBJECT.age];
-  const notes = [age > 0 && `age ${age}`, !holder && 'no path found', holder && holder.isWeak && 'not strongly held'];
+  const notes = [age > 0 && `age ${age}`, object[OBJECT.reach] && REACHES[object[OBJECT.reach]][0],
+    !holder && 'nothing shown holds it', holder && holder.isWeak && 'not strongly held'];
   const isFolded = !choices.showsJdk && /^(java|jdk|sun)\.(?!lang\.ref\.).*[^\]]$/.test(object[OBJECT.type]);
   const view = make('div.object', objectLink(object), make('small', ' ' + notes.filter(Boolean).join(', ')),
     holder && !isFolded && object[OBJECT.role] !== 'class' && object.length > OBJECT.fields && fieldCells(object, 8));
@@ -164,8 +192,7 @@ function objectView(object, holders) {
 /** @param {Row} areas */
 function renderHeap(areas) {
   const holders = trace(), objects = recording.all('o');
-  const classes = recording.all('c').filter(klass => klass[CLASS.permanent] === '1');
-  const loaders = new Set(classes.map(klass => 'o' + klass[CLASS.loaderObject].slice(1)));
+  const loaders = new Set(recording.all('c').filter(hasJdkLoader).map(klass => 'o' + klass[CLASS.loaderObject].slice(1)));
   const spaces = SPACE_NAMES.flatMap((name, pool) => {
     const here = objects.filter(object => +object[OBJECT.pool] === pool && !loaders.has(object[0])).reverse();
     const ranked = [...here.filter(object => holders.has(object[0])), ...here.filter(object => !holders.has(object[0]))];
@@ -179,53 +206,7 @@ function renderHeap(areas) {
         }))];
   });
   fill('heap', make('h3', 'Heap ', make('small', `limit ${bytes(+areas[AREAS.maximum])}, collections so far: ${areas[AREAS.collections]}`)),
-    spacesView(areas), agesView(), selectionView(holders), spaces);
-}
-
-/* ---- The method area */
-
-/** @param {Row} entry @returns {HTMLElement} */
-function entryView(entry) {
-  const isResolved = entry.length > ENTRY.target;
-  return make(isResolved && recording.changed(entry[0], ENTRY.target) ? 'div.entry.changed' : 'div.entry',
-    make('span.faint', `#${entry[0].split('.')[1]} ${entry[ENTRY.kind]} `), entry[ENTRY.symbol], ' ',
-    !isResolved ? make('span.faint', 'still a symbol') :
-      entry[ENTRY.object] ? valueView(entry[ENTRY.object]) : make('b', `→ ${entry[ENTRY.target]}`));
-}
-
-/** @param {Row} klass @param {Row[]} entries @returns {HTMLElement} */
-function classView(klass, entries) {
-  const mirror = recording.object(klass[CLASS.mirror]), loader = recording.object(klass[CLASS.loaderObject]);
-  const pool = entries.filter(entry => entry[0].startsWith(`p${klass[0].slice(1)}.`));
-  const resolved = pool.filter(entry => entry.length > ENTRY.target);
-  const order = ['loaded', 'linked', 'initializing', 'initialized', 'erroneous'];
-  let reached = -1;
-  const stages = recording.history(klass[0], row => row[CLASS.stage]).flatMap(({row, moment}) => {
-    const stage = order.indexOf(row[CLASS.stage]), before = reached;
-    reached = stage;
-    const passed = order.filter((name, index) => index === stage || (index > before && index < Math.min(stage, 2)));
-    return [before >= 0 && '; ', passed.join(', ') + (moment > 0 ? ' by ' : ' at the start'), moment > 0 && stepLink(moment - 1)];
-  });
-  return make('div.class',
-    make('p', make(recording.changed(klass[0], CLASS.stage) ? 'b.changed' : 'b', klass[CLASS.name]), make('small.stages', ' ', stages)),
-    make('p.faint', `Loader ${shortName(klass[CLASS.loader])}, with ${bytes(+klass[CLASS.bytes])} of classes `,
-      loader && klass[CLASS.permanent] === '0' && objectLink(loader, '→ ')),
-    mirror && mirror.length > OBJECT.fields &&
-      [make('h4', 'Statics, which lie in the heap object ', objectLink(mirror)), fieldCells(mirror, Infinity)],
-    fold('pool' + klass[0], `Run-time constant pool: ${resolved.length} of ${pool.length} symbols resolved`, false,
-      () => pool.map(entryView)),
-    !choices.toggled.has('pool' + klass[0]) && resolved.filter(entry => recording.changed(entry[0], ENTRY.target)).map(entryView));
-}
-
-/** @param {Row} areas */
-function renderClasses(areas) {
-  const classes = recording.all('c'), entries = recording.all('p');
-  const unloaded = [...recording.tables.c.values()].filter(patch => patch.row.length === 1);
-  fill('classes', make('h3', 'Method area ', make('small', `${bytes(+areas[AREAS.metaspace])} since start-up, outside the heap; ` +
-    `${+areas[AREAS.classes] - classes.length} classes of the JDK are not shown`)),
-  fold('classes', `Your classes: ${classes.length}`, classes.length <= MOST_CLASSES, () => classes.map(klass => classView(klass, entries))),
-  unloaded.slice(-MOST_CLASSES).map(({replaced, moment}) =>
-    replaced && make('p.class', `${replaced.row[CLASS.name]} was unloaded at `, stepLink(moment))));
+    spacesView(areas), agesView(), largestView(objects), selectionView(holders), spaces);
 }
 
 /** @param {Row} areas */
@@ -237,16 +218,5 @@ function renderStrings(areas) {
       const [added] = recording.history(string[0], row => row[OBJECT.role]).slice(-1), cause = Math.max(0, added.moment - 1);
       return make('p', objectLink(string), make('small', added.replaced ? ' added by ' : ' first used by ',
         threadName(recording.moments[cause].thread), ' at ', stepLink(cause)));
-    }));
-}
-
-/** @param {Row} areas */
-function renderDirectMemory(areas) {
-  const buffers = recording.all('o').filter(object => object[OBJECT.role] === 'direct');
-  fill('direct', make('h3', 'Direct memory ', make('small', `${bytes(+areas[AREAS.direct])}, outside the heap`)),
-    buffers.slice(-MOST_OBJECTS_PER_SPACE).map(buffer => {
-      const values = new Map(fieldsOf(buffer).map(({name, value}) => [name, Number(value.slice(1))]));
-      return make('p', objectLink(buffer), ` → a block of ${bytes(values.get('capacity') || 0)} at ` +
-        `0x${(values.get('address') || 0).toString(16)}`);
     }));
 }

@@ -3,6 +3,7 @@
  * The young generation starts small enough to stay in the processor's cache, and doubles while its
  * collections take too much of the run. The old generation's capacity is the point at which it is collected:
  * a multiple of what the last full collection left, so that the work stays in proportion to the allocation.
+ * That point is put off while nearly all objects survive, since a collection would then find little to free.
  * When the two would exceed -Xmx, the young generation gives way.
  *
  * Invariant: between collections, the capacities add up to no more than MaxHeapSize. */
@@ -39,6 +40,12 @@
 #define FULL_SHARE_TO_GROW 0.10
 #define COLLECTIONS_TO_SHRINK 32
 
+/* A program is building up its data while collections free less than this fraction of what they examine.
+ * Its old generation may then grow by that factor without being collected. */
+#define BUILDING_GARBAGE_FRACTION 4
+#define BUILDING_GROWTH 4
+#define OLD_PER_YOUNG_WHILE_BUILDING 64
+
 /* The cost of one kind of collection, with recent ones weighing most. */
 typedef struct Cost {
     double paused, elapsed;
@@ -48,6 +55,7 @@ typedef struct Cost {
 static struct {
     size_t young_wanted, young_least, young_most;
     size_t old_wanted, old_least;
+    size_t old_ceiling; /* How far `old_wanted` may rise before the next full collection, or 0. */
     size_t expected_promotion;
     Cost young_cost, full_cost;
     unsigned cheap_collections;
@@ -120,6 +128,11 @@ static bool settle_heap_sizes(Text *problem)
     return true;
 }
 
+static size_t ceiling_while_building(void)
+{
+    return options.MaxHeapFreeRatio == 100 ? BUILDING_GROWTH * policy.old_wanted : 0;
+}
+
 static void settle_generations(void)
 {
     size_t maximum = options.MaxHeapSize, parts = options.NewRatio + (size_t)1;
@@ -135,6 +148,7 @@ static void settle_generations(void)
         options.InitialHeapSize = MIN_OF(DEFAULT_INITIAL_HEAP - DEFAULT_YOUNG + policy.young_least, maximum);
     policy.old_wanted = policy.old_least =
         MAX_OF(options.InitialHeapSize, policy.young_least + MIB / 2) - policy.young_least;
+    policy.old_ceiling = ceiling_while_building();
     policy.reserve = MIN_OF(maximum / 64, MIB);
 }
 
@@ -223,25 +237,42 @@ void sizing_before_first(size_t used, size_t size)
         prefault_request(0, 0, MIN_OF(eden, LARGEST_FIRST_PREFAULT));
 }
 
-void sizing_after_young(size_t promoted, int64_t pause_nanos)
+static bool is_building(size_t examined, size_t survived)
 {
-    expect_promotion(promoted);
+    return survived > examined - examined / BUILDING_GARBAGE_FRACTION;
+}
+
+/* Copying costs the same for each byte in an Eden of any size, so while nearly all bytes are copied a larger
+ * one would only leave the cache. It still keeps pace with the card table, which every collection reads. */
+static void adapt_young(int64_t pause_nanos, bool building)
+{
     double share = add_pause(&policy.young_cost, pause_nanos);
-    size_t before = policy.young_wanted;
+    size_t size = policy.young_wanted;
     policy.paused_at_this_size += pause_nanos;
-    bool growth_pays = policy.paused_at_this_size > (int64_t)(before / MIB) * NANOS_PER_FRESH_MIB;
+    bool growth_pays = building ? size < space_used(OLD) / OLD_PER_YOUNG_WHILE_BUILDING
+                                : policy.paused_at_this_size > (int64_t)(size / MIB) * NANOS_PER_FRESH_MIB;
     if (share > YOUNG_SHARE_TO_GROW && growth_pays && options.stress_gc_interval == 0)
-        want_young(2 * before);
+        want_young(2 * size);
     else if (share > YOUNG_SHARE_TO_SHRINK)
         policy.cheap_collections = 0;
     else if (++policy.cheap_collections == COLLECTIONS_TO_SHRINK)
-        want_young(before / 2);
-    if (policy.young_wanted != before)
+        want_young(size / 2);
+}
+
+void sizing_after_young(size_t examined, size_t promoted, int64_t pause_nanos)
+{
+    expect_promotion(promoted);
+    size_t survivors = space_used(heap.from), young = policy.young_wanted, old = policy.old_wanted;
+    bool building = policy.old_ceiling != 0 && is_building(examined, promoted + survivors);
+    adapt_young(pause_nanos, building);
+    if (building)
+        policy.old_wanted = clamp(space_used(OLD) + 2 * policy.young_wanted, old, policy.old_ceiling);
+    if (policy.young_wanted != young || policy.old_wanted != old)
         resize_spaces(0);
 
     /* The next collection may also promote all that is now in From. */
-    size_t survivors = space_used(heap.from);
-    prefault_request(SIZE_MAX, 2 * survivors, survivors + 2 * MAX_OF(promoted, policy.expected_promotion));
+    size_t promotion = survivors + 2 * MAX_OF(promoted, policy.expected_promotion);
+    prefault_request(SIZE_MAX, 2 * survivors, MIN_OF(promotion, young_capacity()));
 }
 
 /* The capacity of which `live` bytes leave `percent` free. */
@@ -250,7 +281,7 @@ static size_t capacity_leaving_free(size_t live, unsigned percent)
     return percent == 100 ? options.MaxHeapSize : live * 100 / (100 - percent);
 }
 
-bool sizing_after_full(size_t request, size_t promoted, int64_t pause_nanos)
+bool sizing_after_full(size_t request, size_t examined, size_t promoted, int64_t pause_nanos)
 {
     size_t room = room_beside(0);
     if (room >= 2 * policy.reserve)
@@ -271,6 +302,7 @@ bool sizing_after_full(size_t request, size_t promoted, int64_t pause_nanos)
                        capacity_leaving_free(live, options.MinHeapFreeRatio),
                        capacity_leaving_free(live, options.MaxHeapFreeRatio));
     policy.old_wanted = MAX_OF(policy.old_least, old);
+    policy.old_ceiling = is_building(examined, space_used(OLD)) ? ceiling_while_building() : 0;
 
     /* A young collection would have kept some of these in To. */
     expect_promotion(promoted - MIN_OF(promoted, space_capacity(heap.to)));

@@ -17,10 +17,11 @@ bool sizing_promotion_is_safe(void);
  */
 void sizing_before_first(size_t used, size_t size);
 
-void sizing_after_young(size_t promoted, int64_t pause_nanos);
+/* `examined` is what the collected spaces held before. */
+void sizing_after_young(size_t examined, size_t promoted, int64_t pause_nanos);
 
 /* Leaves room for an object of `request` bytes, which may be zero. Returns false if the heap is exhausted. */
-bool sizing_after_full(size_t request, size_t promoted, int64_t pause_nanos);
+bool sizing_after_full(size_t request, size_t examined, size_t promoted, int64_t pause_nanos);
 
 /* Lets the program use the heap's last reserve, to handle an OutOfMemoryError for `request` bytes. */
 void sizing_release_reserve(size_t request);

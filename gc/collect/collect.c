@@ -70,10 +70,11 @@ static void empty_eden(bool may_skip_ahead)
 static bool run_full(Thread *self, const char *cause, bool clear_soft_references, size_t request)
 {
     collection_begin(COLLECTOR_FULL, cause, clear_soft_references);
+    size_t examined = heap_used();
     size_t promoted = collect_full();
     empty_eden(options.stress_gc_interval != 0 && request == 0);
     space_truncate(heap.from, heap.from->start);
-    bool fits = sizing_after_full(request, promoted, report_pause_so_far(COLLECTOR_FULL));
+    bool fits = sizing_after_full(request, examined, promoted, report_pause_so_far(COLLECTOR_FULL));
     collection_end(self, COLLECTOR_FULL);
     return fits;
 }
@@ -84,6 +85,7 @@ static bool try_young(Thread *self, const char *cause)
     if (!sizing_promotion_is_safe())
         return false;
     collection_begin(COLLECTOR_YOUNG, cause, false);
+    size_t examined = young_used();
     size_t promoted = collect_young();
     empty_eden(options.stress_gc_interval != 0);
     space_truncate(heap.to, heap.to->start);
@@ -92,7 +94,7 @@ static bool try_young(Thread *self, const char *cause)
     if (promotion_failed)
         log_at(LOG_GC_HEAP, LEVEL_INFO, "GC(%zu) Promotion failed", heap.collections);
     else
-        sizing_after_young(promoted, report_pause_so_far(COLLECTOR_YOUNG));
+        sizing_after_young(examined, promoted, report_pause_so_far(COLLECTOR_YOUNG));
     collection_end(self, COLLECTOR_YOUNG);
     return !promotion_failed;
 }

@@ -22,7 +22,7 @@ void library_end_first_phase(Thread *self);
 /* Takes away the properties, and all that came from them. */
 void library_forget_run(Thread *self, Stage stage);
 
-/* After that, initialises the classes of boot/image/pure_classes.def. */
+/* The classes of boot/image/pure_classes.def are loaded before that, and initialised after it. */
 void library_load_pure_classes(Thread *self);
 void library_initialize_pure_classes(Thread *self);
 

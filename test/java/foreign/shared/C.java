@@ -1,3 +1,4 @@
+// jdk: 21+
 package foreign.shared;
 
 import java.lang.foreign.Arena;

@@ -1,6 +1,7 @@
 /* lab/inspect/areas.c: the shared areas as wholes: their sizes and limits, and the process that holds them.
  */
 #include "core/options.h"
+#include "core/system.h"
 #include "gc/heap.h"
 #include "gc/inspect.h"
 #include "lab/inspect/describe.h"
@@ -9,8 +10,8 @@
 #include "runtime/intern.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* Asking the OS costs as much as a step, so it waits until the areas have changed by this much. */
@@ -37,13 +38,11 @@ void ages_describe(void)
 /* Returns 0 if the OS does not say. */
 static size_t resident_pages(void)
 {
-    char line[128] = "", *rest;
-    FILE *file = fopen("/proc/self/statm", "re");
-    if (file == NULL)
-        return 0;
-    bool is_read = fgets(line, sizeof line, file) != NULL;
-    fclose(file);
-    return is_read && strtoull(line, &rest, 10) > 0 ? strtoull(rest, NULL, 10) : 0;
+    Text sizes = {0};
+    const char *second = system_describe_process("statm", &sizes) ? strchr(text_chars(&sizes), ' ') : NULL;
+    size_t pages = second == NULL ? 0 : strtoull(second, NULL, 10);
+    text_release(&sizes);
+    return pages;
 }
 
 static void describe_process(size_t used_by_areas)

@@ -74,5 +74,5 @@ void model_list_release(const Row ***list);
 
 #define EACH_ROW(row, kind)                                                                      \
     for (const Row **row##_list __attribute__((cleanup(model_list_release))) = model_list(kind), \
-                                **row##_next = row##_list, *row;                                 \
-         (row = *row##_next) != NULL; row##_next++)
+                                **row##_next = row##_list, *(row);                               \
+         ((row) = *row##_next) != NULL; row##_next++)

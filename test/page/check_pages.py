@@ -143,12 +143,14 @@ def variables(page: Browser) -> None:
     page.open(Path("reachable.html"))
     page.press("g")
     for name, home in ("list", "In slot 1 of a frame of Reachable.main"), ("value", "in the heap, inside #"):
-        page.run("const box = document.getElementById('variable'); box.value = arguments[0]; box.oninput()", name)
+        page.run("const box = document.getElementById('variable'); box.focus(); box.select()")
+        page.press(name)
         shows(page, f"where {name} lives", "#homes", home)
 
     page.open(Path("linking.html"))
     advance(page, ".frame", "Square.name")
-    shows(page, "resolved beside selected", ".frame.java", "Linking$Square.name", "resolved to Linking$Shape.name")
+    shows(page, "resolved beside selected", ".frame.java", "Linking$Square.name",
+          "resolved to Linking$Shape.name")
 
     page.open(Path("escapes.html"))
     page.press(END)
@@ -169,7 +171,8 @@ def class_files(page: Browser) -> None:
     page.open(Path("classfiles.html"))
     holds("nothing is refused at first", page.run("return document.getElementById('refusals').hidden"))
     page.click("summary", "Class file")
-    shows(page, "a class file's fields", "#classes .parts", "0 ca fe ba be magic", "code_length", "method main")
+    shows(page, "a class file's fields", "#classes .parts", "0 ca fe ba be magic", "code_length",
+          "method main")
     page.click(".mishaps .ref")
     shows(page, "the bad offset is marked", ".parts .fault", "15 63 constant #2")
     page.click(".mishaps span:nth-child(2) .ref")
@@ -187,7 +190,8 @@ def limits(page: Browser) -> None:
     page.open(Path("limits.html"))
     advance(page, "#story", "seeks a handler")
     shows(page, "direct memory is at its limit", "#direct", "Blocks: 4 MB of 4 MB")
-    shows(page, "the areas beside the process", "#process", "direct memory 4 MB", "The areas sum to", "the rest")
+    shows(page, "the areas beside the process", "#process", "direct memory 4 MB", "The areas sum to",
+          "the rest")
     page.run("goTo(recording.moments.findIndex((at, index) => at.kind === 'throw' && index > recording.now))")
     shows(page, "loaders fill the method area", "#classes", "MB of 40 MB", "loaders of type Limits$Loader")
     holds("to its limit", gauge(page, "#classes") > 0.95)

@@ -30,5 +30,5 @@ for track, spans in slices.items():
     ends: list[int] = []
     for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
         ends = [outer for outer in ends if outer > start]
-        assert start <= end <= min(ends, default=end), f"slices overlap without nesting at {start} ns on {track}"
+        assert start <= end <= min(ends, default=end), f"slices do not nest at {start} ns on {track}"
         ends.append(end)

@@ -121,7 +121,7 @@ void say_overflow(const Row *overflow);
 void say_listing(const Row *method, long bci);
 
 void view_position(uint64_t thread);
-void view_stack(uint64_t thread);
+void view_stack(uint64_t id);
 void view_code(uint64_t thread);
 void view_threads(void);
 void view_monitors(void);

@@ -37,7 +37,8 @@ function refusedCodeView(row) {
   const items = parseItems(row, METHOD_ITEMS), code = items.filter(item => item.kind === 'B');
   const [headline, ...details] = items.filter(item => item.kind === 'W').map(item => item.text);
   const clash = details.map(line => /^Type (.*) is not assignable to (.*)/.exec(line)).find(Boolean);
-  const cell = (/** @type {string} */ title, /** @type {string} */ text) => make('div.cell', make('small', title), make('span.value', text));
+  const cell = (/** @type {string} */ title, /** @type {string} */ text) =>
+    make('div.cell', make('small', title), make('span.value', text));
   return [make('p', make('b', row[1]), ' is in a class that loaded, but the verifier refused it. ', make('span.alarm', headline)),
     make('div.pair',
       make('div', make('h4', 'Bytecode, with the failing instruction'),
@@ -96,7 +97,8 @@ function classView(klass, entries) {
     mirror && mirror.length > OBJECT.fields &&
       [make('h4', 'Statics, which lie in the heap object ', objectLink(mirror)), fieldCells(mirror, Infinity)],
     fold('pool' + klass[0], `Run-time constant pool: ${resolved.length} of ${pool.length} symbols resolved`, false,
-      () => [make('div.entry.faint', make('span', 'symbol in the class file'), make('span', 'target at run time')), ...pool.map(entryView)]),
+      () => [make('div.entry.faint', make('span', 'symbol in the class file'), make('span', 'target at run time')),
+        ...pool.map(entryView)]),
     !choices.toggled.has('pool' + klass[0]) && resolved.filter(entry => recording.changed(entry[0], ENTRY.target)).map(entryView),
     file && classFileView(file, klass[0]));
 }
@@ -105,7 +107,9 @@ function classView(klass, entries) {
 function loadersView(classes) {
   /** @type {Map<string, number>} A class's row has its loader's size as of the class's last stage. */
   const sizes = new Map();
-  for (const klass of classes) sizes.set(klass[CLASS.loaderObject], Math.max(+klass[CLASS.bytes], sizes.get(klass[CLASS.loaderObject]) || 0));
+  for (const klass of classes) {
+    sizes.set(klass[CLASS.loaderObject], Math.max(+klass[CLASS.bytes], sizes.get(klass[CLASS.loaderObject]) || 0));
+  }
   /** @type {Map<string, {count: number, size: number}>} */
   const kinds = new Map();
   for (const [value, size] of sizes) {
@@ -129,7 +133,9 @@ function renderClasses(areas) {
     return count < MOST_OF_ONE_NAME;
   }).slice(0, MOST_CLASSES);
   const limit = +areas[AREAS.metaspaceLimit], used = +areas[AREAS.metaspace];
-  fill('classes', make('h3', 'Method area ', make('small', `outside the heap; ${+areas[AREAS.classes] - classes.length} classes of the JDK are not shown`)),
+  fill('classes',
+    make('h3', 'Method area ',
+      make('small', `outside the heap; ${+areas[AREAS.classes] - classes.length} classes of the JDK are not shown`)),
     limit > 0 ? gauge("Classes loaded since start-up, the JDK's too", used, limit) :
       make('p.faint', `${bytes(used)} of classes loaded since start-up, the JDK's too, with no limit`),
     loadersView(classes), shown.map(klass => classView(klass, entries)),

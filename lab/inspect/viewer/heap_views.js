@@ -8,7 +8,8 @@ const LARGE_BYTES = 2 ** 16;
 
 /** @type {Record<string, string[]>} How far an object has gone: for its card, and in full. */
 const REACHES = {
-  frame: ['never left its frame', 'Not so far. Only the frame that made it, and its callees, have had it. A compiler may keep such an object off the heap.'],
+  frame: ['never left its frame',
+    'Not so far. Only the frame that made it, and its callees, have had it. A compiler may keep such an object off the heap.'],
   thread: ['never left its thread', 'It was returned or stored in another object, but has never left the thread that made it.'],
   unknown: ['', "It went where it is not followed, such as into the JDK's code."],
   shared: ['has escaped', 'Yes: a static field or another thread has had it.'],
@@ -134,7 +135,8 @@ function selectionView(holders) {
 /** @param {Row[]} tlabs @returns {HTMLElement} The newest TLAB of each thread. */
 function tlabsView(tlabs) {
   const newest = new Map(tlabs.slice().sort((a, b) => +a[0].slice(1) - +b[0].slice(1)).map(tlab => [tlab[TLAB.thread], tlab]));
-  return make('div.tlabs', make('p.faint', 'Each thread allocates in a piece of Eden of its own, a TLAB, and takes another when that is full.'),
+  return make('div.tlabs',
+    make('p.faint', 'Each thread allocates in a piece of Eden of its own, a TLAB, and takes another when that is full.'),
     make('div.gauges', [...newest].slice(0, MOST_TLABS).map(([id, tlab]) => {
       const count = tlabs.filter(other => other[TLAB.thread] === id).length;
       return gauge([count > 1 ? `TLAB ${count} of ` : 'TLAB of ', threadName(id)], +tlab[TLAB.used], +tlab[TLAB.size], threadColour(id));

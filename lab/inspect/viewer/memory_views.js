@@ -59,11 +59,11 @@ function renderProcess(areas) {
   const total = parts.reduce((sum, [, size]) => sum + size, 0), whole = Math.max(total, resident);
   const colour = (/** @type {number} */ index) => `var(--area${index})`;
   let start = 0;
-  fill('process', make('h3', 'The whole process ', make('small', `${bytes(resident)} of the machine's ${bytes(machine)}`)),
+  fill('process', make('h3', 'The whole process ', resident > 0 && make('small', `${bytes(resident)} of the machine's ${bytes(machine)}`)),
     make('div.bar', parts.map(([, size], index) => stretch((start += size) - size, size, whole, colour(index)))),
     make('p.legend', parts.map(([name, size], index) => swatch(colour(index), `${name} ${bytes(size)}`)),
       resident > total && swatch('var(--well)', `the rest ${bytes(resident - total)}`)),
-    make('p.faint', `The areas sum to ${bytes(total)}. `, resident > total ?
+    make('p.faint', `The areas sum to ${bytes(total)}. `, resident > 0 && (resident > total ?
       "The rest is the VM itself, the JDK's classes from start-up, and memory that was used earlier." :
-      'That is more than the process has, as the OS gives memory only when it is first written.'));
+      'That is more than the process has, as the OS gives memory only when it is first written.')));
 }

@@ -161,11 +161,13 @@ function threadView(thread) {
   const card = make('div.card.thread',
     make('h3', threadName(id), ' ', make('small.status', status,
       awaited && [' on ', objectLink(awaited)])),
-    make('p.pc', 'PC: ', make('b', pc), method && own === frames[0] && make('small', `, the offset of a bytecode in ${shortName(method.name)}`)),
+    make('p.pc', 'PC: ', make('b', pc),
+      method && own === frames[0] && make('small', `, the offset of a bytecode in ${shortName(method.name)}`)),
     method && own && codeView(method, own),
     make('div.gauges', gauge('Java stack', java.used, java.size, threadColour(id)),
       native && gauge('Native stack', native.used, native.size, threadColour(id))),
-    overflow && make('p.overflow', make('span.alarm', `The ${overflow.row[OVERFLOW.stack]} stack ran out`), ' at ', stepLink(overflow.moment)),
+    overflow && make('p.overflow',
+      make('span.alarm', `The ${overflow.row[OVERFLOW.stack]} stack ran out`), ' at ', stepLink(overflow.moment)),
     make('h4', 'Frames, newest first'), stackView(frames));
   card.style.setProperty('--thread', threadColour(id));
   return card;

@@ -58,6 +58,7 @@ void lock_stack_create(Thread *thread)
 
 void lock_stack_release(Thread *thread)
 {
+    sole_locker_resign(thread);
     free(thread->locks - 1);
 }
 
@@ -283,6 +284,7 @@ void monitor_enter(Thread *self, Handle handle, uint32_t frame)
     }
     if (options.Monitors == MONITORS_INFLATED)
         monitor_table_limit_growth(self);
+    sole_locker_settle(self);
     Ref ref = *handle.cell;
     Object *object = ref_decode_nonnull(ref);
     bool recursive = false;

@@ -7,7 +7,7 @@
 /* May GC. */
 void monitor_enter(Thread *self, Handle handle, uint32_t frame);
 
-/* Enters unless that would mean waiting. No GC. */
+/* Enters unless that would mean waiting. Call sole_locker_settle first. No GC. */
 bool monitor_enter_if_free(Thread *self, Handle handle, uint32_t frame);
 
 /* Adds an entry to the thread's stack of locks, and nothing else. No GC. */

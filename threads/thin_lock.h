@@ -12,8 +12,38 @@
 #pragma once
 
 #include "threads/monitor_table.h"
+#include "threads/sole_locker.h"
 
 enum { HEADER_UNLOCKED = 0, HEADER_THIN = 1, HEADER_INFLATED = 2 };
+
+/* The half of the header that has the lock bits. A store to it leaves the identity hash alone. */
+typedef uint32_t __attribute__((may_alias)) LockWord;
+
+ALWAYS_INLINE LockWord *lock_word(Object *object)
+{
+    return (LockWord *)&object->header + (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
+}
+
+/* Replaces `word`, which says UNLOCKED. */
+ALWAYS_INLINE bool thin_lock_take(Thread *self, Object *object, uint32_t word)
+{
+    const Thread *sole = load_acquire(&sole_locker);
+    if (sole == self) {
+        store_relaxed(lock_word(object), word | HEADER_THIN);
+        return true;
+    }
+    return sole == NULL && ++self->lock_swaps < LOCK_SWAPS_PER_ROUND &&
+           compare_and_swap(lock_word(object), &word, word | HEADER_THIN);
+}
+
+/* Replaces `word`, which says THIN. */
+ALWAYS_INLINE bool thin_lock_give_up(const Thread *self, Object *object, uint32_t word)
+{
+    if (load_relaxed(&sole_locker) != self)
+        return compare_and_swap(lock_word(object), &word, word - HEADER_THIN);
+    store_relaxed(lock_word(object), word - HEADER_THIN);
+    return true;
+}
 
 /* These two are for the interpreter to inline. They return false, having changed nothing, if the full call of
  * threads/monitor.h is needed. `frame` is as in HeldLock. No GC.
@@ -25,9 +55,9 @@ ALWAYS_INLINE bool monitor_try_enter(Thread *self, Object *object, Ref ref, uint
     HeldLock *top = self->locks_top;
     if (unlikely(top >= self->locks_end))
         return false;
-    uint64_t header = load_relaxed(&object->header);
-    if (likely((header & HEADER_LOCK_MASK) == HEADER_UNLOCKED)) {
-        if (unlikely(!compare_and_swap(&object->header, &header, header | HEADER_THIN)))
+    uint32_t word = load_acquire(lock_word(object));
+    if (likely((word & HEADER_LOCK_MASK) == HEADER_UNLOCKED)) {
+        if (unlikely(!thin_lock_take(self, object, word)))
             return false;
         *top = (HeldLock){ref, frame, false};
     } else if (top[-1].object == ref) { /* A null entry lies below the first. */
@@ -48,9 +78,9 @@ ALWAYS_INLINE bool monitor_try_exit(Thread *self, Object *object, Ref ref)
     if (unlikely(top < self->locks_floor || top->object != ref))
         return false;
     if (!top->recursive) {
-        uint64_t header = load_relaxed(&object->header);
-        if (likely(header & HEADER_THIN)) {
-            if (unlikely(!compare_and_swap(&object->header, &header, header - HEADER_THIN)))
+        uint32_t word = load_relaxed(lock_word(object));
+        if (likely(word & HEADER_THIN)) {
+            if (unlikely(!thin_lock_give_up(self, object, word)))
                 return false;
         } else {
             Monitor *monitor = monitor_if_cached(self, ref);

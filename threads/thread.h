@@ -47,6 +47,7 @@ struct Thread {
     const Instruction *pc; /* The instruction that `frame` is executing. */
     HeldLock *locks, *locks_top, *locks_end;
     HeldLock *locks_floor;              /* See threads/thin_lock.h. */
+    uint32_t lock_swaps;                /* See threads/sole_locker.h. */
     Ref *roots, *roots_top, *roots_end; /* The cells of handles, which never move. */
     char *stack_base, *stack_low;       /* STACK_RESERVE bytes below `stack_low` are usable too. */
     char *c_stack_low;                  /* Calling Java with the C stack below this overflows. */

@@ -61,6 +61,7 @@ void monitor_enter_or_unmount(Thread *self, Handle object)
 {
     VirtualWaiter *waiter = NULL;
     if (may_unmount(self)) {
+        sole_locker_settle(self);
         if (spin_to_enter(self, object))
             return;
         Slot *below_operands = (Slot *)((char *)self->frame - frame_code(self->frame)->operand_bytes) - 1;

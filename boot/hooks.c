@@ -13,6 +13,7 @@
 #include "natives/natives.h"
 #include "natives/vm/exit.h"
 #include "runtime/calls.h"
+#include "runtime/compiler/compiler.h"
 #include "runtime/exceptions.h"
 #include "runtime/intern.h"
 #include "runtime/interpreter/instruction_profile.h"
@@ -39,6 +40,7 @@ static void sweep_weak_roots(bool full, WeakResolver *resolve, void *context)
 {
     intern_table_sweep(full, resolve, context);
     jni_sweep_weak_globals(resolve, context);
+    compiler_sweep(full, resolve, context);
     if (!explore_is_wanted()) /* It keeps nothing until the last collection is over. */
         lab_sweep(full, resolve, context);
     inspect_sweep(full, resolve, context);
@@ -79,6 +81,7 @@ static void wrap_not_found(Thread *self, const Symbol *name)
 static void class_unloading(Class *klass)
 {
     natives_class_unloading(klass);
+    compiler_class_unloading(klass);
 }
 
 const LoaderHooks loading_hooks = {
@@ -100,6 +103,8 @@ static void before_exit(Thread *self)
     diagnostics_report_at_exit(self);
     statistics_report(self);
     instruction_profile_write();
+    if (options.DumpPerfMapAtExit)
+ compiler_write_perf_map();
 }
 
 void hooks_install(void)

@@ -14,6 +14,7 @@
 #include "natives/natives.h"
 #include "natives/vm/signals.h"
 #include "runtime/calls.h"
+#include "runtime/compiler/compiler.h"
 #include "runtime/exceptions.h"
 #include "runtime/initialize.h"
 #include "runtime/intern.h"
@@ -207,6 +208,7 @@ Thread *vm_start(JavaVM *java_vm)
         boot_modules(self);
     start_services(self);
     log_step("Start the services");
+    compiler_enable();
     if (explore_is_wanted())
         explore_vm_started(self);
     return self;

@@ -4,6 +4,7 @@
 #include "core/probes.h"
 #include "gc/heap.h"
 #include "loader/loader.h"
+#include "runtime/compiler/compiled.h"
 #include "runtime/dispatch.h"
 #include "runtime/initialize.h"
 #include "runtime/interpreter/interpreter.h"
@@ -65,9 +66,11 @@ Slot call_method(Thread *self, Method *method, const Argument *arguments)
     self->frame = frame;
     self->pc = code->instructions;
     PROBE(frame_entered, self);
+    self->must_leave_code = false;
     interpreter_run(self);
     self->frame = caller;
     self->pc = caller_pc;
+    self->must_leave_code = caller != NULL && frame_is_compiled(caller) && compiled_is_invalid(frame_code(caller));
     return error_pending(self) || method->result_type == TYPE_VOID ? NO_VALUE : *first_operand;
 }
 

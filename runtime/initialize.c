@@ -14,6 +14,7 @@
 #include "loader/anchors.h"
 #include "loader/loader.h"
 #include "runtime/calls.h"
+#include "runtime/compiler/assumptions.h"
 #include "runtime/exceptions.h"
 #include "runtime/fill.h"
 #include "runtime/resolve.h"
@@ -177,6 +178,7 @@ static bool initialize(Thread *self, Class *klass)
     if (outcome != CLAIM_WON)
         return outcome == CLAIM_NEEDLESS;
 
+    assumptions_admit_class(self, klass);
     if (assign_constant_fields(self, klass) && initialize_supertypes(self, klass) &&
         run_initializer(self, klass)) {
         finish(self, klass, CLASS_INITIALIZED);

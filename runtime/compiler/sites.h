@@ -39,5 +39,74 @@ uint32_t sites_add(Sites *sites, const SiteReport *report);
 /* For a generator that settles its offsets late. */
 void sites_move(Sites *sites, uint32_t site, uint32_t offset, uint32_t landing);
 
+/* ---- What is kept of them */
+
+/* States are stored as 16-bit words, and equal ones only once. A frame is a StoredFrame and then a StoredValue for
+ * each of its `values`. The objects are a count, and for each a StoredObject with its StoredFields. */
+typedef uint16_t StoredValue;
+
+enum {
+    STORED_NOTHING = 0,
+    STORED_NUMBER = 0 << 14,    /* At the position before this index. */
+    STORED_REFERENCE = 1 << 14, /* At this position. */
+    STORED_CONSTANT = 2 << 14,
+    STORED_OBJECT = 3 << 14,
+    STORED_INDEX = (1 << 14) - 1,
+};
+
+typedef struct __attribute__((packed, aligned(2))) StoredFrame {
+    uint32_t caller; /* The index of its first word, or 0. */
+    Origin origin;
+    uint16_t resumption, locals, operands, locks;
+    StoredValue values[];
+} StoredFrame;
+
+typedef struct __attribute__((packed, aligned(2))) StoredField {
+    uint32_t offset;
+    uint16_t type;
+    StoredValue value;
+} StoredField;
+
+typedef struct __attribute__((packed, aligned(2))) StoredObject {
+    uint32_t klass; /* As an offset from `vm`. */
+    int32_t length;
+    StoredValue box_cache;
+    uint16_t field_count;
+    StoredField fields[];
+} StoredObject;
+
+typedef struct StoredConstant {
+    int64_t bits;
+    bool is_cell; /* Then `bits` is its index. */
+} StoredConstant;
+
+typedef struct SiteDetail {
+    uint32_t frame, objects; /* The index of the first word, or 0. */
+    uint32_t landing : 28;
+    uint32_t kind : 3;
+    uint32_t has_handlers : 1; /* One of its frames is inside a `try`. */
+} SiteDetail;
+
+/* Sorted by offset, like the `info` of the Code. */
+typedef struct SiteTable {
+    uint32_t count;
+    const uint32_t *offsets;
+    const SiteDetail *details;
+    const uint16_t *words;
+    const StoredConstant *constants;
+} SiteTable;
+
+Sites *sites_new(IrGraph *graph);
+void sites_free(Sites *sites);
+
+/* Whether some index did not fit its word. */
+bool sites_overflowed(const Sites *sites);
+
+/* Copies them into `arena`, and sets the maps of `code`. Returns the bytes that this took. */
+size_t sites_keep(Sites *sites, Arena *arena, Code *code, SiteTable *table);
+
+/* `pc` is one of the sites of compiled code. */
+const SiteDetail *site_at(const Code *code, const void *pc);
+
 /* Whether installed code has a SITE_RAW_ACCESS at `pc`. `code_offset` is its Frame.code. Signal-safe. */
 bool site_is_raw_access(uint32_t code_offset, const void *pc);

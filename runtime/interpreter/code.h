@@ -12,6 +12,8 @@ typedef enum Tier {
     TIER_EXACT,     /* One instruction for each bytecode. It is never replaced. */
     TIER_PROFILING, /* Operands name locals directly, and blocks are counted. */
     TIER_OPTIMIZED, /* Also inlined, laid out by the counts, and fused. */
+    TIER_BRIDGE,    /* Between interpreted and compiled frames: see runtime/compiler/transfer.h. */
+    TIER_COMPILED,  /* Machine code. Its `info` is of its sites, and a PC is the address of one. */
 } Tier;
 
 /* The method itself, which is scope 0, or one that is inlined into it. */
@@ -58,6 +60,8 @@ struct Code {
     const Scope *scopes;
     const Entry *entries; /* Sorted. */
     const uint32_t *large_maps;
+    const uint32_t *resumptions; /* By bci, in the translation that compiled frames fall back to. */
+    struct Compiled *compiled;
     uint64_t *tallies; /* For -XX:InstructionProfile. */
     Instruction instructions[];
 };
@@ -95,8 +99,31 @@ ALWAYS_INLINE Frame *frame_caller(const Frame *frame)
     return frame->caller_distance == 0 ? NULL : (Frame *)((char *)frame + frame->caller_distance);
 }
 
+/* Whether the program knows nothing of the frame. */
+ALWAYS_INLINE bool frame_is_hidden(const Frame *frame)
+{
+    return frame_is_entry(frame) || frame_code(frame)->tier == TIER_BRIDGE;
+}
+
+ALWAYS_INLINE bool frame_is_compiled(const Frame *frame)
+{
+    return !frame_is_entry(frame) && frame_code(frame)->tier == TIER_COMPILED;
+}
+
+/* Whether the frame's `caller_pc` is an Instruction, and not machine code. It is no entry frame. */
+ALWAYS_INLINE bool frame_returns_to_interpreter(const Frame *frame)
+{
+    const Code *code = frame_code(frame);
+    return code->tier < TIER_BRIDGE || (code->tier == TIER_BRIDGE && code->info[0].operation == OP_call_machine);
+}
+
+/* The part of code_info() for bridges and compiled code. */
+InstructionInfo *code_info_of_machine(const Code *code, const void *pc);
+
 ALWAYS_INLINE InstructionInfo *code_info(const Code *code, const Instruction *pc)
 {
+    if (code->tier >= TIER_BRIDGE)
+        return code_info_of_machine(code, pc);
     return &code->info[pc - code->instructions];
 }
 

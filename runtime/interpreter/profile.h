@@ -13,7 +13,7 @@ typedef enum CallKind {
     CALL_PRIMITIVE, /* invokeBasic and linkTo*. */
 } CallKind;
 
-#define PROFILED_RECEIVERS 2
+#define PROFILED_RECEIVERS 4
 
 /* One invoke instruction. The first fields are set once, under LOCK_CODE, before it is marked as linked. */
 typedef struct CallSite {
@@ -30,6 +30,16 @@ typedef struct CallSite {
 } CallSite;
 
 typedef struct MethodProfile {
+    Code *interpreted; /* The newest translation, once it is not the first or the method is compiled. */
+    struct CompilerRecord *compiler;
+    uint64_t wide_arguments; /* A bit for each argument that takes two slots, among the first 64. */
+    int32_t heat;            /* Calls and loop turns. */
+    uint16_t block_count;
+    uint8_t intrinsic; /* For the compiler. */
+    bool is_settled;
+
+    /* Optimised code counts only the blocks that were cold, which skews these. So a copy of them follows, which
+     * is made before the first such translation. */
     uint32_t *block_counts;
     uint8_t *linked; /* A bit for each bci. */
     CallSite *sites; /* By bci. */
@@ -37,6 +47,11 @@ typedef struct MethodProfile {
     uint16_t binding; /* See runtime/bindings.h. */
     bool inlinable;   /* It has no loop, handler, subroutine or monitor. */
 } MethodProfile;
+
+static inline uint32_t *profile_settled_counts(const MethodProfile *profile)
+{
+    return profile->block_counts + profile->block_count;
+}
 
 static inline bool profile_is_linked(const MethodProfile *profile, int32_t bci)
 {

@@ -6,6 +6,8 @@
 #include "loader/loader.h"
 #include "runtime/arrays.h"
 #include "runtime/calls.h"
+#include "runtime/compiler/compiler.h"
+#include "runtime/compiler/transfer.h"
 #include "runtime/continuations/monitors.h"
 #include "runtime/dispatch.h"
 #include "runtime/initialize.h"
@@ -37,25 +39,21 @@ static bool check_nonnull(Thread *self, int index)
     return false;
 }
 
-static void explain_element(Thread *self, int array_slot)
+void throw_bad_index(Thread *self, int32_t index, int32_t length)
 {
-    if (!check_nonnull(self, array_slot))
-        return;
-    int32_t index = slot(self, self->pc->x)->i, length = array_length(object_in(self, array_slot));
-    if (index < 0 || index >= length) {
-        throw_new(self, ERROR_ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d", index,
-                  length);
-        return;
-    }
+    throw_new(self, ERROR_ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d", index, length);
+}
+
+void throw_bad_store(Thread *self, const Class *stored)
+{
     Text name = {0};
-    class_print_name(&name, object_class(object_in(self, self->pc->b)));
+    class_print_name(&name, stored);
     throw_new(self, ERROR_ArrayStoreException, "%s", text_chars(&name));
     text_release(&name);
 }
 
-static void explain_cast(Thread *self)
+void throw_bad_cast(Thread *self, const Class *actual, const Class *wanted)
 {
-    const Class *actual = object_class(object_in(self, self->pc->b)), *wanted = instruction_address(self->pc);
     Text message = {0};
     text_printf(&message, "class ");
     class_print_name(&message, actual);
@@ -65,6 +63,22 @@ static void explain_cast(Thread *self)
     class_print_origins(self, &message, actual, wanted);
     throw_new(self, ERROR_ClassCastException, "%s)", text_chars(&message));
     text_release(&message);
+}
+
+void throw_zero_divisor(Thread *self)
+{
+    throw_new(self, ERROR_ArithmeticException, "/ by zero");
+}
+
+static void explain_element(Thread *self, int array_slot)
+{
+    if (!check_nonnull(self, array_slot))
+        return;
+    int32_t index = slot(self, self->pc->x)->i, length = array_length(object_in(self, array_slot));
+    if (index < 0 || index >= length)
+        throw_bad_index(self, index, length);
+    else
+        throw_bad_store(self, object_class(object_in(self, self->pc->b)));
 }
 
 bool instruction_check_secondary(const Instruction *instruction, const Class *klass)
@@ -119,7 +133,7 @@ static void complete_instruction(Thread *self, Operation operation)
     case OP_irem:
     case OP_ldiv:
     case OP_lrem:
-        throw_new(self, ERROR_ArithmeticException, "/ by zero");
+        throw_zero_divisor(self);
         break;
     case OP_get_8 ... OP_put_any:
     case OP_watch_get_32 ... OP_watch_put_reference:
@@ -150,7 +164,7 @@ static void complete_instruction(Thread *self, Operation operation)
         set_result(self, slot_of_object(allocate(self, operation)));
         break;
     case OP_check_cast:
-        explain_cast(self);
+        throw_bad_cast(self, object_class(object_in(self, pc->b)), instruction_address(pc));
         break;
     case OP_require_initialized:
     case OP_watch_class:
@@ -183,7 +197,9 @@ static void complete_instruction(Thread *self, Operation operation)
         if (check_nonnull(self, pc->b))
             throw_object(self, object_in(self, pc->b));
         break;
-    case OP_count:
+    case OP_heat:
+ break;
+ case OP_count:
         tiers_count_reached(self);
         break;
     default:
@@ -200,6 +216,12 @@ void slow_path(Thread *self)
         slow_path_call(self, operation);
         return;
     }
+    if (operation == OP_call_machine || operation == OP_return_to_machine) {
+        (operation == OP_call_machine ? transfer_call : transfer_return)(self);
+        return;
+    }
+    if (operation == OP_heat && compiler_notice_heat(self))
+        return;
     complete_instruction(self, operation);
     if (!error_pending(self))
         self->pc++;

@@ -29,8 +29,7 @@ void profile_record_receiver(CallSite *site, const Class *receiver)
     bump(&site->other_count);
 }
 
-/* Sends later calls, and the frames that are in its loops, to the method's new code. */
-static void supersede(Code *code)
+void tiers_supersede(Code *code)
 {
     store_relaxed(&code->checked_bytes, INTPTR_MAX);
     if (code->tier == TIER_OPTIMIZED)
@@ -51,14 +50,23 @@ void tiers_count_reached(Thread *self)
     if (better == NULL)
         return;
     lock_acquire(LOCK_CODE);
-    store_release(&code->method->code, better);
-    supersede(code);
+    store_release(&code->method->profile->interpreted, better);
+    if (code->method->code->tier != TIER_BRIDGE)
+        store_release(&code->method->code, better);
+    tiers_supersede(code);
     lock_release(LOCK_CODE);
+}
+
+Code *tiers_newest(const Method *method)
+{
+    /* A method's bridge is installed only after `interpreted` is set. */
+    Code *entered = load_acquire(&method->code);
+    return entered->tier == TIER_BRIDGE ? load_acquire(&method->profile->interpreted) : entered;
 }
 
 void tiers_migrate(Thread *self)
 {
-    const Code *old = frame_code(self->frame), *newest = load_acquire(&old->method->code);
+    const Code *old = frame_code(self->frame), *newest = tiers_newest(old->method);
     if ((char *)self->frame - newest->operand_bytes < self->stack_low)
         return;
     for (const Entry *entry = old->entries; entry < old->entries + old->entry_count; entry++) {

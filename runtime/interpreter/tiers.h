@@ -15,6 +15,12 @@
 /* The last translation has no counters. */
 #define LAST_GENERATION 5
 
+/* The best translation of a method that has one, even if calls now go to compiled code. */
+Code *tiers_newest(const Method *method);
+
+/* Sends later calls, and the frames that are in its loops, to the method's newest code. */
+void tiers_supersede(Code *code);
+
 /* These act on the thread's newest frame. No GC. */
 void tiers_count_reached(Thread *self);
 void tiers_migrate(Thread *self);

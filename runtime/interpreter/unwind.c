@@ -1,8 +1,9 @@
 /* runtime/interpreter/unwind.c: finding the handler of an exception (JVMS 2.10), and dropping the frames that
- * have none (JVMS 2.6.5). A method with handlers is never inlined, so only whole frames are searched. */
+ * have none (JVMS 2.6.5). The translator inlines no method with handlers, so only whole frames are searched. */
 #include "core/log.h"
 #include "core/probes.h"
 #include "gc/access.h"
+#include "runtime/compiler/transfer.h"
 #include "runtime/exceptions.h"
 #include "runtime/interpreter/interpreter.h"
 #include "runtime/interpreter/slow_path.h"
@@ -20,7 +21,7 @@ static COLD void log_event(Thread *self, const Object *exception, const char *ev
         text_printf(&text, ": ");
         string_print(self, &text, message);
     }
-    text_printf(&text, "> %s interpreter method <", event);
+    text_printf(&text, "> %s %s method <", event, frame_is_compiled(self->frame) ? "compiled" : "interpreter");
     method_print(&text, method);
     log_write(LOG_EXCEPTIONS, LEVEL_INFO, "%s> at bci %u", text_chars(&text), bci);
     text_release(&text);
@@ -49,7 +50,17 @@ static unsigned outermost_bci(const Code *code, const InstructionInfo *info)
 
 static const Instruction *find_handler(Thread *self, Handle exception)
 {
+    /* A compiled frame catches the exception itself, has no handler, or turns into interpreted ones. */
+    if (frame_is_compiled(self->frame)) {
+        if (log_enabled(LOG_EXCEPTIONS, LEVEL_INFO))
+            log_throw(self, handle_get(exception), frame_code(self->frame), code_info(frame_code(self->frame), self->pc));
+        const Instruction *landing = transfer_catch(self, exception);
+        if (landing != NULL)
+            return landing;
+    }
     const Code *code = frame_code(self->frame);
+    if (code->tier >= TIER_BRIDGE)
+        return NULL;
     const InstructionInfo *info = code_info(code, self->pc);
     const Method *method = code->method;
     unsigned bci = outermost_bci(code, info);
@@ -82,7 +93,7 @@ static void release_monitors(Thread *self, Handle exception)
     unsigned expected = (frame_code(self->frame)->method->access & ACC_SYNCHRONIZED) != 0, released = 0;
     for (; frame_holds_monitor(self, self->frame); released++)
         monitor_exit(self, ref_decode(self->locks_top[-1].object));
-    if (released > expected) {
+    if (released > expected && !frame_is_compiled(self->frame)) {
         throw_plain(self, ERROR_IllegalMonitorStateException);
         handle_set(exception, exception_take(self));
     }
@@ -111,6 +122,8 @@ bool slow_path_unwind(Thread *self)
         self->frame = frame_caller(self->frame);
         if (frame_is_entry(self->frame))
             break;
+        if (frame_code(self->frame)->tier >= TIER_BRIDGE)
+            continue;
         clear_arguments(self);
         if (code_info(frame_code(self->frame), self->pc)->operation == OP_call_trampoline) {
             throw_object(self, handle_get(exception));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/probes.h"
+#include "runtime/compiler/compiler.h"
 #include "runtime/interpreter/operations/arithmetic.h"
 #include "threads/monitor.h"
 #include "threads/safepoint.h"
@@ -122,6 +123,23 @@ DEFINE_OPERATION(count)
     uint32_t *counter = instruction_address(r->pc), count = load_relaxed(counter) + 1;
     store_relaxed(counter, count);
     return unlikely(count >= (uint32_t)load_relaxed(&r->pc->x)) ? SLOW : NEXT;
+}
+
+DEFINE_OPERATION(heat)
+{
+    int32_t *heat = instruction_address(r->pc), raised = load_relaxed(heat) + 1;
+    store_relaxed(heat, raised);
+    return unlikely(raised >= compiler_heat_limit) ? SLOW : NEXT;
+}
+
+DEFINE_OPERATION(call_machine)
+{
+    return SLOW;
+}
+
+DEFINE_OPERATION(return_to_machine)
+{
+    return SLOW;
 }
 
 ALWAYS_INLINE void tally_instruction(const Registers *r)

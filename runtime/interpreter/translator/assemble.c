@@ -56,6 +56,8 @@ static void assemble_instructions(const Translator *t, Code *code, Arena *arena)
 {
     uint32_t index = 0;
     Accumulated held = {0};
+    uint32_t *resumptions = t->resumes ? arena_allocate(arena, sizeof(uint32_t) * t->method->bytecode_length) : NULL;
+    code->resumptions = resumptions;
     for (size_t place = 0; place < t->layout.count; place++) {
         const Run *run = t->layout.items[place];
         if (run->is_target)
@@ -63,7 +65,9 @@ static void assemble_instructions(const Translator *t, Code *code, Arena *arena)
         for (Node *node = run->first; node != NULL; node = node->next, index++) {
             if (t->tier == TIER_OPTIMIZED)
                 choose_source(node, &held);
-            if (node->target != NULL)
+            if (resumptions != NULL && node->resumes)
+ resumptions[node->info.bci] = index;
+ if (node->target != NULL)
                 node->plan.y = distance_to(node->target, index);
             if (node->cases != NULL)
                 node->plan.address = assemble_switch(arena, node->cases, index);

@@ -1,5 +1,6 @@
 /* runtime/interpreter/translator/blocks.c: translating the blocks of one method, in the bytecode's order. */
 #include "core/options.h"
+#include "runtime/compiler/compiler.h"
 #include "runtime/interpreter/tiers.h"
 #include "runtime/interpreter/translator/translator.h"
 
@@ -22,7 +23,7 @@ bool block_is_rare(const Translator *t, const Block *block)
 
 bool keeps_profiling(const Translator *t)
 {
-    return t->tier != TIER_EXACT && t->activation->block_is_cold && t->generation < LAST_GENERATION;
+    return (t->tier != TIER_EXACT || t->resumes) && t->activation->block_is_cold && t->generation < LAST_GENERATION;
 }
 
 /* Parameters that are never written keep what is known of them, and may stay where the caller had them. */
@@ -63,9 +64,23 @@ static void emit_counter(Translator *t, const Block *block)
         t->activation->block_count + ((uint64_t)options.RetranslateThreshold << (2 * t->generation));
     emit_plan(t,
               (Plan){.operation = OP_count,
-                     .x = (int64_t)MIN_OF(limit, UINT32_MAX),
+                     .x = t->resumes ? UINT32_MAX : (int64_t)MIN_OF(limit, UINT32_MAX),
                      .address = counter_of(t, block)},
               0, 0);
+}
+
+void emit_heat(Translator *t, bool in_loop)
+{
+    if (t->tier != TIER_EXACT && compiler_wants_heat())
+        emit_plan(t, (Plan){.operation = OP_heat, .x = in_loop, .address = &t->method->profile->heat}, 0, 0);
+}
+
+static void settle_counts(MethodProfile *profile)
+{
+    if (load_relaxed(&profile->is_settled) || exchange(&profile->is_settled, true))
+        return;
+    for (unsigned ordinal = 0; ordinal < profile->block_count; ordinal++)
+        store_relaxed(&profile_settled_counts(profile)[ordinal], load_relaxed(&profile->block_counts[ordinal]));
 }
 
 /* The types are those of every position: the locals, and then the operand stack. */
@@ -103,6 +118,8 @@ static void translate_block(Translator *t, Block *block, bool in_order)
         }
     }
     reach_handlers(t, block);
+    if (block->is_loop && block->depth == 0)
+        emit_heat(t, true);
     if (keeps_profiling(t))
         emit_counter(t, block);
 
@@ -114,7 +131,9 @@ static void translate_block(Translator *t, Block *block, bool in_order)
         bytecode_decode(activation->method, bci, &activation->bytecode);
         if (t->tier == TIER_EXACT && steps_are_watched(activation->method))
             emit_step(t);
-        if (t->tier == TIER_EXACT && activation->bytecode.opcode == BC_goto)
+        if (t->resumes)
+            emit_operation(t, OP_nop, 0, 0, 0)->resumes = true;
+        else if (t->tier == TIER_EXACT && activation->bytecode.opcode == BC_goto)
             emit_operation(t, OP_nop, 0, 0, 0);
         const Node *before = t->run->last;
         translate_bytecode(t);
@@ -130,6 +149,8 @@ void translate_blocks(Translator *t)
     Activation *activation = t->activation;
     const Flow *flow = &activation->flow;
     Block *first = flow->subroutines[0].blocks[0];
+    if (t->tier == TIER_OPTIMIZED)
+        settle_counts(activation->method->profile);
     if (activation->caller == NULL)
         jump_to_block(t, first);
     else

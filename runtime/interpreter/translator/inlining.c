@@ -185,16 +185,21 @@ static int choose_guards(const CallSite *site, Guard *guards)
     }
 
     /* Subclasses that all inherit one method need only one guard. */
-    if (site->kind == CALL_VIRTUAL && seen[0].target != NULL && seen[0].target == seen[1].target &&
-        site->target->vtable_index <= INT16_MAX) {
+    bool is_inherited = seen[0].target != NULL && seen[1].receiver != NULL;
+    for (int rank = 1; rank < PROFILED_RECEIVERS; rank++)
+        is_inherited &= seen[rank].receiver == NULL || seen[rank].target == seen[0].target;
+    if (site->kind == CALL_VIRTUAL && is_inherited && site->target->vtable_index <= INT16_MAX) {
         guards[0] = (Guard){NULL, seen[0].target};
         return 1;
     }
     int count = 0;
     for (int turn = 0; turn < PROFILED_RECEIVERS; turn++) {
-        int rank = counts[1] > counts[0] ? 1 - turn : turn;
-        if (seen[rank].target != NULL && counts[rank] * 100 >= total * LEAST_SHARE)
+        int rank = 0;
+        for (int other = 1; other < PROFILED_RECEIVERS; other++)
+            rank = counts[other] > counts[rank] ? other : rank;
+        if (seen[rank].target != NULL && counts[rank] != 0 && counts[rank] * 100 >= total * LEAST_SHARE)
             guards[count++] = seen[rank];
+        counts[rank] = 0;
     }
     return count;
 }

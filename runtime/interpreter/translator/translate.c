@@ -25,16 +25,26 @@ static bool is_inlinable(const Method *method, const Flow *flow)
            !returns_are_watched(method) && !steps_are_watched(method);
 }
 
+static uint64_t find_wide_arguments(const Method *method)
+{
+    uint64_t wide = 0, bit = (method->access & ACC_STATIC) != 0 ? 1 : 2;
+    for (const char *type = method->descriptor->text + 1; *type != ')'; type = descriptor_skip(type), bit <<= 1)
+        wide |= *type == 'J' || *type == 'D' ? bit : 0;
+    return wide;
+}
+
 static void create_profile(Method *method, uint16_t binding, const Flow *flow)
 {
     size_t site_bytes = sizeof(CallSite) * flow->call_count,
-           count_bytes = sizeof(uint32_t) * flow->block_count;
+           count_bytes = 2 * sizeof(uint32_t) * flow->block_count;
     ClassSpace *space = method->holder->space;
     MethodProfile *profile = arena_allocate(&space->state, sizeof(MethodProfile) + site_bytes + count_bytes +
                                                                method->bytecode_length / 8U + 1);
     profile->sites = (CallSite *)(profile + 1);
     profile->block_counts = (uint32_t *)(profile->sites + flow->call_count);
-    profile->linked = (uint8_t *)(profile->block_counts + flow->block_count);
+    profile->block_count = flow->block_count;
+    profile->linked = (uint8_t *)profile->block_counts + count_bytes;
+    profile->wide_arguments = find_wide_arguments(method);
     profile->binding = binding;
     profile->inlinable = flow->method != NULL && is_inlinable(method, flow);
 
@@ -104,6 +114,8 @@ static void print_translation(const Code *code)
 static Code *translate_analyzed(Translator *t, bool runs_bytecode)
 {
     begin_frame(t, runs_bytecode);
+    if (runs_bytecode)
+        emit_heat(t, false);
     if ((t->method->access & ACC_SYNCHRONIZED) != 0)
         enter_method_monitor(t);
     if (runs_bytecode) {
@@ -123,10 +135,10 @@ static Code *translate_analyzed(Translator *t, bool runs_bytecode)
 }
 
 /* Returns NULL if the method is beyond the translator's limits. */
-static Code *translate(Method *method, Tier tier, unsigned generation)
+static Code *translate(Method *method, Tier tier, unsigned generation, bool resumes)
 {
     Activation outermost = {.method = method};
-    Translator t = {.method = method, .tier = tier, .generation = generation, .activation = &outermost};
+    Translator t = {.method = method, .tier = tier, .generation = generation, .resumes = resumes, .activation = &outermost};
     const MethodProfile *profile = load_acquire(&method->profile);
     uint16_t binding = profile != NULL ? profile->binding : binding_find(method);
     bool runs_bytecode = method->bytecode != NULL && (binding == 0 || bindings[binding].shortcut != NULL);
@@ -150,7 +162,7 @@ Code *translate_first(Thread *self, Method *method)
 {
     PROBE(first_translation, self, method);
     bool is_exact = options.ExactTranslation || steps_are_watched(method);
-    Code *code = translate(method, is_exact ? TIER_EXACT : TIER_PROFILING, 0);
+    Code *code = translate(method, is_exact ? TIER_EXACT : TIER_PROFILING, 0, false);
     if (code == NULL) {
         Text name = {0};
         method_print(&name, method);
@@ -165,5 +177,10 @@ Code *translate_first(Thread *self, Method *method)
 
 Code *translate_optimized(Method *method, unsigned generation)
 {
-    return translate(method, TIER_OPTIMIZED, generation);
+    return translate(method, TIER_OPTIMIZED, generation, false);
+}
+
+Code *translate_resuming(Method *method)
+{
+    return translate(method, TIER_EXACT, 0, true);
 }

@@ -8,3 +8,6 @@ Code *translate_first(Thread *self, Method *method);
 
 /* Returns NULL if the method should keep the code it has. */
 Code *translate_optimized(Method *method, unsigned generation);
+
+/* An exact translation that profiles, and has `resumptions`. The method has been translated before. No GC. */
+Code *translate_resuming(Method *method);

@@ -43,6 +43,7 @@ typedef struct SwitchPlan {
 typedef struct Node {
     Plan plan;
     int16_t a, b;
+    bool resumes; /* A frame that leaves compiled code before this bytecode goes on here. */
     bool b_dies; /* Nothing reads slot b afterwards. */
     InstructionInfo info;
     Run *target; /* Of a branch or a goto. */
@@ -104,6 +105,7 @@ typedef struct Translator {
     Method *method;
     Tier tier;
     unsigned generation;
+    bool resumes; /* See translate_resuming(). */
     Activation *activation;
     int inlined_bytes;
 
@@ -170,6 +172,7 @@ void node_remove(Run *run, Node *node);
 
 /* blocks.c and bytecodes.c */
 void translate_blocks(Translator *t);
+void emit_heat(Translator *t, bool in_loop);
 void translate_bytecode(Translator *t);
 void translate_return(Translator *t, JavaType type);
 bool block_is_rare(const Translator *t, const Block *block);

@@ -1,0 +1,228 @@
+/* runtime/compiler/compiled.c: the list of all compiled code, and its life from installation to unloading. */
+#include "runtime/compiler/compiled.h"
+
+#include "core/lock.h"
+#include "core/options.h"
+#include "core/output.h"
+#include "gc/heap.h"
+#include "runtime/compiler/compiler.h"
+#include "runtime/compiler/transfer.h"
+#include "runtime/interpreter/tiers.h"
+
+#include <fcntl.h>
+#include <stdarg.h>
+#include <unistd.h>
+
+typedef VECTOR(Compiled *) CompiledList;
+
+static CompiledList everything;
+static CompiledList naming_young; /* Those with a cell that a young collection may have to change. */
+
+CompilerRecord *record_of(Method *method)
+{
+    CompilerRecord *record = load_acquire(&method->profile->compiler);
+    if (record != NULL)
+        return record;
+    CompilerRecord *made =
+        arena_allocate(&method->holder->space->state, sizeof(CompilerRecord) + method->bytecode_length / 8U + 1);
+    return compare_and_swap(&method->profile->compiler, &record, made) ? made : record;
+}
+
+size_t compiled_count(void)
+{
+    return everything.count;
+}
+
+static void print_name(Text *out, const Method *method, EntryPoint entry)
+{
+    class_print_name(out, method->holder);
+    text_printf(out, "::%s", method->name->text);
+    if (entry.bci != NO_LOOP)
+        text_printf(out, " @ %d", entry.bci);
+}
+
+void compiled_print_event(const Method *method, EntryPoint entry, uint32_t number, const char *format, ...)
+{
+    static int64_t first;
+    if (!options.PrintCompilation)
+        return;
+    int64_t now = clock_real_nanos(), none = 0;
+    compare_and_swap(&first, &none, now);
+
+    char event[160];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(event, sizeof event, format, arguments);
+    va_end(arguments);
+    Text name = {0};
+    print_name(&name, method, entry);
+    output_printf(output_stream(), "%7d %5u %c  %s (%u bytes)   %s\n",
+                  (int)((now - load_relaxed(&first)) / NANOS_PER_MILLI), number, entry.bci == NO_LOOP ? ' ' : '%',
+                  text_chars(&name), method->bytecode_length, event);
+    text_release(&name);
+}
+
+/* A call of superseded code fails its stack check, and is then linked to the method's `code`. */
+static void send_calls_to(Method *method, Code *code)
+{
+    Code *old = method->code;
+    if (old == code)
+        return;
+    store_relaxed(&code->checked_bytes, code->operand_bytes);
+    store_release(&method->code, code);
+    store_relaxed(&old->checked_bytes, INTPTR_MAX);
+}
+
+static void retire_locked(Compiled *compiled)
+{
+    if (compiled->standing != STANDING_CURRENT)
+        return;
+    store_relaxed(&compiled->standing, STANDING_RETIRED);
+    Method *method = compiled->code->method;
+    CompilerRecord *record = method->profile->compiler;
+    if (compiled->entry.bci != NO_LOOP) {
+        Compiled **link = &record->loops;
+        while (*link != compiled)
+            link = &(*link)->next_loop;
+        store_release(link, compiled->next_loop);
+        return;
+    }
+    if (record->current == compiled) {
+        store_release(&record->current, NULL);
+        store_release(&method->machine_entry, 0);
+        send_calls_to(method, method->profile->interpreted);
+    }
+    machine_forbid_entry(&compiled->machine);
+}
+
+void compiled_retire(Compiled *compiled, const char *why)
+{
+    lock_acquire(LOCK_CODE);
+    bool was_current = compiled->standing == STANDING_CURRENT;
+    retire_locked(compiled);
+    lock_release(LOCK_CODE);
+    if (was_current)
+        compiled_print_event(compiled->code->method, compiled->entry, compiled->number, "retired: %s", why);
+}
+
+static bool names_young_object(const Compiled *compiled)
+{
+    for (uint32_t cell = 0; cell < compiled->machine.cell_count; cell++) {
+        if (heap_is_young(compiled->machine.cells[cell]))
+            return true;
+    }
+    return false;
+}
+
+bool compiled_install(Compiled *compiled)
+{
+    if (!assumptions_hold(compiled->assumptions, compiled->assumption_count))
+        return false;
+    Method *method = compiled->code->method;
+    CompilerRecord *record = record_of(method);
+    if (record->gate == NULL)
+        store_release(&record->gate, transfer_make_gate(method));
+
+    lock_acquire(LOCK_CODE);
+    vector_push(&everything, compiled);
+    if (names_young_object(compiled))
+        vector_push(&naming_young, compiled);
+    store_relaxed(&record->loop_notices, 0);
+    if (compiled->entry.bci != NO_LOOP) {
+        compiled->next_loop = record->loops;
+        store_release(&record->loops, compiled);
+    } else {
+        Compiled *replaced = record->current;
+        store_release(&method->profile->interpreted, tiers_newest(method));
+        store_release(&record->current, compiled);
+        store_release(&method->machine_entry, compiled->machine.entry_offset);
+        send_calls_to(method, record->gate);
+        if (replaced != NULL)
+            retire_locked(replaced);
+    }
+    lock_release(LOCK_CODE);
+    return true;
+}
+
+/* A frame that waits for a Java call finds out from its return address, and one that waits for C from this. */
+static void warn_waiting_frame(Thread *thread, void *context)
+{
+    if (thread->frame != NULL && frame_is_compiled(thread->frame) && compiled_is_invalid(frame_code(thread->frame)))
+        thread->must_leave_code = true;
+}
+
+void compiled_invalidate(bool (*is_wrong)(const Compiled *compiled), const char *why)
+{
+    for (size_t index = 0; index < everything.count; index++) {
+        Compiled *compiled = everything.items[index];
+        if (compiled->standing == STANDING_INVALID || !is_wrong(compiled))
+            continue;
+        retire_locked(compiled);
+        store_relaxed(&compiled->standing, STANDING_INVALID);
+        for (uint32_t site = 0; site < compiled->sites.count; site++) {
+            if (compiled->sites.details[site].kind <= SITE_OTHER_CALL)
+                machine_forbid_return(compiled->machine.start + compiled->sites.offsets[site]);
+        }
+        compiled_print_event(compiled->code->method, compiled->entry, compiled->number, "invalid: %s", why);
+    }
+    threads_each(warn_waiting_frame, NULL);
+}
+
+void compiler_sweep(bool full, WeakResolver *resolve, void *context)
+{
+    const CompiledList swept = full ? everything : naming_young;
+    naming_young.count = 0;
+    for (size_t index = 0; index < swept.count; index++) {
+        Compiled *compiled = swept.items[index];
+        for (uint32_t cell = 0; cell < compiled->machine.cell_count; cell++)
+            compiled->machine.cells[cell] = resolve(compiled->machine.cells[cell], context);
+        if (names_young_object(compiled))
+            vector_push(&naming_young, compiled);
+    }
+}
+
+/* Returns how many are left. */
+static size_t drop_code_of(const Class *klass, const CompiledList *list, bool releases)
+{
+    size_t kept = 0;
+    for (size_t index = 0; index < list->count; index++) {
+        Compiled *compiled = list->items[index];
+        if (compiled->code->method->holder != klass) {
+            list->items[kept++] = compiled;
+        } else if (releases) {
+            machine_release(&compiled->machine);
+            metaspace_exempt(-(ptrdiff_t)compiled->footprint);
+        }
+    }
+    return kept;
+}
+
+void compiled_release(const Class *klass)
+{
+    naming_young.count = drop_code_of(klass, &naming_young, false);
+    everything.count = drop_code_of(klass, &everything, true);
+}
+
+bool compiler_write_perf_map(void)
+{
+    Text map = {0};
+    lock_acquire(LOCK_CODE);
+    for (size_t index = 0; index < everything.count; index++) {
+        const Compiled *compiled = everything.items[index];
+        text_printf(&map, "%zx %x ", (size_t)compiled->machine.start, compiled->machine.size);
+        print_name(&map, compiled->code->method, compiled->entry);
+        text_printf(&map, "\n");
+    }
+    lock_release(LOCK_CODE);
+
+    /* perf fixes the name, in a folder where anyone may have left a link. */
+    char path[40];
+    snprintf(path, sizeof path, "/tmp/perf-%d.map", (int)getpid());
+    unlink(path);
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+    bool written = file >= 0 && dprintf(file, "%s", text_chars(&map)) >= 0;
+    if (file >= 0)
+        close(file);
+    text_release(&map);
+    return written;
+}

@@ -1,0 +1,87 @@
+/* runtime/compiler/compiled.h: what the VM keeps about compiled code.
+ *
+ *                 it is replaced, or fails its guards too often          an assumption breaks
+ *     CURRENT  ------------------------------------------------>  RETIRED  ------------------->  INVALID
+ *
+ * Retired code gets no new calls, but its frames go on. A frame of invalid code turns into interpreted frames
+ * as soon as it would run again.
+ *
+ * Owner: the method's ClassSpace, since a frame may be parked anywhere for as long as its class is loaded.
+ * Lock:  LOCK_CODE. */
+#pragma once
+
+#include "runtime/compiler/assumptions.h"
+#include "runtime/compiler/machine.h"
+#include "runtime/interpreter/profile.h"
+
+#define NO_LOOP (-1)
+
+typedef enum Standing { STANDING_CURRENT, STANDING_RETIRED, STANDING_INVALID } Standing;
+
+/* Where compiled code is entered. */
+typedef struct EntryPoint {
+    int32_t bci;   /* NO_LOOP for a call. */
+    uint8_t locks; /* How many monitors the frame holds at a loop. They follow its live locals as arguments. */
+} EntryPoint;
+
+typedef struct Compiled {
+    Code *code;
+    MachineCode machine;
+    SiteTable sites;
+    Assumption *assumptions;
+    uint32_t assumption_count;
+    uint32_t number;      /* For -XX:+PrintCompilation. */
+    int32_t needed_bytes; /* Of stack, from its Frame down. */
+    uint32_t traps;
+    size_t footprint; /* In Metaspace. */
+    uint8_t standing;
+
+    EntryPoint entry;
+    uint8_t loop_local_count;
+    uint16_t *loop_locals; /* Twice the index of each, plus 1 if it has 64 bits. */
+    struct Compiled *next_loop;
+} Compiled;
+
+/* One for each method that has been hot, or has been deoptimised as part of another. */
+typedef struct CompilerRecord {
+    Compiled *current; /* For calls, or NULL. */
+    Compiled *loops;   /* The current ones. */
+    Code *gate;        /* See transfer.h. */
+    Code *resuming;    /* See translate_resuming(). */
+    uint32_t loop_notices;
+    uint16_t recompilations; /* Those that guards have caused. */
+    bool is_queued, loop_is_queued;
+    bool is_refused, loops_are_refused;
+    uint8_t trapped[]; /* A bit for each bci at which a guard has failed. */
+} CompilerRecord;
+
+/* The method has a profile. No GC. */
+CompilerRecord *record_of(Method *method);
+
+static inline bool method_has_trapped(const Method *method, int32_t bci)
+{
+    const CompilerRecord *record = load_acquire(&method->profile->compiler);
+    return record != NULL && (load_relaxed(&record->trapped[bci / 8]) >> (bci % 8) & 1) != 0;
+}
+
+static inline bool compiled_is_invalid(const Code *code)
+{
+    return load_relaxed(&code->compiled->standing) == STANDING_INVALID;
+}
+
+/* Makes the code current, unless one of its assumptions has broken meanwhile. Its cells are filled. No GC. */
+bool compiled_install(Compiled *compiled);
+
+void compiled_retire(Compiled *compiled, const char *why); /* No GC. */
+
+/* Invalidates the code for which `is_wrong` holds. The world must be stopped. */
+void compiled_invalidate(bool (*is_wrong)(const Compiled *compiled), const char *why);
+
+/* Releases the machine code of a class that is being unloaded. */
+void compiled_release(const Class *klass);
+
+size_t compiled_count(void);
+
+/* A line of -XX:+PrintCompilation. */
+void compiled_print_event(const Method *method, EntryPoint entry, uint32_t number, const char *format, ...)
+    PRINTF_LIKE(4, 5);

@@ -1,0 +1,219 @@
+/* runtime/compiler/transfer.c: entering machine code, and dealing with each way in which it comes back. */
+#include "runtime/compiler/transfer.h"
+
+#include "runtime/compiler/deoptimize.h"
+#include "runtime/compiler/queue.h"
+#include "runtime/dispatch.h"
+#include "runtime/interpreter/interpreter.h"
+#include "runtime/interpreter/slow_path.h"
+#include "runtime/interpreter/tiers.h"
+#include "threads/error.h"
+#include "threads/safepoint.h"
+
+/* The outward bridge has a call, which never runs, and a return for each width of result. */
+enum { NARROW_CALL, NARROW_RETURN, WIDE_CALL, WIDE_RETURN, BRIDGE_LENGTH };
+static Code *bridge;
+
+#define FIRST_OPERAND (-1)
+
+static Code *bridge_new(Arena *arena, Method *method, const Operation *operations, uint32_t count)
+{
+    Code *code = arena_allocate(arena, sizeof(Code) + sizeof(Instruction) * count);
+    *code = (Code){.checked_bytes = 2 * sizeof(Frame),
+                   .local_bytes = sizeof(Frame) - sizeof(Slot),
+                   .offset = metadata_offset(code),
+                   .operand_bytes = 2 * sizeof(Frame),
+                   .count = count,
+                   .scope_count = 1,
+                   .tier = TIER_BRIDGE,
+                   .method = method,
+                   .info = arena_allocate(arena, sizeof(InstructionInfo) * count),
+                   .scopes = arena_copy(arena, &(Scope){method, 0, 0}, sizeof(Scope))};
+    for (uint32_t index = 0; index < count; index++) {
+        code->info[index].operation = (uint8_t)operations[index];
+        code->instructions[index] =
+            (Instruction){.handler = unfused_handler(&code->info[index]), .a = FIRST_OPERAND, .b = FIRST_OPERAND};
+    }
+    return code;
+}
+
+void transfer_prepare(void)
+{
+    static const Operation operations[] = {OP_nop, OP_return_to_machine, OP_nop, OP_return_to_machine};
+    bridge = bridge_new(&vm->arena, LOADED_CLASS(Object)->methods, operations, BRIDGE_LENGTH);
+    bridge->instructions[WIDE_RETURN].x = 1;
+}
+
+Code *transfer_make_gate(Method *method)
+{
+    static const Operation operations[] = {OP_call_machine, OP_return};
+    const Code *interpreted = tiers_newest(method);
+    Code *gate = bridge_new(&method->holder->space->state, method, operations, COUNT_OF(operations));
+    gate->local_bytes = interpreted->local_bytes;
+    gate->info[0].roots = interpreted->info[0].roots;
+    gate->large_maps = interpreted->large_maps;
+    return gate;
+}
+
+const Instruction *transfer_bridge_to(Frame *frame, const Method *callee)
+{
+    frame->code = bridge->offset;
+    return &bridge->instructions[type_slots(callee->result_type) == 2 ? WIDE_CALL : NARROW_CALL];
+}
+
+static bool has_room(const Thread *self, const Frame *frame, const Compiled *compiled)
+{
+    return (const char *)frame - compiled->needed_bytes > self->stack_low;
+}
+
+static const Compiled *current_code(const Method *method)
+{
+    const CompilerRecord *record = load_acquire(&method->profile->compiler);
+    return record == NULL ? NULL : load_acquire(&record->current);
+}
+
+/* A direct call that came here need not come again. */
+static void redirect_caller(const Frame *frame, const Compiled *callee)
+{
+    const Code *caller = frame_code(frame_caller(frame));
+    if (caller->tier == TIER_COMPILED && !compiled_is_invalid(caller) &&
+        site_at(caller, frame->caller_pc)->kind == SITE_DIRECT_CALL)
+        machine_redirect_call(frame->caller_pc, callee->machine.start);
+}
+
+/* Makes the call that machine code could not, as the interpreter would. */
+static void call_for_machine(Thread *self, Method *method, bool selects)
+{
+    Frame *caller = self->frame;
+    self->pc = transfer_bridge_to(caller, method);
+    if (selects)
+        method = select_method(self, object_class(slot_object(self->arguments[0])), method);
+    const Code *code = method == NULL ? NULL : method_code(self, method);
+    if (code == NULL)
+        return;
+    Slot *arguments = (Slot *)caller + FIRST_OPERAND;
+    Frame *frame = callee_frame(arguments, code);
+    if (!stack_has_room(self, frame, code))
+        return;
+
+    const Compiled *compiled = current_code(method);
+    if (compiled != NULL)
+        redirect_caller(caller, compiled);
+    uint64_t wide = method->profile->wide_arguments;
+    for (unsigned index = 0, slot = 0; slot < method->argument_slots; index++, slot += 1 + (wide & 1), wide >>= 1)
+        ARGUMENT(arguments, slot) = self->arguments[index];
+    frame_initialize(frame, code, caller, self->pc);
+    self->frame = frame;
+    self->pc = code->instructions;
+    if (safepoint_requested(self))
+        slow_path_poll(self);
+}
+
+static void take_over(Thread *self, Exit exit)
+{
+    Slot value = {.bits = exit.value};
+    switch ((ExitReason)exit.reason) {
+    case EXIT_RETURNED:
+        self->frame = frame_caller(self->frame);
+        ((Slot *)self->frame)[FIRST_OPERAND] = value;
+        self->pc = &frame_code(self->frame)->instructions[1];
+        break;
+    case EXIT_CALL:
+    case EXIT_SELECT:
+        call_for_machine(self, (Method *)(uintptr_t)exit.value, exit.reason == EXIT_SELECT);
+        break;
+    case EXIT_DEOPTIMIZE:
+        queue_notice_trap(frame_code(self->frame), self->pc);
+        deoptimize(self, NO_VALUE);
+        break;
+    case EXIT_INTERRUPTED:
+    case EXIT_INVALID:
+        self->must_leave_code = false;
+        if (!error_pending(self))
+            deoptimize(self, value);
+        break;
+    case EXIT_THROW:
+        throw_object(self, slot_object(value));
+        break;
+    }
+}
+
+/* The newest frame is a gate. */
+static Frame *frame_below_gate(const Thread *self)
+{
+    return (Frame *)((Slot *)self->frame + FIRST_OPERAND) - 1;
+}
+
+static void enter(Thread *self, const Compiled *compiled)
+{
+    Frame *frame = frame_below_gate(self);
+    frame->caller_distance = (int32_t)((char *)self->frame - (char *)frame);
+    take_over(self, machine_call(self, frame, compiled->machine.start));
+}
+
+void transfer_call(Thread *self)
+{
+    const Method *method = frame_code(self->frame)->method;
+    const Compiled *compiled = current_code(method);
+    if (unlikely(compiled == NULL || !has_room(self, frame_below_gate(self), compiled))) {
+        /* Near the end of the stack the interpreter takes over, since it knows who may use the reserve. */
+        const Code *code = tiers_newest(method);
+        if (stack_has_room(self, self->frame, code)) {
+            self->frame->code = code->offset;
+            self->pc = code->instructions;
+        }
+        return;
+    }
+    const Slot *arguments = frame_arguments(self->frame);
+    uint64_t wide = method->profile->wide_arguments;
+    for (unsigned index = 0, slot = 0; slot < method->argument_slots; index++, slot += 1 + (wide & 1), wide >>= 1)
+        self->arguments[index] = (wide & 1) != 0 ? ARGUMENT(arguments, slot) : slot_of_int(ARGUMENT(arguments, slot).i);
+    enter(self, compiled);
+}
+
+void transfer_return(Thread *self)
+{
+    Frame *frame = self->frame;
+    Slot result = ((Slot *)frame)[FIRST_OPERAND];
+    take_over(self, machine_resume(self, &frame->caller_distance, frame->caller_pc,
+                                   self->pc->x != 0 ? result.bits : (uint32_t)result.i));
+}
+
+bool transfer_into_loop(Thread *self, const Compiled *compiled)
+{
+    Frame *frame = frame_below_gate(self);
+    if (!has_room(self, frame, compiled))
+        return false;
+    const Slot *locals = frame_arguments(self->frame);
+    Slot *next = self->arguments;
+    for (unsigned index = 0; index < compiled->loop_local_count; index++) {
+        Slot value = ARGUMENT(locals, compiled->loop_locals[index] / 2);
+        *next++ = compiled->loop_locals[index] % 2 != 0 ? value : slot_of_int(value.i);
+    }
+    for (HeldLock *lock = self->locks_top - compiled->entry.locks; lock < self->locks_top; lock++) {
+        *next++ = (Slot){.bits = lock->object};
+        lock->frame = frame_depth(self, frame);
+    }
+    self->frame->code = compiled->code->method->profile->compiler->gate->offset;
+    enter(self, compiled);
+    return true;
+}
+
+const Instruction *transfer_catch(Thread *self, Handle exception)
+{
+    const Code *code = frame_code(self->frame);
+    const SiteDetail *site = site_at(code, self->pc);
+    if (site->landing == 0 || compiled_is_invalid(code)) {
+        if (site->has_handlers) {
+            queue_notice_trap(code, NULL);
+            deoptimize_to_unwind(self, exception);
+        }
+        return NULL;
+    }
+    self->must_leave_code = false;
+    const MachineCode *machine = &code->compiled->machine;
+    Frame *frame = (Frame *)((char *)self->frame - machine->frame_bytes - offsetof(Frame, caller_distance));
+    frame_initialize(frame, bridge, self->frame, (const Instruction *)(machine->start + site->landing));
+    self->frame = frame;
+    return &bridge->instructions[NARROW_RETURN];
+}

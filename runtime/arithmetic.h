@@ -73,3 +73,9 @@ ALWAYS_INLINE int64_t java_d2l(double value)
         return 0;
     return value > 0 ? INT64_MAX : INT64_MIN;
 }
+
+static inline double java_pow(double base, double exponent)
+{
+    bool undefined = isnan(exponent) || (fabs(base) == 1 && isinf(exponent)); /* C gives 1 for these. */
+    return undefined ? NAN : pow(base, exponent);
+}

@@ -11,7 +11,6 @@
 typedef struct Parser {
     const Option *option; /* The one being applied. */
     bool lenient;
-    bool stress_deoptimization;
     bool warned_of_module_property;
     VECTOR(const char *) patches;
 } Parser;
@@ -370,10 +369,9 @@ static bool stress_collector(Parser *parser, const char *interval, const char *d
     return true;
 }
 
-static bool stress_deoptimization(Parser *parser, const char *value, const char *detail)
+static bool set_code_cache_size(Parser *parser, const char *size, const char *detail)
 {
-    parser->stress_deoptimization = true;
-    return true;
+    return set_flag(parser, "ReservedCodeCacheSize", size) || option_refuse("Invalid maximum code cache size: %s", parser->option->text);
 }
 
 /* ---- Output */
@@ -509,7 +507,7 @@ static const struct Rule {
     {"-Xverify*", set_verification, NULL},
     {"-Xfuture", set_verification, NULL},
     {"-Xstress:gc*", stress_collector, NULL},
-    {"-Xstress:deopt", stress_deoptimization, NULL},
+    {"-Xstress:deopt", stand_for_flag, "+StressDeoptimization"},
 
     {"-Xloggc:*", log_collections_to, NULL},
     {"-Xlog*", configure_log, NULL},
@@ -521,9 +519,9 @@ static const struct Rule {
 
     {"-Xdebug", ignore, NULL},
     {"-Xnoagent", ignore, NULL},
-    {"-Xbatch", ignore, "Heddle has no compiler"},
+    {"-Xbatch", stand_for_flag, "-BackgroundCompilation"},
     {"-Xcheck:jni", ignore, "Heddle has no extra checks of JNI calls"},
-    {"-Xmaxjitcodesize*", ignore, "Heddle has no compiler"},
+    {"-Xmaxjitcodesize*", set_code_cache_size, NULL},
     {"--illegal-access=*", ignore, "support was removed in 17.0"},
     {"-Xbootclasspath:*", refuse_removed, "-Xbootclasspath"},
     {"-Xbootclasspath/p:*", refuse_removed, "-Xbootclasspath/p"},
@@ -602,10 +600,6 @@ static void record_argument(const Option *option)
 
 static bool finish(Parser *parser)
 {
-    if (parser->stress_deoptimization && options.execution_mode != EXECUTE_INTERPRETED)
-        return option_refuse("Unsupported option -Xstress:deopt: Heddle has no compiler");
-    if (options.execution_mode == EXECUTE_COMPILED)
-        vm_warning("Ignoring option -Xcomp; Heddle has no compiler");
     if (options.ManagementServer)
         add_numbered_property(parser, "jdk.management.agent", "jdk.module.addmods");
     if (parser->patches.count > 0) {

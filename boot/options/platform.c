@@ -1,5 +1,6 @@
 /* boot/options/platform.c: which JDK the VM runs on, and the properties that describe the two. */
 #include "boot/options/options.h"
+#include "runtime/compiler/compiler.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -104,6 +105,13 @@ static void describe_paths(void)
         options_set_property("jdk.boot.class.path.append", options.boot_class_path_append);
 }
 
+static const char *mode_name(void)
+{
+    if (!COMPILER_IS_BUILT || options.execution_mode == EXECUTE_INTERPRETED)
+        return "interpreted mode";
+    return options.execution_mode == EXECUTE_COMPILED ? "compiled mode" : "mixed mode";
+}
+
 static void describe_vm(void)
 {
     options_set_property("java.vm.specification.name", "Java Virtual Machine Specification");
@@ -112,7 +120,7 @@ static void describe_vm(void)
     options_set_property("java.vm.name", PACKAGE_NAME);
     options_set_property("java.vm.vendor", PACKAGE_NAME);
     options_set_property("java.vm.version", PACKAGE_VERSION);
-    options_set_property("java.vm.info", "interpreted mode");
+    options_set_property("java.vm.info", mode_name());
     options_set_property("jdk.debug", "release");
 
     if (flag_find("MaxDirectMemorySize")->origin != ORIGIN_DEFAULT)

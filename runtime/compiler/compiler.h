@@ -6,6 +6,13 @@
 
 #include "core/class.h"
 
+/* ThreadSanitizer cannot see what machine code does, and would blame the C code around it. */
+#if defined(HAVE_X86_64_ASSEMBLY) && !defined(__SANITIZE_THREAD__)
+#define COMPILER_IS_BUILT true
+#else
+#define COMPILER_IS_BUILT false
+#endif
+
 /* The `heat` instruction takes its slow path from here up. */
 extern HIDDEN int32_t compiler_heat_limit;
 

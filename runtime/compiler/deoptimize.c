@@ -128,7 +128,7 @@ static const Instruction *resumption_place(const Code *code, const StoredFrame *
          stored->resumption == RESUME_CALLED && later < code->count && code->info[later].bci == stored->origin.bci;
          later++) {
         Operation operation = load_acquire(&code->info[later].operation);
-        if (operation == OP_link || operation_has(operation, IS_CALL))
+        if (operation == OP_link || operation == OP_new_multi_array || operation_has(operation, IS_CALL))
             index = later;
     }
     return &code->instructions[index];

@@ -47,14 +47,12 @@ static CompilerTotals totals;
 /* A boot image's translations serve later runs too. The tools that step or explore need the interpreter. */
 bool compiler_wants_heat(void)
 {
-#if defined(HAVE_X86_64_ASSEMBLY) && !defined(__SANITIZE_THREAD__)
+    if (!COMPILER_IS_BUILT)
+        return false;
     return options.DumpSharedSpaces ||
            (options.execution_mode != EXECUTE_INTERPRETED && !options.ExactTranslation &&
             options.InstructionProfile == NULL && probes.watches_steps == NULL &&
             probes.run_state_changing == NULL && !probes.wants_frame_slot);
-#else
-    return false;
-#endif
 }
 
 void compiler_enable(void)

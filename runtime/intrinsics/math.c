@@ -1,5 +1,6 @@
 /* runtime/intrinsics/math.c: Math, and the bits of numbers. StrictMath stays with the JDK's fdlibm, whose
  * exact results it promises; Math promises only an error below one ulp, which the C library keeps. */
+#include "runtime/arithmetic.h"
 #include "runtime/intrinsics/intrinsics.h"
 
 #include <math.h>
@@ -22,10 +23,7 @@ OF_DOUBLE(fabs)
 
 static Slot math_pow(Thread *self, Slot *arguments)
 {
-    double base = ARGUMENT(arguments, 0).d, exponent = ARGUMENT(arguments, 2).d;
-    /* C gives 1 for these. */
-    bool undefined = isnan(exponent) || (fabs(base) == 1 && isinf(exponent));
-    return slot_of_double(undefined ? NAN : pow(base, exponent));
+    return slot_of_double(java_pow(ARGUMENT(arguments, 0).d, ARGUMENT(arguments, 2).d));
 }
 
 static Slot math_fma(Thread *self, Slot *arguments)

@@ -1,0 +1,324 @@
+/* runtime/compiler/build/calls.c: finding what a call may reach: by types, by the classes that exist, by the
+ * profile, or through a constant method handle. */
+#include "loader/anchors.h"
+#include "runtime/bindings.h"
+#include "runtime/compiler/build/builder.h"
+#include "runtime/dispatch.h"
+#include "runtime/interpreter/operations/calls.h"
+#include "runtime/invoke/linkage.h"
+
+/* Of a site's calls, for a receiver to get a test of its own when there are others besides. */
+#define LEAST_SHARE 0.1F
+
+uint16_t scope_new(Builder *b, Method *method)
+{
+    const Activation *caller = b->activation;
+    vector_push(&b->graph->scopes, (Scope){method, caller == NULL ? 0 : caller->scope,
+                                           caller == NULL ? 0 : (uint16_t)caller->bytecode.bci});
+    return (uint16_t)(b->graph->scopes.count - 1);
+}
+
+static IrNode *finish_call(Builder *b, IrNode *call)
+{
+    const Activation *activation = b->activation;
+    if (b->block != NULL) {
+        call->state = state_at(b, RESUME_CALLED, activation->bytecode.bci, activation->call_top);
+        add(b, call);
+        catch_after_call(b);
+    }
+    return call->type == TYPE_VOID ? NULL : call;
+}
+
+IrNode *call_vm_function(Builder *b, VmFunction *function, JavaType result, unsigned count, IrNode *const *arguments)
+{
+    IrNode *call = node_new(b, IR_CALL_VM, result, count, arguments);
+    call->function = (void (*)(void))function;
+    return finish_call(b, call);
+}
+
+static IrNode *declared(IrNode *result, const Method *target)
+{
+    declare_type(result, target->holder, descriptor_result(target->descriptor->text));
+    return result;
+}
+
+static IrNode *emit_call(Builder *b, IrOperation operation, const Call *call)
+{
+    IrNode *node = node_new(b, operation, call->result, call->count, call->arguments);
+    node->method = call->target;
+    return declared(finish_call(b, node), call->target);
+}
+
+static const Binding *binding_of(const Method *method)
+{
+    const MethodProfile *profile = load_acquire(&method->profile);
+    return &bindings[profile == NULL ? 0 : profile->binding];
+}
+
+/* Goes on where the shortcut has given a result. */
+Otherwise try_shortcut(Builder *b, const Call *call, IrNode **result)
+{
+    const Binding *binding = binding_of(call->target);
+    IrNode *done = node_new(b, IR_CALL_SHORTCUT, TYPE_INT, call->count, call->arguments);
+    done->function = (void (*)(void))binding->shortcut;
+    done->flags = binding->only_reads ? IR_ONLY_READS : 0;
+    add(b, done);
+    *result = call->result == TYPE_VOID ? NULL : emit_thread_load(b, offsetof(Thread, arguments), computational_type(call->result));
+    if (binding->writes_fields)
+        add(b, node_new(b, IR_FENCE, TYPE_VOID, 0, NULL))->mode = ACCESS_ACQUIRE;
+    return branch_on(b, (IrTest){IF_NOT_EQUAL, done, int_constant(b, 0)}, USUALLY);
+}
+
+/* Stack traces show the native method although it has no frame. */
+static IrNode *call_without_shortcut(Builder *b, const Call *call)
+{
+    VmFunction *function = binding_of(call->target)->function;
+    if (function == NULL || (call->target->access & ACC_SYNCHRONIZED) != 0)
+        return emit_call(b, IR_CALL, call);
+    IrNode *node = node_new(b, IR_CALL_VM, call->result, call->count, call->arguments);
+    node->function = (void (*)(void))function;
+    node->origin = (Origin){scope_new(b, call->target), 0};
+    return declared(finish_call(b, node), call->target);
+}
+
+static IrNode *call_through_handle(Builder *b, const Call *call);
+
+IrNode *call_known_target(Builder *b, const Call *call)
+{
+    IrNode *result = NULL;
+    if (b->block == NULL || try_intrinsic(b, call, &result))
+        return result;
+    if (invoke_primitive_of(call->target) != PRIMITIVE_NONE)
+        return call_through_handle(b, call);
+    if (binding_of(call->target)->shortcut == NULL)
+        return should_inline(b, call) ? inline_call(b, call) : call_without_shortcut(b, call);
+
+    Join join = {0};
+    Otherwise declined = try_shortcut(b, call, &result);
+    result_arrive(b, &join, result);
+    resume(b, declined);
+    result_arrive(b, &join, call_without_shortcut(b, call));
+    return result_merge(b, &join);
+}
+
+/* Returns NULL if the call would throw. */
+static Method *target_for(Builder *b, const Class *receiver, const Class *required, Method *resolved)
+{
+    if (!class_is_subtype(receiver, resolved->holder) || (required != NULL && !class_is_subtype(receiver, required)))
+        return NULL;
+    Method *target = select_method(b->self, (Class *)receiver, resolved);
+    error_clear(b->self);
+    return target != NULL && (target->access & ACC_ABSTRACT) == 0 ? target : NULL;
+}
+
+/* The one method that the call can select among the classes that exist, or NULL. */
+static Method *only_target(Builder *b, const IrNode *receiver, const Class *required, Method *resolved)
+{
+    const Class *klass = receiver->klass;
+    if (exact_class(receiver) != NULL)
+        return target_for(b, klass, required, resolved);
+    bool is_narrower = klass != NULL && !class_is_interface(klass) && class_is_subtype(klass, resolved->holder);
+    if (resolved->vtable_index == NO_VTABLE_INDEX || required != NULL) {
+        Method *target = is_narrower ? target_for(b, klass, required, resolved) : NULL;
+        return target != NULL && assume_leaf_class(b, klass) ? target : NULL;
+    }
+    Method *target = is_narrower ? klass->vtable[resolved->vtable_index] : resolved;
+    return assume_not_overridden(b, target) ? target : NULL;
+}
+
+typedef struct Guess {
+    const Class *receiver;
+    Method *target;
+    float share;
+} Guess;
+
+/* The likeliest first. Returns how many, and in `*rest` the share of all other receivers. */
+static int read_profile(Builder *b, const CallSite *site, const IrNode *receiver, Guess *guesses, float *rest)
+{
+    int count = 0;
+    float total = *rest = (float)load_relaxed(&site->other_count);
+    for (int rank = 0; rank < PROFILED_RECEIVERS && load_acquire(&site->receivers[rank]) != 0; rank++) {
+        Guess guess = {classes_by_index[site->receivers[rank]], NULL, (float)load_relaxed(&site->receiver_counts[rank]) + 0.5F};
+        if (receiver->klass != NULL && !class_is_subtype(guess.receiver, receiver->klass))
+            continue;
+        guess.target = target_for(b, guess.receiver, site->required, site->target);
+        total += guess.share;
+        if (guess.target == NULL) {
+            *rest += guess.share;
+            continue;
+        }
+        int place = count++;
+        for (; place > 0 && guesses[place - 1].share < guess.share; place--)
+            guesses[place] = guesses[place - 1];
+        guesses[place] = guess;
+    }
+    for (int index = 0; index < count; index++)
+        guesses[index].share /= total;
+    *rest = total == 0 ? 1 : *rest / total;
+    return count;
+}
+
+static IrNode *call_on(Builder *b, const Call *call, Method *target, IrNode *receiver)
+{
+    IrNode *arguments[MOST_MACHINE_ARGUMENTS];
+    memcpy(arguments, call->arguments, sizeof(IrNode *) * call->count);
+    arguments[0] = receiver;
+    return call_known_target(b, &(Call){target, arguments, call->count, call->result});
+}
+
+static IrNode *call_by_dispatch(Builder *b, const Call *call, const Class *required)
+{
+    if (required != NULL)
+        call->arguments[0] = guard_subtype(b, call->arguments[0], required);
+    return emit_call(b, call->target->vtable_index == NO_VTABLE_INDEX ? IR_CALL_INTERFACE : IR_CALL_VIRTUAL, call);
+}
+
+/* Subclasses that all inherit one method need only one test. */
+static bool all_inherit(const Call *call, const CallSite *site, const Guess *guesses, int count)
+{
+    bool same = count > 1 && call->target->vtable_index != NO_VTABLE_INDEX && site->required == NULL;
+    for (int index = 1; index < count; index++)
+        same &= guesses[index].target == guesses[0].target;
+    return same;
+}
+
+static IrNode *call_inherited(Builder *b, const Call *call, Method *target, float rest)
+{
+    IrNode *receiver = call->arguments[0];
+    IrNode *selected = emit_native_load(b, emit(b, IR_CLASS_OF, TYPE_LONG, receiver),
+                                        offsetof(Class, vtable) + sizeof(Method *) * (size_t)call->target->vtable_index,
+                                        TYPE_LONG, true);
+    IrTest test = {IF_EQUAL, selected, long_constant(b, (intptr_t)target)};
+    Otherwise other = {0};
+    if (rest == 0 && may_speculate(b))
+        speculate(b, test);
+    else
+        other = branch_on(b, test, MIN_OF(1 - rest / 2, USUALLY));
+    Join join = {0};
+    result_arrive(b, &join, call_on(b, call, target, assume(b, receiver, NULL, target->holder, 0)));
+    resume(b, other);
+    result_arrive(b, &join, call_by_dispatch(b, call, NULL));
+    return result_merge(b, &join);
+}
+
+static IrNode *call_by_profile(Builder *b, const Call *call, const CallSite *site)
+{
+    IrNode *receiver = call->arguments[0];
+    Guess guesses[PROFILED_RECEIVERS];
+    float rest, left = 1;
+    int count = read_profile(b, site, receiver, guesses, &rest);
+    if (all_inherit(call, site, guesses, count))
+        return call_inherited(b, call, guesses[0].target, rest);
+
+    Join join = {0};
+    for (int index = 0; index < count && b->block != NULL && (rest == 0 || guesses[index].share >= LEAST_SHARE); index++) {
+        const Guess *guess = &guesses[index];
+        Otherwise other = {0};
+        IrNode *exact;
+        if (index == count - 1 && rest == 0 && may_speculate(b)) {
+            exact = make(b, IR_CHECK_CLASS, TYPE_REFERENCE, receiver);
+            exact->subject = guess->receiver;
+            refine(exact, guess->receiver, IR_EXACT);
+            exact = add(b, exact);
+        } else {
+            IrTest test = {IF_EQUAL, emit_class_index(b, receiver), int_constant(b, (int32_t)guess->receiver->index)};
+            other = branch_on(b, test, MIN_OF(guess->share / left, 0.97F));
+            exact = assume(b, receiver, NULL, guess->receiver, IR_EXACT);
+        }
+        result_arrive(b, &join, call_on(b, call, guess->target, exact));
+        resume(b, other);
+        left -= guess->share;
+    }
+    result_arrive(b, &join, call_by_dispatch(b, call, site->required));
+    return result_merge(b, &join);
+}
+
+/* Without a `site`, the call has no profile of its own. */
+static IrNode *call_selected(Builder *b, const Call *call, const CallSite *site)
+{
+    const Class *required = site == NULL ? NULL : site->required;
+    Method *target = b->block == NULL ? NULL : only_target(b, call->arguments[0], required, call->target);
+    if (target != NULL)
+        return call_on(b, call, target, call->arguments[0]);
+    return site == NULL ? call_by_dispatch(b, call, NULL) : call_by_profile(b, call, site);
+}
+
+static IrNode *load_link(Builder *b, IrNode *object, uint32_t offset, JavaType type)
+{
+    IrNode *load = make(b, IR_LOAD, type, object);
+    load->bits = offset;
+    load->detail = (uint8_t)type;
+    load->flags = type == TYPE_REFERENCE ? IR_NONNULL : 0;
+    return add(b, load);
+}
+
+/* invokeBasic and the linkTo methods: see runtime/invoke/linkage.h. */
+static IrNode *call_through_handle(Builder *b, const Call *call)
+{
+    HandlePrimitive primitive = invoke_primitive_of(call->target);
+    bool selects = primitive == PRIMITIVE_LINK_TO_VIRTUAL || primitive == PRIMITIVE_LINK_TO_INTERFACE;
+    IrNode *arguments[MOST_MACHINE_ARGUMENTS + 1];
+    memcpy(arguments, call->arguments, sizeof(IrNode *) * call->count);
+    if (primitive != PRIMITIVE_LINK_TO_STATIC)
+        arguments[0] = check_null(b, arguments[0]);
+    Call linked = {NULL, arguments, call->count - (primitive != PRIMITIVE_INVOKE_BASIC), call->result};
+    IrNode *member = arguments[call->count - 1];
+    if (primitive == PRIMITIVE_INVOKE_BASIC) {
+        const Object *handle = constant_object(b, arguments[0]);
+        if (handle != NULL) {
+            const Object *form = linked_object(handle, KNOWN_OFFSET(MethodHandle, form));
+            member = object_constant(b, linked_object(form, KNOWN_OFFSET(LambdaForm, vmentry)), false);
+        } else {
+            IrNode *form = load_link(b, arguments[0], KNOWN_OFFSET(MethodHandle, form), TYPE_REFERENCE);
+            member = load_link(b, form, KNOWN_OFFSET(LambdaForm, vmentry), TYPE_REFERENCE);
+        }
+    }
+    if (constant_object(b, member) != NULL) {
+        linked.target = member_target(constant_object(b, member));
+        if (!selects)
+            return call_known_target(b, &linked);
+        /* The handle's type has vouched for the receiver, in a way that the optimiser cannot see. */
+        if (!class_is_interface(linked.target->holder))
+            arguments[0] = assume(b, arguments[0], NULL, linked.target->holder, 0);
+        return call_selected(b, &linked, NULL);
+    }
+    arguments[linked.count] = load_link(b, member, KNOWN_OFFSET(MemberName, vmtarget), TYPE_LONG);
+    IrNode *node = node_new(b, IR_CALL_INDIRECT, call->result, linked.count + 1, arguments);
+    node->detail = selects;
+    return finish_call(b, node);
+}
+
+void build_call(Builder *b)
+{
+    Activation *activation = b->activation;
+    const Method *method = activation->method;
+    const CallSite *site = profile_site(method->profile, activation->bytecode.bci);
+    Effect effect = bytecode_effect(method, &activation->bytecode);
+    IrNode *arguments[UINT8_MAX + 2];
+    Call call = {site->target, arguments, 0, effect.pushes};
+    activation->call_top = activation->top -= effect.pops;
+    for (int slot = activation->top; slot < activation->bytecode_top; slot++) {
+        if (activation->values[slot] != NULL)
+            arguments[call.count++] = known(b, activation->values[slot]);
+    }
+    if (site->appendix != 0)
+        arguments[call.count++] = object_constant(b, anchor_get(method->holder->space, site->appendix), true);
+    if (call.count > MOST_MACHINE_ARGUMENTS) {
+        refuse(b, "it calls a method with too many arguments");
+        return;
+    }
+
+    Opcode opcode = activation->bytecode.opcode;
+    if (site->kind == CALL_STATIC)
+        check_initialized(b, call.target->holder);
+    else if (opcode != BC_invokedynamic && opcode != BC_invokestatic)
+        arguments[0] = check_null(b, arguments[0]);
+
+    if (site->kind == CALL_VIRTUAL || site->kind == CALL_INTERFACE) {
+        push(b, call_selected(b, &call, site));
+    } else {
+        if (site->required != NULL)
+            arguments[0] = guard_subtype(b, arguments[0], site->required);
+        push(b, call_known_target(b, &call));
+    }
+}

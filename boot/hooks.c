@@ -104,7 +104,7 @@ static void before_exit(Thread *self)
     statistics_report(self);
     instruction_profile_write();
     if (options.DumpPerfMapAtExit)
- compiler_write_perf_map();
+        compiler_write_perf_map();
 }
 
 void hooks_install(void)

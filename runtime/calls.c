@@ -70,7 +70,8 @@ Slot call_method(Thread *self, Method *method, const Argument *arguments)
     interpreter_run(self);
     self->frame = caller;
     self->pc = caller_pc;
-    self->must_leave_code = caller != NULL && frame_is_compiled(caller) && compiled_is_invalid(frame_code(caller));
+    self->must_leave_code =
+        caller != NULL && frame_is_compiled(caller) && compiled_is_invalid(frame_code(caller));
     return error_pending(self) || method->result_type == TYPE_VOID ? NO_VALUE : *first_operand;
 }
 

@@ -41,7 +41,7 @@ bool stack_walk_next(StackWalk *walk)
     } else {
         if (walk->method != NULL && walk->frame != walk->end)
             step_to_caller(walk);
-        while (walk->frame != walk->end && frame_is_hidden(walk->frame))
+        while (walk->frame != walk->end && frame_is_plumbing(walk->frame))
             step_to_caller(walk);
         if (walk->frame == walk->end)
             return false;

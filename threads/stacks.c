@@ -15,7 +15,9 @@
 #define SMALLEST_STACK (64 * KIB)
 #define LARGEST_STACK GIB /* HeldLock.frame must span it. */
 #define SIGNAL_STACK_SIZE (64 * KIB)
-#define MACHINE_SLACK (32 * KIB) /* For compiled frames that do not check, and signals that arrive in them. */
+#define MACHINE_SLACK                                                                     \
+    (32 * KIB) /* For compiled frames that do not check, and signals that arrive in them. \
+                */
 #define HANDLE_BYTES MIB
 #define GRANULE (64 * KIB) /* A multiple of any page size. */
 #define BASE_BELOW_GRANULE 512
@@ -41,7 +43,8 @@ static size_t java_stack_size(const Thread *thread)
 
 static size_t size_below_handles(const Thread *thread)
 {
-    return align_up(SIGNAL_STACK_SIZE + MACHINE_SLACK + STACK_RESERVE + java_stack_size(thread) + BASE_BELOW_GRANULE,
+    return align_up(SIGNAL_STACK_SIZE + MACHINE_SLACK + STACK_RESERVE + java_stack_size(thread) +
+                        BASE_BELOW_GRANULE,
                     GRANULE);
 }
 

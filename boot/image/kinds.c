@@ -27,7 +27,8 @@ static const char indifferent_flags[] =
     " MinHeapFreeRatio MaxHeapFreeRatio AlwaysPreTouch InitialTenuringThreshold AlwaysTenure NeverTenure"
     " TLABSize MinTLABSize ResizeTLAB MetaspaceSize OnOutOfMemoryError PrintClassHistogram PrintNMTStatistics"
     " CompileThreshold BackgroundCompilation UseOnStackReplacement Inline DoEscapeAnalysis EliminateLocks"
-" ReservedCodeCacheSize CompileOnly StressDeoptimization PrintCompilation PrintIR CheckIR DumpPerfMapAtExit"
+    " ReservedCodeCacheSize CompileOnly StressDeoptimization PrintCompilation PrintIR CheckIR "
+    "DumpPerfMapAtExit"
     " RecordSteps SourcePath"
     " CrashOnOutOfMemoryError PrintConcurrentLocks PrintVMStatistics VMStatisticsFile NativeMemoryTracking ";
 

@@ -371,7 +371,8 @@ static bool stress_collector(Parser *parser, const char *interval, const char *d
 
 static bool set_code_cache_size(Parser *parser, const char *size, const char *detail)
 {
-    return set_flag(parser, "ReservedCodeCacheSize", size) || option_refuse("Invalid maximum code cache size: %s", parser->option->text);
+    return set_flag(parser, "ReservedCodeCacheSize", size) ||
+           option_refuse("Invalid maximum code cache size: %s", parser->option->text);
 }
 
 /* ---- Output */

@@ -37,7 +37,8 @@ static bool relies_on_broken(const Compiled *compiled)
 /* Code is installed with no safepoint after its last check, so a stop of the world finds all that passed. */
 static void mark_extended(Thread *self, uint8_t *hierarchy)
 {
-    if ((load_acquire(hierarchy) & (EXTENDED | ASSUMED)) == EXTENDED || (fetch_or(hierarchy, EXTENDED) & ASSUMED) == 0)
+    if ((load_acquire(hierarchy) & (EXTENDED | ASSUMED)) == EXTENDED ||
+        (fetch_or(hierarchy, EXTENDED) & ASSUMED) == 0)
         return;
     world_stop(self, "Deoptimize");
     compiled_invalidate(relies_on_broken, "a new class breaks an assumption");

@@ -46,7 +46,8 @@ static void create_code(Compilation *c, EntryPoint entry, uint32_t number)
 {
     Code *code = arena_allocate(c->arena, sizeof(Code));
     c->compiled = arena_allocate(c->arena, sizeof(Compiled));
-    *c->compiled = (Compiled){.code = code, .number = number, .entry = entry, .footprint = sizeof(Code) + sizeof(Compiled)};
+    *c->compiled = (Compiled){
+        .code = code, .number = number, .entry = entry, .footprint = sizeof(Code) + sizeof(Compiled)};
     *code = (Code){.local_bytes = sizeof(Frame) - sizeof(Slot),
                    .offset = metadata_offset(code),
                    .tier = TIER_COMPILED,
@@ -102,7 +103,8 @@ static CompileOutcome install(const Compilation *c)
 {
     if (sites_overflowed(c->sites))
         return OUTCOME_REFUSED;
-    if (!assumptions_hold(c->built.assumptions.items, (uint32_t)c->built.assumptions.count) || !anchor_objects(c))
+    if (!assumptions_hold(c->built.assumptions.items, (uint32_t)c->built.assumptions.count) ||
+        !anchor_objects(c))
         return OUTCOME_OUTDATED;
     describe_code(c);
     for (uint32_t cell = 0; cell < c->compiled->machine.cell_count; cell++)

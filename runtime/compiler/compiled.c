@@ -23,8 +23,8 @@ CompilerRecord *record_of(Method *method)
     CompilerRecord *record = load_acquire(&method->profile->compiler);
     if (record != NULL)
         return record;
-    CompilerRecord *made =
-        arena_allocate(&method->holder->space->state, sizeof(CompilerRecord) + method->bytecode_length / 8U + 1);
+    CompilerRecord *made = arena_allocate(&method->holder->space->state,
+                                          sizeof(CompilerRecord) + method->bytecode_length / 8U + 1);
     return compare_and_swap(&method->profile->compiler, &record, made) ? made : record;
 }
 
@@ -57,8 +57,8 @@ void compiled_print_event(const Method *method, EntryPoint entry, uint32_t numbe
     Text name = {0};
     print_name(&name, method, entry);
     output_printf(output_stream(), "%7d %5u %c  %s (%u bytes)   %s\n",
-                  (int)((now - load_relaxed(&first)) / NANOS_PER_MILLI), number, entry.bci == NO_LOOP ? ' ' : '%',
-                  text_chars(&name), method->bytecode_length, event);
+                  (int)((now - load_relaxed(&first)) / NANOS_PER_MILLI), number,
+                  entry.bci == NO_LOOP ? ' ' : '%', text_chars(&name), method->bytecode_length, event);
     text_release(&name);
 }
 
@@ -144,10 +144,12 @@ bool compiled_install(Compiled *compiled)
     return true;
 }
 
-/* A frame that waits for a Java call finds out from its return address, and one that waits for C from this. */
+/* A frame that waits for a Java call finds out from its return address, and one that waits for C from this.
+ */
 static void warn_waiting_frame(Thread *thread, void *context)
 {
-    if (thread->frame != NULL && frame_is_compiled(thread->frame) && compiled_is_invalid(frame_code(thread->frame)))
+    if (thread->frame != NULL && frame_is_compiled(thread->frame) &&
+        compiled_is_invalid(frame_code(thread->frame)))
         thread->must_leave_code = true;
 }
 

@@ -20,8 +20,9 @@ typedef enum Standing { STANDING_CURRENT, STANDING_RETIRED, STANDING_INVALID } S
 
 /* Where compiled code is entered. */
 typedef struct EntryPoint {
-    int32_t bci;   /* NO_LOOP for a call. */
-    uint8_t locks; /* How many monitors the frame holds at a loop. They follow its live locals as arguments. */
+    int32_t bci; /* NO_LOOP for a call. */
+    uint8_t
+        locks; /* How many monitors the frame holds at a loop. They follow its live locals as arguments. */
 } EntryPoint;
 
 typedef struct Compiled {

@@ -1,7 +1,7 @@
 /* runtime/compiler/compiler.h: the compiler, as the rest of the VM sees it. docs/compiler.md is its tour.
  *
- * The interpreter counts a method's calls and loop turns as its heat. A hot method is queued for the compiler's
- * thread, and is interpreted until its machine code is ready. */
+ * The interpreter counts a method's calls and loop turns as its heat. A hot method is queued for the
+ * compiler's thread, and is interpreted until its machine code is ready. */
 #pragma once
 
 #include "core/class.h"
@@ -26,7 +26,8 @@ void compiler_enable(void);
  * else by now. May GC. */
 bool compiler_notice_heat(Thread *self);
 
-/* For the collector, with the world stopped. Compiled code holds objects weakly, because anchors keep them. */
+/* For the collector, with the world stopped. Compiled code holds objects weakly, because anchors keep them.
+ */
 void compiler_sweep(bool full, WeakResolver *resolve, void *context);
 void compiler_class_unloading(const Class *klass);
 

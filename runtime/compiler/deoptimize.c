@@ -14,7 +14,8 @@
 /* A value that has been read out of the compiled frame, which is about to be overwritten. */
 typedef struct Saved {
     Slot number;
-    Handle reference; /* Unless its cell is NULL. For an object that is yet to be allocated, it is null so far. */
+    Handle reference; /* Unless its cell is NULL. For an object that is yet to be allocated, it is null so
+                         far. */
 } Saved;
 
 typedef struct SavedFrame {
@@ -124,8 +125,8 @@ static const Code *resuming_code(Method *method)
 static const Instruction *resumption_place(const Code *code, const StoredFrame *stored)
 {
     uint32_t index = code->resumptions[stored->origin.bci];
-    for (uint32_t later = index + 1;
-         stored->resumption == RESUME_CALLED && later < code->count && code->info[later].bci == stored->origin.bci;
+    for (uint32_t later = index + 1; stored->resumption == RESUME_CALLED && later < code->count &&
+                                     code->info[later].bci == stored->origin.bci;
          later++) {
         Operation operation = load_acquire(&code->info[later].operation);
         if (operation == OP_link || operation == OP_new_multi_array || operation_has(operation, IS_CALL))
@@ -201,7 +202,8 @@ static bool allocate_objects(const Deoptimization *d)
             Slot value = value_now(object->fields[index]);
             Object *owner = handle_get(object->handle);
             if (access_peek(owner, field->offset, field->type, ACCESS_PLAIN).bits != value.bits)
-                memcpy(access_address(owner, field->offset), &value, (size_t)1 << type_size_log2(field->type));
+                memcpy(access_address(owner, field->offset), &value,
+                       (size_t)1 << type_size_log2(field->type));
             access_barrier(owner, field->offset, field->type);
         }
     }
@@ -281,7 +283,8 @@ void deoptimize(Thread *self, Slot result)
     ROOT_SCOPE(self);
     Deoptimization d = {.self = self};
     const Code *code = frame_code(self->frame);
-    const StoredFrame *stored = (const StoredFrame *)(code->compiled->sites.words + site_at(code, self->pc)->frame);
+    const StoredFrame *stored =
+        (const StoredFrame *)(code->compiled->sites.words + site_at(code, self->pc)->frame);
     Saved returned = {.number = result};
     if (stored->resumption == RESUME_CALLED ? returns_reference(code, stored)
                                             : stored->resumption == RESUME_THROW && stored->operands == 0)
@@ -292,7 +295,8 @@ void deoptimize(Thread *self, Slot result)
         ((Slot *)self->frame)[slot_at_position(stored->operands, 0)] = value_now(returned);
         self->pc++;
     } else if (innermost != NULL && stored->resumption == RESUME_THROW) {
-        throw_object(self, slot_object(value_now(stored->operands == 0 ? returned : innermost->values[stored->locals])));
+        throw_object(self, slot_object(value_now(stored->operands == 0 ? returned
+                                                                       : innermost->values[stored->locals])));
     }
     scratch_release(&d.scratch);
 }

@@ -1,7 +1,7 @@
 /* runtime/compiler/helpers.c: the C functions that compiled code calls.
  *
- * A slow path throws nothing. If it fails, the frame goes back to the interpreter, which fails again at the right
- * bytecode. */
+ * A slow path throws nothing. If it fails, the frame goes back to the interpreter, which fails again at the
+ * right bytecode. */
 #include "runtime/compiler/helpers.h"
 
 #include "gc/access.h"
@@ -14,7 +14,8 @@
 #include "threads/monitor.h"
 #include "threads/safepoint.h"
 
-/* Compiled code stores into a new object with no barrier, so one that starts old has its cards marked ahead. */
+/* Compiled code stores into a new object with no barrier, so one that starts old has its cards marked ahead.
+ */
 static Ref allocated(Thread *self, const Object *object)
 {
     if (object == NULL) {

@@ -1,5 +1,5 @@
-/* runtime/compiler/helpers.h: VmFunctions for the bytecodes that compiled code does not do itself. A Class * is
- * passed as a long. They May GC. */
+/* runtime/compiler/helpers.h: VmFunctions for the bytecodes that compiled code does not do itself. A Class *
+ * is passed as a long. They May GC. */
 #pragma once
 
 #include "runtime/native_methods.h"

@@ -22,7 +22,8 @@
 #define LONG_LOOP_NOTICES 4
 
 /* A compilation costs as much as hundreds of traps. So code stays until it has had a few, which also lets the
- * profile learn about more than the first. It gives way at once if they keep coming while it waits its turn. */
+ * profile learn about more than the first. It gives way at once if they keep coming while it waits its turn.
+ */
 #define TRAPS_TO_RECOMPILE 32
 #define TRAPS_TO_RETIRE 2000
 #define TRAPS_OF_LOOP 3
@@ -128,11 +129,13 @@ static void serve(Thread *self)
         totals.compilations++;
         totals.nanos += (uint64_t)(clock_real_nanos() - start);
         if (outcome == OUTCOME_REFUSED)
-            store_relaxed(request.entry.bci == NO_LOOP ? &record->is_refused : &record->loops_are_refused, true);
+            store_relaxed(request.entry.bci == NO_LOOP ? &record->is_refused : &record->loops_are_refused,
+                          true);
         finish_request(&request);
         lock_release(LOCK_CODE);
     }
-    vm_warning("The code cache is full, so nothing more is compiled; -XX:ReservedCodeCacheSize sets its size");
+    vm_warning(
+        "The code cache is full, so nothing more is compiled; -XX:ReservedCodeCacheSize sets its size");
 }
 
 static void *run_compiler(void *argument)
@@ -194,7 +197,8 @@ static EntryPoint current_loop(const Thread *self)
 {
     EntryPoint entry = {code_info(frame_code(self->frame), self->pc)->bci, 0};
     for (const HeldLock *lock = self->locks_top;
-         lock > self->locks && lock[-1].frame == frame_depth(self, self->frame) && entry.locks < UINT8_MAX; lock--)
+         lock > self->locks && lock[-1].frame == frame_depth(self, self->frame) && entry.locks < UINT8_MAX;
+         lock--)
         entry.locks++;
     return entry;
 }

@@ -6,5 +6,6 @@
 /* The origin of a guard that fails only because of -Xstress:deopt. */
 #define STRESS_BCI UINT16_MAX
 
-/* A frame of `code` has to go back to the interpreter, at the guard `pc` or else to catch an exception. No GC. */
+/* A frame of `code` has to go back to the interpreter, at the guard `pc` or else to catch an exception. No
+ * GC. */
 void queue_notice_trap(const Code *code, const Instruction *pc);

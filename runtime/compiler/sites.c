@@ -116,7 +116,8 @@ static uint32_t store_frame(Sites *sites, const SiteReport *report, const FrameS
     uint32_t caller = state->caller == NULL ? 0 : store_frame(sites, report, state->caller);
     size_t start = sites->words.count;
     StoredFrame *frame = add_words(sites, sizeof(StoredFrame) + sizeof(StoredValue) * ir_state_size(state));
-    *frame = (StoredFrame){caller, state->origin, state->resumption, state->locals, state->operands, state->locks};
+    *frame =
+        (StoredFrame){caller, state->origin, state->resumption, state->locals, state->operands, state->locks};
     for (uint32_t index = 0; index < ir_state_size(state); index++)
         frame->values[index] = store_value(sites, report, state->values[index]);
     return share_record(sites, start);
@@ -126,16 +127,20 @@ static uint32_t store_objects(Sites *sites, const SiteReport *report)
 {
     size_t start = sites->words.count;
     vector_push(&sites->words, 0);
-    for (const Snapshot *snapshot = report->node->state->snapshots; snapshot != NULL; snapshot = snapshot->next) {
+    for (const Snapshot *snapshot = report->node->state->snapshots; snapshot != NULL;
+         snapshot = snapshot->next) {
         if (snapshot->allocated != NULL)
             continue;
         sites->words.items[start]++;
-        StoredObject *object = add_words(sites, sizeof(StoredObject) + sizeof(StoredField) * snapshot->field_count);
-        *object = (StoredObject){metadata_offset(snapshot->object->klass), snapshot->length,
-                                 store_value(sites, report, snapshot->box_cache), (uint16_t)snapshot->field_count};
+        StoredObject *object =
+            add_words(sites, sizeof(StoredObject) + sizeof(StoredField) * snapshot->field_count);
+        *object =
+            (StoredObject){metadata_offset(snapshot->object->klass), snapshot->length,
+                           store_value(sites, report, snapshot->box_cache), (uint16_t)snapshot->field_count};
         for (uint32_t index = 0; index < snapshot->field_count; index++) {
             const struct SnapshotField *field = &snapshot->fields[index];
-            object->fields[index] = (StoredField){field->offset, field->type, store_value(sites, report, field->value)};
+            object->fields[index] =
+                (StoredField){field->offset, field->type, store_value(sites, report, field->value)};
         }
     }
     return share_record(sites, start);
@@ -146,7 +151,8 @@ static bool is_inside_try(const IrGraph *graph, const FrameState *state)
     for (; state != NULL; state = state->caller) {
         const Method *method = graph->scopes.items[state->origin.scope].method;
         for (unsigned row = 0; row < method->handler_count; row++) {
-            if (state->origin.bci >= method->handlers[row].start && state->origin.bci < method->handlers[row].end)
+            if (state->origin.bci >= method->handlers[row].start &&
+                state->origin.bci < method->handlers[row].end)
                 return true;
         }
     }
@@ -215,10 +221,12 @@ size_t sites_keep(Sites *sites, Arena *arena, Code *code, SiteTable *table)
         details[index] = sites->sites.items[index].detail;
         code->info[index] = sites->sites.items[index].info;
     }
-    code->large_maps = keep(arena, sites->large_maps.items, sizeof(uint32_t) * sites->large_maps.count, &total);
-    *table = (SiteTable){(uint32_t)count, offsets, details,
-                         keep(arena, sites->words.items, sizeof(uint16_t) * sites->words.count, &total),
-                         keep(arena, sites->constants.items, sizeof(StoredConstant) * sites->constants.count, &total)};
+    code->large_maps =
+        keep(arena, sites->large_maps.items, sizeof(uint32_t) * sites->large_maps.count, &total);
+    *table = (SiteTable){
+        (uint32_t)count, offsets, details,
+        keep(arena, sites->words.items, sizeof(uint16_t) * sites->words.count, &total),
+        keep(arena, sites->constants.items, sizeof(StoredConstant) * sites->constants.count, &total)};
     return total;
 }
 

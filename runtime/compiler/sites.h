@@ -41,8 +41,9 @@ void sites_move(Sites *sites, uint32_t site, uint32_t offset, uint32_t landing);
 
 /* ---- What is kept of them */
 
-/* States are stored as 16-bit words, and equal ones only once. A frame is a StoredFrame and then a StoredValue for
- * each of its `values`. The objects are a count, and for each a StoredObject with its StoredFields. */
+/* States are stored as 16-bit words, and equal ones only once. A frame is a StoredFrame and then a
+ * StoredValue for each of its `values`. The objects are a count, and for each a StoredObject with its
+ * StoredFields. */
 typedef uint16_t StoredValue;
 
 enum {

@@ -1,7 +1,8 @@
 /* runtime/compiler/stress.h: -Xstress:deopt, which makes the rare ways out of compiled code common.
  *
- * The builder adds a guard to many bytecodes, which fails while `stress_choice` is its number. A thread of its own
- * keeps choosing, and also sends frames that are at a safepoint back to the interpreter and invalidates code. */
+ * The builder adds a guard to many bytecodes, which fails while `stress_choice` is its number. A thread of
+ * its own keeps choosing, and also sends frames that are at a safepoint back to the interpreter and
+ * invalidates code. */
 #pragma once
 
 #include "core/base.h"

@@ -31,8 +31,8 @@ static Code *bridge_new(Arena *arena, Method *method, const Operation *operation
                    .scopes = arena_copy(arena, &(Scope){method, 0, 0}, sizeof(Scope))};
     for (uint32_t index = 0; index < count; index++) {
         code->info[index].operation = (uint8_t)operations[index];
-        code->instructions[index] =
-            (Instruction){.handler = unfused_handler(&code->info[index]), .a = FIRST_OPERAND, .b = FIRST_OPERAND};
+        code->instructions[index] = (Instruction){
+            .handler = unfused_handler(&code->info[index]), .a = FIRST_OPERAND, .b = FIRST_OPERAND};
     }
     return code;
 }
@@ -100,7 +100,8 @@ static void call_for_machine(Thread *self, Method *method, bool selects)
     if (compiled != NULL)
         redirect_caller(caller, compiled);
     uint64_t wide = method->profile->wide_arguments;
-    for (unsigned index = 0, slot = 0; slot < method->argument_slots; index++, slot += 1 + (wide & 1), wide >>= 1)
+    for (unsigned index = 0, slot = 0; slot < method->argument_slots;
+         index++, slot += 1 + (wide & 1), wide >>= 1)
         ARGUMENT(arguments, slot) = self->arguments[index];
     frame_initialize(frame, code, caller, self->pc);
     self->frame = frame;
@@ -166,8 +167,10 @@ void transfer_call(Thread *self)
     }
     const Slot *arguments = frame_arguments(self->frame);
     uint64_t wide = method->profile->wide_arguments;
-    for (unsigned index = 0, slot = 0; slot < method->argument_slots; index++, slot += 1 + (wide & 1), wide >>= 1)
-        self->arguments[index] = (wide & 1) != 0 ? ARGUMENT(arguments, slot) : slot_of_int(ARGUMENT(arguments, slot).i);
+    for (unsigned index = 0, slot = 0; slot < method->argument_slots;
+         index++, slot += 1 + (wide & 1), wide >>= 1)
+        self->arguments[index] =
+            (wide & 1) != 0 ? ARGUMENT(arguments, slot) : slot_of_int(ARGUMENT(arguments, slot).i);
     enter(self, compiled);
 }
 

@@ -1,16 +1,17 @@
 /* runtime/compiler/transfer.h: calls, returns and exceptions between interpreted and compiled frames.
  *
- * Neither kind of frame knows of the other, because a bridge frame, which stack walks hide, lies between them:
+ * Neither kind of frame knows of the other, because a bridge frame, which stack walks hide, lies between
+ * them:
  *
  *     interpreted caller                      compiled caller
  *     the callee's gate: its arguments        the one outward bridge, in the place of the callee's Frame
  *     compiled callee                         interpreted callee
  *
- * A gate is what a compiled method's `code` is. It has the locals of the method's translations, so a frame that
- * moves into a compiled loop becomes a gate in place, and deoptimising turns a gate back.
+ * A gate is what a compiled method's `code` is. It has the locals of the method's translations, so a frame
+ * that moves into a compiled loop becomes a gate in place, and deoptimising turns a gate back.
  *
- * These act on the thread's newest frame, and leave it at an instruction for the interpreter or with an exception
- * pending. They May GC. */
+ * These act on the thread's newest frame, and leave it at an instruction for the interpreter or with an
+ * exception pending. They May GC. */
 #pragma once
 
 #include "runtime/interpreter/code.h"
@@ -28,9 +29,9 @@ void transfer_return(Thread *self);
 /* Moves a frame that is at the start of a loop to code for that loop. Returns false if it cannot move now. */
 bool transfer_into_loop(Thread *self, const struct Compiled *compiled);
 
-/* For a compiled frame. If it has code to catch `exception`, this pushes a bridge and returns its instruction that
- * goes there, with the exception as its operand. Otherwise it returns NULL, having deoptimised the frame if the
- * interpreter may find a handler in it. */
+/* For a compiled frame. If it has code to catch `exception`, this pushes a bridge and returns its instruction
+ * that goes there, with the exception as its operand. Otherwise it returns NULL, having deoptimised the frame
+ * if the interpreter may find a handler in it. */
 const Instruction *transfer_catch(Thread *self, Handle exception);
 
 /* Makes the Frame that a compiled caller has begun a bridge, and returns the call that it seems to make of

@@ -100,7 +100,7 @@ ALWAYS_INLINE Frame *frame_caller(const Frame *frame)
 }
 
 /* Whether the program knows nothing of the frame. */
-ALWAYS_INLINE bool frame_is_hidden(const Frame *frame)
+ALWAYS_INLINE bool frame_is_plumbing(const Frame *frame)
 {
     return frame_is_entry(frame) || frame_code(frame)->tier == TIER_BRIDGE;
 }
@@ -114,7 +114,8 @@ ALWAYS_INLINE bool frame_is_compiled(const Frame *frame)
 ALWAYS_INLINE bool frame_returns_to_interpreter(const Frame *frame)
 {
     const Code *code = frame_code(frame);
-    return code->tier < TIER_BRIDGE || (code->tier == TIER_BRIDGE && code->info[0].operation == OP_call_machine);
+    return code->tier < TIER_BRIDGE ||
+           (code->tier == TIER_BRIDGE && code->info[0].operation == OP_call_machine);
 }
 
 /* The part of code_info() for bridges and compiled code. */

@@ -38,8 +38,8 @@ typedef struct MethodProfile {
     uint8_t intrinsic; /* For the compiler. */
     bool is_settled;
 
-    /* Optimised code counts only the blocks that were cold, which skews these. So a copy of them follows, which
-     * is made before the first such translation. */
+    /* Optimised code counts only the blocks that were cold, which skews these. So a copy of them follows,
+     * which is made before the first such translation. */
     uint32_t *block_counts;
     uint8_t *linked; /* A bit for each bci. */
     CallSite *sites; /* By bci. */

@@ -41,7 +41,8 @@ static bool check_nonnull(Thread *self, int index)
 
 void throw_bad_index(Thread *self, int32_t index, int32_t length)
 {
-    throw_new(self, ERROR_ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d", index, length);
+    throw_new(self, ERROR_ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d", index,
+              length);
 }
 
 void throw_bad_store(Thread *self, const Class *stored)
@@ -198,8 +199,8 @@ static void complete_instruction(Thread *self, Operation operation)
             throw_object(self, object_in(self, pc->b));
         break;
     case OP_heat:
- break;
- case OP_count:
+        break;
+    case OP_count:
         tiers_count_reached(self);
         break;
     default:

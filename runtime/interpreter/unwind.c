@@ -1,5 +1,6 @@
 /* runtime/interpreter/unwind.c: finding the handler of an exception (JVMS 2.10), and dropping the frames that
- * have none (JVMS 2.6.5). The translator inlines no method with handlers, so only whole frames are searched. */
+ * have none (JVMS 2.6.5). The translator inlines no method with handlers, so only whole frames are searched.
+ */
 #include "core/log.h"
 #include "core/probes.h"
 #include "gc/access.h"
@@ -21,7 +22,8 @@ static COLD void log_event(Thread *self, const Object *exception, const char *ev
         text_printf(&text, ": ");
         string_print(self, &text, message);
     }
-    text_printf(&text, "> %s %s method <", event, frame_is_compiled(self->frame) ? "compiled" : "interpreter");
+    text_printf(&text, "> %s %s method <", event,
+                frame_is_compiled(self->frame) ? "compiled" : "interpreter");
     method_print(&text, method);
     log_write(LOG_EXCEPTIONS, LEVEL_INFO, "%s> at bci %u", text_chars(&text), bci);
     text_release(&text);
@@ -53,7 +55,8 @@ static const Instruction *find_handler(Thread *self, Handle exception)
     /* A compiled frame catches the exception itself, has no handler, or turns into interpreted ones. */
     if (frame_is_compiled(self->frame)) {
         if (log_enabled(LOG_EXCEPTIONS, LEVEL_INFO))
-            log_throw(self, handle_get(exception), frame_code(self->frame), code_info(frame_code(self->frame), self->pc));
+            log_throw(self, handle_get(exception), frame_code(self->frame),
+                      code_info(frame_code(self->frame), self->pc));
         const Instruction *landing = transfer_catch(self, exception);
         if (landing != NULL)
             return landing;

@@ -91,11 +91,11 @@ flag_is Allocation atomic-bump -XX:-UseTLAB
 flag_is ClassUnloading false -Xnoclassgc
 flag_is Monitors inflated -XX:Monitors=inflated
 
-for option in -XX:+UseG1GC -XX:MaxPermSize=64m -XX:TieredStopAtLevel=1 -Xcomp; do
+for option in -XX:+UseG1GC -XX:MaxPermSize=64m -XX:TieredStopAtLevel=1; do
     run "$heddle" $option -Da=1 Show a
     is "$option is ignored with one line" "$status $out ${err%%;*} $(wc -l <<<"$err")" "0 1 Heddle warning: Ignoring option $option 1"
 done
-for options in '-Xint -Xcomp -Xstress:deopt' '-Xstress:deopt -Xcomp -Xint' -XX:+UnlockDiagnosticVMOptions; do
+for options in '-Xint -Xcomp -Xstress:deopt' '-Xstress:deopt -Xcomp -Xint' '-Xint -XX:+UnlockDiagnosticVMOptions'; do
     read -r -a words <<<"$options"
     run "$heddle" "${words[@]}" Show java.vm.info
     is "$options is silent" "$status $out$err" "0 interpreted mode"
@@ -112,7 +112,7 @@ refused -XX:Monitors=fat $'Improperly specified VM option \'Monitors=fat\'\nMoni
 refused -XX:MaxTenuringThreshold=17 'uint MaxTenuringThreshold=17 is outside the allowed range [ 0 ... 16 ]'
 refused -Xstress:gc=0 'Invalid -Xstress:gc=0'
 refused -Xlog:nothing "Invalid -Xlog option '-Xlog:nothing'"
-for option in -Xstress:deopt -javaagent:a.jar -agentlib:jdwp; do
+for option in -javaagent:a.jar -agentlib:jdwp; do
     refused $option "Unsupported option $option"
 done
 

@@ -11,7 +11,8 @@ Analysis *analyze(Method *method, Scratch *scratch)
     analysis->live_words = method->max_locals / 64U + 1;
     analysis->is_unfit =
         method->bytecode_length > MOST_BYTES ||
-        (size_t)(analysis->live_words + method->handler_count / 8U) * method->bytecode_length > MOST_LIVENESS_WORDS ||
+        (size_t)(analysis->live_words + method->handler_count / 8U) * method->bytecode_length >
+            MOST_LIVENESS_WORDS ||
         !flow_analyze(&analysis->flow, method, scratch) || analysis->flow.has_subroutines;
     for (unsigned ordinal = 0; !analysis->is_unfit && ordinal < analysis->flow.block_count; ordinal++) {
         const Block *block = analysis->flow.subroutines[0].blocks[ordinal];
@@ -46,7 +47,8 @@ static void find_live_before(const Analysis *analysis, const Bytecode *bytecode,
     else if ((opcode >= BC_iload && opcode <= BC_aload) || opcode == BC_iinc)
         set[bytecode->operand / 64] |= bit;
 
-    for (const ExceptionHandler *row = method->handlers; row != method->handlers + method->handler_count; row++) {
+    for (const ExceptionHandler *row = method->handlers; row != method->handlers + method->handler_count;
+         row++) {
         if (bytecode->bci >= row->start && bytecode->bci < row->end)
             add_live_at(analysis, set, row->handler);
     }

@@ -1,11 +1,13 @@
-/* runtime/compiler/build/analysis.h: what the builder must know of a method before it reads it in one pass. */
+/* runtime/compiler/build/analysis.h: what the builder must know of a method before it reads it in one pass.
+ */
 #pragma once
 
 #include "runtime/interpreter/profile.h"
 #include "runtime/interpreter/translator/flow.h"
 
-/* A block of bytecode that is worth compiling. Code that is entered at an inner loop has a second region for each
- * block that the first turn of an outer loop still has to run, so that every loop keeps a single way in. */
+/* A block of bytecode that is worth compiling. Code that is entered at an inner loop has a second region for
+ * each block that the first turn of an outer loop still has to run, so that every loop keeps a single way in.
+ */
 typedef struct Region {
     const Block *block;
     uint32_t layer; /* How many outer loops are still in that first turn. */

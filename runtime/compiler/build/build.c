@@ -30,7 +30,8 @@ static void enter_by_call(Builder *b)
     if ((method->access & ACC_STATIC) == 0)
         declare_receiver(arguments[call.count++] = next_parameter(b, TYPE_REFERENCE), method->holder);
     for (const char *type = method->descriptor->text + 1; *type != ')'; type = descriptor_skip(type))
-        declare_type(arguments[call.count++] = next_parameter(b, type_of_letter(*type)), method->holder, type);
+        declare_type(arguments[call.count++] = next_parameter(b, type_of_letter(*type)), method->holder,
+                     type);
 
     if (bindings[method->profile->binding].shortcut != NULL && (method->access & ACC_SYNCHRONIZED) == 0) {
         IrNode *result;
@@ -67,7 +68,8 @@ static void enter_at_loop(Builder *b, EntryPoint entry)
             continue;
         activation->values[local] = next_parameter(b, types[local]);
         if (b->refusal == NULL)
-            built->loop_locals[built->loop_local_count++] = (uint16_t)(2 * local + (type_slots(types[local]) == 2));
+            built->loop_locals[built->loop_local_count++] =
+                (uint16_t)(2 * local + (type_slots(types[local]) == 2));
     }
     declare_unwritten_arguments(activation);
     if (entry.locks > activation->stack_base - activation->lock_base)
@@ -83,7 +85,8 @@ const char *build_graph(Thread *self, Method *method, EntryPoint entry, Built *b
     Builder b = {.self = self,
                  .built = built,
                  .graph = &built->graph,
-                 .is_cautious = load_relaxed(&record_of(method)->recompilations) >= RECOMPILATIONS_TO_CAUTION};
+                 .is_cautious =
+                     load_relaxed(&record_of(method)->recompilations) >= RECOMPILATIONS_TO_CAUTION};
     Activation outermost;
     if (activation_begin(&b, &outermost, method, entry.bci)) {
         enter_block(&b, b.graph->entry = ir_block_new(b.graph, 1));
@@ -93,7 +96,8 @@ const char *build_graph(Thread *self, Method *method, EntryPoint entry, Built *b
             enter_at_loop(&b, entry);
         build_regions(&b);
     } else {
-        b.refusal = "it is too large, has subroutines or a loop with two ways in, or its locals must stay readable";
+        b.refusal =
+            "it is too large, has subroutines or a loop with two ways in, or its locals must stay readable";
     }
     free(b.dominators.items);
     free(b.facts.items);

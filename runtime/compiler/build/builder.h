@@ -1,8 +1,8 @@
 /* runtime/compiler/build/builder.h: the state of the graph builder.
  *
- * The builder runs the bytecode once, on frames whose slots hold nodes, and takes callees in as it meets their
- * calls. It leaves out what the profile says has never run, behind guards. Each bytecode's guards come before its
- * effects, so one that fails can always have the interpreter run the bytecode from its start. */
+ * The builder runs the bytecode once, on frames whose slots hold nodes, and takes callees in as it meets
+ * their calls. It leaves out what the profile says has never run, behind guards. Each bytecode's guards come
+ * before its effects, so one that fails can always have the interpreter run the bytecode from its start. */
 #pragma once
 
 #include "runtime/compiler/build/analysis.h"
@@ -56,7 +56,7 @@ typedef struct Activation {
 /* What a guard, a branch or a constructor has shown about a value, in the blocks that `block` dominates. */
 typedef struct Fact {
     IrBlock *block;
-    IrNode *node;       /* The value under its new name, or that of its final field. NULL if that is unclear. */
+    IrNode *node; /* The value under its new name, or that of its final field. NULL if that is unclear. */
     const Field *field; /* NULL for the first kind. */
     struct Fact *older;
 } Fact;
@@ -69,8 +69,8 @@ typedef struct Builder {
     const char *refusal;
     bool is_cautious; /* The method has been recompiled so often that nothing is guessed any more. */
 
-    IrBlock *block;         /* The one being filled, or NULL where the code is unreachable. */
-    FrameState *checkpoint; /* A state since which nothing has had an effect, or NULL. */
+    IrBlock *block;               /* The one being filled, or NULL where the code is unreachable. */
+    FrameState *checkpoint;       /* A state since which nothing has had an effect, or NULL. */
     VECTOR(IrBlock *) dominators; /* Of `block`, by depth. */
     VECTOR(Fact *) facts;         /* By node. */
     VECTOR(Analysis *) analyses;
@@ -79,7 +79,11 @@ typedef struct Builder {
 
 /* nodes.c: making nodes. The inputs are given as a list. */
 
-#define NODES(...) sizeof((IrNode *[]){__VA_ARGS__}) / sizeof(IrNode *), (IrNode *[]){__VA_ARGS__}
+#define NODES(...)                                                     \
+    sizeof((IrNode *[]){__VA_ARGS__}) / sizeof(IrNode *), (IrNode *[]) \
+    {                                                                  \
+        __VA_ARGS__                                                    \
+    }
 #define make(b, operation, type, ...) node_new(b, operation, type, NODES(__VA_ARGS__))
 #define emit(b, operation, type, ...) add(b, make(b, operation, type, __VA_ARGS__))
 
@@ -101,7 +105,7 @@ static inline JavaType computational_type(JavaType type)
 
 /* facts.c: what is known of values. */
 
-void enter_block(Builder *b, IrBlock *block); /* Its `dominator` is set. */
+void enter_block(Builder *b, IrBlock *block);   /* Its `dominator` is set. */
 IrNode *known(const Builder *b, IrNode *value); /* Its newest name. */
 void note_refinement(Builder *b, IrNode *refined);
 void note_final_store(Builder *b, IrNode *object, const Field *field, IrNode *value);
@@ -119,8 +123,8 @@ bool assume_not_overridden(Builder *b, Method *method);
 
 IrNode *object_constant(Builder *b, Object *object, bool is_anchored);
 IrNode *mirror_constant(Builder *b, const Class *klass);
-Object *constant_object(const Builder *b, IrNode *value);      /* NULL unless it is one. No GC. */
-const Class *constant_class(const Builder *b, IrNode *value);  /* The same for a mirror. */
+Object *constant_object(const Builder *b, IrNode *value);     /* NULL unless it is one. No GC. */
+const Class *constant_class(const Builder *b, IrNode *value); /* The same for a mirror. */
 IrNode *pool_constant(Builder *b, const Class *holder, unsigned index);
 IrNode *fold_field(Builder *b, IrNode *object, const Field *field); /* NULL if it may change. */
 IrNode *fold_element(Builder *b, IrNode *array, IrNode *index, JavaType type);
@@ -192,7 +196,8 @@ void throw_value(Builder *b, IrNode *exception);
 void catch_after_call(Builder *b); /* The call is the block's last node. */
 void dispatch_thrown(Builder *b);
 
-/* calls.c, inlining.c and the intrinsics. These return the result, or NULL for void or if it is unreachable. */
+/* calls.c, inlining.c and the intrinsics. These return the result, or NULL for void or if it is unreachable.
+ */
 
 typedef struct Call {
     Method *target;
@@ -203,7 +208,8 @@ typedef struct Call {
 
 void build_call(Builder *b);
 IrNode *call_known_target(Builder *b, const Call *call);
-IrNode *call_vm_function(Builder *b, VmFunction *function, JavaType result, unsigned count, IrNode *const *arguments);
+IrNode *call_vm_function(Builder *b, VmFunction *function, JavaType result, unsigned count,
+                         IrNode *const *arguments);
 Otherwise try_shortcut(Builder *b, const Call *call, IrNode **result);
 uint16_t scope_new(Builder *b, Method *method);
 
@@ -219,4 +225,5 @@ bool try_intrinsic(Builder *b, const Call *call, IrNode **result);
 bool try_unsafe_access(Builder *b, const Call *call, IrNode **result);
 bool try_var_handle(Builder *b, const Call *call, IrNode **result);
 IrNode *emit_raw_load(Builder *b, IrNode *object, IrNode *offset, JavaType type, AccessMode mode);
-void emit_raw_store(Builder *b, IrNode *object, IrNode *offset, JavaType type, AccessMode mode, IrNode *value);
+void emit_raw_store(Builder *b, IrNode *object, IrNode *offset, JavaType type, AccessMode mode,
+                    IrNode *value);

@@ -26,7 +26,8 @@ static IrNode *literal(Builder *b, const Bytecode *bytecode)
     }
 }
 
-static IrNode *build_division(Builder *b, IrOperation operation, JavaType type, IrNode *dividend, IrNode *divisor)
+static IrNode *build_division(Builder *b, IrOperation operation, JavaType type, IrNode *dividend,
+                              IrNode *divisor)
 {
     if (!type_is_real(type)) {
         IrTest test = {IF_NOT_EQUAL, divisor, ir_constant(b->graph, type, 0)};
@@ -47,7 +48,8 @@ static IrNode *build_arithmetic(Builder *b, Opcode opcode)
     static const IrOperation for_numbers[] = {IR_ADD, IR_SUB, IR_MUL, IR_DIV, IR_REM, IR_NEG};
     static const IrOperation for_integers[] = {IR_SHL, IR_SHR, IR_USHR, IR_AND, IR_OR, IR_XOR};
     bool is_bitwise = opcode >= BC_ishl;
-    IrOperation operation = is_bitwise ? for_integers[(opcode - BC_ishl) / 2] : for_numbers[(opcode - BC_iadd) / 4];
+    IrOperation operation =
+        is_bitwise ? for_integers[(opcode - BC_ishl) / 2] : for_numbers[(opcode - BC_iadd) / 4];
     JavaType type = family_types[is_bitwise ? (opcode - BC_ishl) % 2 : (opcode - BC_iadd) % 4];
     IrNode *right = pop(b, is_bitwise && opcode < BC_iand ? TYPE_INT : type);
     if (operation == IR_NEG)
@@ -64,7 +66,8 @@ static IrNode *build_conversion(Builder *b, Opcode opcode)
     if (opcode >= BC_i2b)
         return emit_narrow(b, pop(b, TYPE_INT), narrow_types[opcode - BC_i2b]);
     IrNode *value = pop(b, family_types[(opcode - BC_i2l) / 3]);
-    return emit(b, IR_CONVERT, bytecode_effect(b->activation->method, &b->activation->bytecode).pushes, value);
+    return emit(b, IR_CONVERT, bytecode_effect(b->activation->method, &b->activation->bytecode).pushes,
+                value);
 }
 
 static IrNode *build_comparison(Builder *b, Opcode opcode)
@@ -86,8 +89,10 @@ static IrTest pop_test(Builder *b, Opcode opcode)
 
 static void duplicate(Activation *activation, Duplication duplication)
 {
-    IrNode **top = activation->values + activation->top, **bottom = top - duplication.count - duplication.under;
-    memmove(bottom + duplication.count, bottom, sizeof(IrNode *) * (size_t)(duplication.count + duplication.under));
+    IrNode **top = activation->values + activation->top,
+           **bottom = top - duplication.count - duplication.under;
+    memmove(bottom + duplication.count, bottom,
+            sizeof(IrNode *) * (size_t)(duplication.count + duplication.under));
     memcpy(bottom, top, sizeof(IrNode *) * (size_t)duplication.count);
     activation->top += duplication.count;
 }
@@ -205,7 +210,8 @@ void build_bytecode(Builder *b)
         locals[bytecode->operand] = activation->values[activation->top];
         break;
     case BC_iinc:
-        locals[bytecode->operand] = emit(b, IR_ADD, TYPE_INT, locals[bytecode->operand], int_constant(b, bytecode->extra));
+        locals[bytecode->operand] =
+            emit(b, IR_ADD, TYPE_INT, locals[bytecode->operand], int_constant(b, bytecode->extra));
         break;
     case BC_iaload ... BC_saload:
     case BC_iastore ... BC_sastore:

@@ -1,10 +1,10 @@
 /* runtime/compiler/build/calls.c: finding what a call may reach: by types, by the classes that exist, by the
  * profile, or through a constant method handle. */
+#include "runtime/interpreter/operations/calls.h"
 #include "loader/anchors.h"
 #include "runtime/bindings.h"
 #include "runtime/compiler/build/builder.h"
 #include "runtime/dispatch.h"
-#include "runtime/interpreter/operations/calls.h"
 #include "runtime/invoke/linkage.h"
 
 /* Of a site's calls, for a receiver to get a test of its own when there are others besides. */
@@ -29,7 +29,8 @@ static IrNode *finish_call(Builder *b, IrNode *call)
     return call->type == TYPE_VOID ? NULL : call;
 }
 
-IrNode *call_vm_function(Builder *b, VmFunction *function, JavaType result, unsigned count, IrNode *const *arguments)
+IrNode *call_vm_function(Builder *b, VmFunction *function, JavaType result, unsigned count,
+                         IrNode *const *arguments)
 {
     IrNode *call = node_new(b, IR_CALL_VM, result, count, arguments);
     call->function = (void (*)(void))function;
@@ -63,7 +64,9 @@ Otherwise try_shortcut(Builder *b, const Call *call, IrNode **result)
     done->function = (void (*)(void))binding->shortcut;
     done->flags = binding->only_reads ? IR_ONLY_READS : 0;
     add(b, done);
-    *result = call->result == TYPE_VOID ? NULL : emit_thread_load(b, offsetof(Thread, arguments), computational_type(call->result));
+    *result = call->result == TYPE_VOID
+                  ? NULL
+                  : emit_thread_load(b, offsetof(Thread, arguments), computational_type(call->result));
     if (binding->writes_fields)
         add(b, node_new(b, IR_FENCE, TYPE_VOID, 0, NULL))->mode = ACCESS_ACQUIRE;
     return branch_on(b, (IrTest){IF_NOT_EQUAL, done, int_constant(b, 0)}, USUALLY);
@@ -104,7 +107,8 @@ IrNode *call_known_target(Builder *b, const Call *call)
 /* Returns NULL if the call would throw. */
 static Method *target_for(Builder *b, const Class *receiver, const Class *required, Method *resolved)
 {
-    if (!class_is_subtype(receiver, resolved->holder) || (required != NULL && !class_is_subtype(receiver, required)))
+    if (!class_is_subtype(receiver, resolved->holder) ||
+        (required != NULL && !class_is_subtype(receiver, required)))
         return NULL;
     Method *target = select_method(b->self, (Class *)receiver, resolved);
     error_clear(b->self);
@@ -117,7 +121,8 @@ static Method *only_target(Builder *b, const IrNode *receiver, const Class *requ
     const Class *klass = receiver->klass;
     if (exact_class(receiver) != NULL)
         return target_for(b, klass, required, resolved);
-    bool is_narrower = klass != NULL && !class_is_interface(klass) && class_is_subtype(klass, resolved->holder);
+    bool is_narrower =
+        klass != NULL && !class_is_interface(klass) && class_is_subtype(klass, resolved->holder);
     if (resolved->vtable_index == NO_VTABLE_INDEX || required != NULL) {
         Method *target = is_narrower ? target_for(b, klass, required, resolved) : NULL;
         return target != NULL && assume_leaf_class(b, klass) ? target : NULL;
@@ -138,7 +143,8 @@ static int read_profile(Builder *b, const CallSite *site, const IrNode *receiver
     int count = 0;
     float total = *rest = (float)load_relaxed(&site->other_count);
     for (int rank = 0; rank < PROFILED_RECEIVERS && load_acquire(&site->receivers[rank]) != 0; rank++) {
-        Guess guess = {classes_by_index[site->receivers[rank]], NULL, (float)load_relaxed(&site->receiver_counts[rank]) + 0.5F};
+        Guess guess = {classes_by_index[site->receivers[rank]], NULL,
+                       (float)load_relaxed(&site->receiver_counts[rank]) + 0.5F};
         if (receiver->klass != NULL && !class_is_subtype(guess.receiver, receiver->klass))
             continue;
         guess.target = target_for(b, guess.receiver, site->required, site->target);
@@ -170,7 +176,8 @@ static IrNode *call_by_dispatch(Builder *b, const Call *call, const Class *requi
 {
     if (required != NULL)
         call->arguments[0] = guard_subtype(b, call->arguments[0], required);
-    return emit_call(b, call->target->vtable_index == NO_VTABLE_INDEX ? IR_CALL_INTERFACE : IR_CALL_VIRTUAL, call);
+    return emit_call(b, call->target->vtable_index == NO_VTABLE_INDEX ? IR_CALL_INTERFACE : IR_CALL_VIRTUAL,
+                     call);
 }
 
 /* Subclasses that all inherit one method need only one test. */
@@ -185,9 +192,9 @@ static bool all_inherit(const Call *call, const CallSite *site, const Guess *gue
 static IrNode *call_inherited(Builder *b, const Call *call, Method *target, float rest)
 {
     IrNode *receiver = call->arguments[0];
-    IrNode *selected = emit_native_load(b, emit(b, IR_CLASS_OF, TYPE_LONG, receiver),
-                                        offsetof(Class, vtable) + sizeof(Method *) * (size_t)call->target->vtable_index,
-                                        TYPE_LONG, true);
+    IrNode *selected = emit_native_load(
+        b, emit(b, IR_CLASS_OF, TYPE_LONG, receiver),
+        offsetof(Class, vtable) + sizeof(Method *) * (size_t)call->target->vtable_index, TYPE_LONG, true);
     IrTest test = {IF_EQUAL, selected, long_constant(b, (intptr_t)target)};
     Otherwise other = {0};
     if (rest == 0 && may_speculate(b))
@@ -211,7 +218,8 @@ static IrNode *call_by_profile(Builder *b, const Call *call, const CallSite *sit
         return call_inherited(b, call, guesses[0].target, rest);
 
     Join join = {0};
-    for (int index = 0; index < count && b->block != NULL && (rest == 0 || guesses[index].share >= LEAST_SHARE); index++) {
+    for (int index = 0;
+         index < count && b->block != NULL && (rest == 0 || guesses[index].share >= LEAST_SHARE); index++) {
         const Guess *guess = &guesses[index];
         Otherwise other = {0};
         IrNode *exact;
@@ -221,7 +229,8 @@ static IrNode *call_by_profile(Builder *b, const Call *call, const CallSite *sit
             refine(exact, guess->receiver, IR_EXACT);
             exact = add(b, exact);
         } else {
-            IrTest test = {IF_EQUAL, emit_class_index(b, receiver), int_constant(b, (int32_t)guess->receiver->index)};
+            IrTest test = {IF_EQUAL, emit_class_index(b, receiver),
+                           int_constant(b, (int32_t)guess->receiver->index)};
             other = branch_on(b, test, MIN_OF(guess->share / left, 0.97F));
             exact = assume(b, receiver, NULL, guess->receiver, IR_EXACT);
         }

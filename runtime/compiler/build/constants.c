@@ -29,7 +29,8 @@ IrNode *object_constant(Builder *b, Object *object, bool is_anchored)
 
 IrNode *mirror_constant(Builder *b, const Class *klass)
 {
-    return object_constant(b, class_mirror(klass), klass->space == b->graph->scopes.items[0].method->holder->space);
+    return object_constant(b, class_mirror(klass),
+                           klass->space == b->graph->scopes.items[0].method->holder->space);
 }
 
 Object *constant_object(const Builder *b, IrNode *value)
@@ -66,9 +67,10 @@ IrNode *pool_constant(Builder *b, const Class *holder, unsigned index)
 /* Reflection may change a final instance field, except in these classes. */
 static bool has_trusted_finals(const Class *klass)
 {
-    static const char prefixes[][40] = {"java/lang/invoke/",       "sun/invoke/",     "jdk/internal/foreign/",
-                                        "jdk/internal/reflect/",   "java/lang/String", "java/lang/Integer",
-                                        "java/lang/Long",          "java/lang/Boolean", "java/util/concurrent/atomic/"};
+    static const char prefixes[][40] = {
+        "java/lang/invoke/",     "sun/invoke/",       "jdk/internal/foreign/",
+        "jdk/internal/reflect/", "java/lang/String",  "java/lang/Integer",
+        "java/lang/Long",        "java/lang/Boolean", "java/util/concurrent/atomic/"};
     if ((klass->traits & (CLASS_HIDDEN | CLASS_RECORD)) != 0)
         return true;
     for (size_t index = 0; klass->space == vm->boot_space && index < COUNT_OF(prefixes); index++) {
@@ -84,7 +86,8 @@ static bool is_settled(const Field *field)
         return false;
     if ((field->access & ACC_STATIC) == 0)
         return has_trusted_finals(field->holder);
-    return class_is_initialized(field->holder) && field->holder != LOADED_CLASS(System); /* See System.setOut. */
+    return class_is_initialized(field->holder) &&
+           field->holder != LOADED_CLASS(System); /* See System.setOut. */
 }
 
 static IrNode *mark_stable(Builder *b, IrNode *constant, size_t dimensions)
@@ -104,7 +107,8 @@ IrNode *fold_field(Builder *b, IrNode *object, const Field *field)
     Slot value = access_peek(owner, field->offset, field->type, ACCESS_VOLATILE);
     if (value.bits == 0 && !is_settled(field))
         return NULL;
-    return mark_stable(b, constant_of(b, value, field->type), is_stable ? strspn(field->descriptor->text, "[") : 0);
+    return mark_stable(b, constant_of(b, value, field->type),
+                       is_stable ? strspn(field->descriptor->text, "[") : 0);
 }
 
 IrNode *fold_element(Builder *b, IrNode *array, IrNode *index, JavaType type)

@@ -1,4 +1,5 @@
-/* runtime/compiler/build/control.c: branches, the guards that stand for branches, and the order of regions. */
+/* runtime/compiler/build/control.c: branches, the guards that stand for branches, and the order of regions.
+ */
 #include "core/options.h"
 #include "runtime/compiler/build/builder.h"
 #include "runtime/compiler/queue.h"
@@ -122,12 +123,14 @@ void go_to(Builder *b, int32_t bci)
         end_with_deoptimization(b, checkpoint(b));
 }
 
-/* Blocks are counted, and edges are not. A block that others lead to as well got what the other side did not. */
+/* Blocks are counted, and edges are not. A block that others lead to as well got what the other side did not.
+ */
 static float probability_of_jump(const Activation *activation, const Region *taken, const Region *next)
 {
     const Analysis *analysis = activation->analysis;
     const Block *from = activation->region->block;
-    float all = block_weight(analysis, from, from->start), jumps = block_weight(analysis, from, taken->block->start),
+    float all = block_weight(analysis, from, from->start),
+          jumps = block_weight(analysis, from, taken->block->start),
           stays = block_weight(analysis, from, next->block->start);
     if (next->predecessor_count == 1 && taken->predecessor_count > 1)
         jumps = MAX_OF(all - stays, 0.5F);
@@ -171,7 +174,9 @@ static uint32_t target_number(Targets *targets, const Region *region)
 
 static float target_weight(const Activation *activation, const Region *target)
 {
-    return target == NULL ? RARELY : block_weight(activation->analysis, activation->region->block, target->block->start);
+    return target == NULL
+               ? RARELY
+               : block_weight(activation->analysis, activation->region->block, target->block->start);
 }
 
 void build_switch(Builder *b, IrNode *key)
@@ -181,7 +186,8 @@ void build_switch(Builder *b, IrNode *key)
     Scratch *scratch = &b->graph->scratch;
     Targets targets = {scratch_array(scratch, const Region *, activation->region->successor_count + 2), 0};
     target_number(&targets, region_successor(activation->region, bytecode->operand));
-    IrCases *cases = scratch_allocate(scratch, sizeof(IrCases) + sizeof(struct IrCase) * (size_t)bytecode->extra);
+    IrCases *cases =
+        scratch_allocate(scratch, sizeof(IrCases) + sizeof(struct IrCase) * (size_t)bytecode->extra);
     int32_t only_target = bytecode->operand;
     for (int32_t index = 0; index < bytecode->extra; index++) {
         SwitchCase one = bytecode_switch_case(activation->method, bytecode, index);
@@ -214,7 +220,8 @@ void build_switch(Builder *b, IrNode *key)
 static void add_stress_guard(Builder *b)
 {
     IrNode *choice = emit_native_load(b, long_constant(b, (intptr_t)&stress_choice), 0, TYPE_INT, false);
-    IrNode *guard = make(b, IR_CHECK, TYPE_VOID, choice, int_constant(b, 1 + (int32_t)stress_random(STRESS_CHOICES)));
+    IrNode *guard =
+        make(b, IR_CHECK, TYPE_VOID, choice, int_constant(b, 1 + (int32_t)stress_random(STRESS_CHOICES)));
     guard->detail = IF_NOT_EQUAL;
     guard->origin.bci = STRESS_BCI;
     add(b, guard);

@@ -1,8 +1,8 @@
 /* runtime/compiler/build/exceptions.c: throwing as a jump.
  *
- * Whatever a region throws meets in one join, since all of a region lies under the same handlers. From there it is
- * tested against each, and what is left goes to the caller's join, or out of the frame. A handler that has never run
- * is left to the interpreter. */
+ * Whatever a region throws meets in one join, since all of a region lies under the same handlers. From there
+ * it is tested against each, and what is left goes to the caller's join, or out of the frame. A handler that
+ * has never run is left to the interpreter. */
 #include "runtime/compiler/build/builder.h"
 #include "runtime/resolve.h"
 
@@ -13,8 +13,10 @@ static void throw_in(Builder *b, Activation *activation, IrNode *exception)
     const Analysis *analysis = activation->analysis;
     uint64_t live[analysis->live_words];
     memset(live, 0, sizeof live);
-    for (const ExceptionHandler *row = method->handlers; row != method->handlers + method->handler_count; row++) {
-        for (uint32_t word = 0; handler_covers(row, activation->region->block) && word < analysis->live_words; word++)
+    for (const ExceptionHandler *row = method->handlers; row != method->handlers + method->handler_count;
+         row++) {
+        for (uint32_t word = 0; handler_covers(row, activation->region->block) && word < analysis->live_words;
+             word++)
             live[word] |= live_locals(analysis, row->handler)[word];
     }
     IrNode *values[activation->stack_base + 1];
@@ -32,7 +34,8 @@ void throw_value(Builder *b, IrNode *exception)
 void require(Builder *b, IrTest test, VmFunction *helper, unsigned count, IrNode *const *arguments)
 {
     FrameState *still_valid = b->checkpoint;
-    Otherwise passes = branch_on(b, (IrTest){ir_negated(test.condition, test.left->type), test.left, test.right}, RARELY);
+    Otherwise passes =
+        branch_on(b, (IrTest){ir_negated(test.condition, test.left->type), test.left, test.right}, RARELY);
     if (b->block != NULL) {
         IrNode *exception = node_new(b, IR_CALL_VM, TYPE_REFERENCE, count, arguments);
         exception->function = (void (*)(void))helper;
@@ -47,7 +50,8 @@ void require(Builder *b, IrTest test, VmFunction *helper, unsigned count, IrNode
 static bool has_compiled_handler(const Activation *activation)
 {
     const Method *method = activation->method;
-    for (const ExceptionHandler *row = method->handlers; row != method->handlers + method->handler_count; row++) {
+    for (const ExceptionHandler *row = method->handlers; row != method->handlers + method->handler_count;
+         row++) {
         if (activation->region != NULL && handler_covers(row, activation->region->block) &&
             region_successor(activation->region, row->handler) != NULL)
             return true;

@@ -13,7 +13,8 @@ void enter_block(Builder *b, IrBlock *block)
     while (b->dominators.count <= block->dominator_depth)
         vector_push(&b->dominators, NULL);
     b->dominators.count = block->dominator_depth + 1;
-    for (; block != NULL && (block->dominator_depth >= valid || b->dominators.items[block->dominator_depth] != block);
+    for (; block != NULL &&
+           (block->dominator_depth >= valid || b->dominators.items[block->dominator_depth] != block);
          block = block->dominator)
         b->dominators.items[block->dominator_depth] = block;
 }
@@ -84,8 +85,9 @@ void refine(IrNode *refined, const Class *klass, unsigned flags)
     const IrNode *value = refined->inputs[0];
     refined->klass = value->klass;
     refined->flags |= (value->flags & (IR_NONNULL | IR_EXACT)) | (flags & IR_NONNULL);
-    bool says_more = klass != NULL && (value->klass == NULL || (flags & IR_EXACT) != 0 ||
-                                       class_is_interface(value->klass) || class_is_subtype(klass, value->klass));
+    bool says_more =
+        klass != NULL && (value->klass == NULL || (flags & IR_EXACT) != 0 ||
+                          class_is_interface(value->klass) || class_is_subtype(klass, value->klass));
     if (says_more && (value->flags & IR_EXACT) == 0) {
         refined->klass = klass;
         refined->flags |= flags & IR_EXACT;
@@ -152,7 +154,8 @@ bool assume_leaf_class(Builder *b, const Class *klass)
     if (element->shape == SHAPE_PRIMITIVE || (element->access & ACC_FINAL) != 0)
         return true;
     /* An array of a subclass can be made without initialising that. */
-    return element == klass && (klass->access & (ACC_INTERFACE | ACC_ABSTRACT)) == 0 && rely_on(b, &klass->hierarchy);
+    return element == klass && (klass->access & (ACC_INTERFACE | ACC_ABSTRACT)) == 0 &&
+           rely_on(b, &klass->hierarchy);
 }
 
 bool assume_not_overridden(Builder *b, Method *method)

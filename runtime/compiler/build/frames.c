@@ -1,4 +1,5 @@
-/* runtime/compiler/build/frames.c: the abstract frame, the states that are taken of it, and joining frames. */
+/* runtime/compiler/build/frames.c: the abstract frame, the states that are taken of it, and joining frames.
+ */
 #include "runtime/compiler/build/builder.h"
 
 void push(Builder *b, IrNode *value)
@@ -37,7 +38,8 @@ static FrameState *state_of(Builder *b, Activation *activation, Resumption resum
 {
     /* Dead locals at the end are left off. */
     const uint64_t *live = live_locals(activation->analysis, bci);
-    int locals = activation->lock_base, operands = top - activation->stack_base, locks = lock_count(activation);
+    int locals = activation->lock_base, operands = top - activation->stack_base,
+        locks = lock_count(activation);
     while (locals > 0 && !has_local(live, locals - 1))
         locals--;
     FrameState *state = ir_state_new(b->graph, (unsigned)locals, (unsigned)operands, (unsigned)locks);
@@ -76,7 +78,8 @@ static void close_loop(Builder *b, const Join *join, IrNode *const *values)
     for (uint32_t index = 0; index < join->width; index++) {
         bool is_lock = (int)index >= activation->lock_base && (int)index < activation->stack_base;
         IrNode *phi = join->phis[index];
-        if (is_lock ? phi != values[index] : phi != NULL && (values[index] == NULL || values[index]->type != phi->type)) {
+        if (is_lock ? phi != values[index]
+                    : phi != NULL && (values[index] == NULL || values[index]->type != phi->type)) {
             refuse(b, "its monitors or locals differ from one turn of a loop to the next");
             return;
         }
@@ -93,8 +96,10 @@ void join_arrive(Builder *b, Join *join, IrNode *const *values, int width)
     if (join->header != NULL) {
         close_loop(b, join, values);
     } else {
-        Arrival *arrival = scratch_allocate(&b->graph->scratch, sizeof(Arrival) + 2 * sizeof(IrNode *) * (size_t)width);
-        *arrival = (Arrival){b->block, (IrNode **)(arrival + 1), (IrNode **)(arrival + 1) + width, join->arrivals};
+        Arrival *arrival =
+            scratch_allocate(&b->graph->scratch, sizeof(Arrival) + 2 * sizeof(IrNode *) * (size_t)width);
+        *arrival =
+            (Arrival){b->block, (IrNode **)(arrival + 1), (IrNode **)(arrival + 1) + width, join->arrivals};
         for (int index = 0; index < width; index++) {
             arrival->values[index] = values[index];
             arrival->refined[index] = known(b, values[index]);

@@ -1,4 +1,5 @@
-/* runtime/compiler/build/inlining.c: which callees are built in place of their calls, and their activations. */
+/* runtime/compiler/build/inlining.c: which callees are built in place of their calls, and their activations.
+ */
 #include "core/options.h"
 #include "runtime/bindings.h"
 #include "runtime/compiler/build/builder.h"
@@ -79,7 +80,8 @@ static bool is_worth_it(const Builder *b, const Call *call, const Analysis *anal
         return nodes < TRIVIAL_BUDGET;
     if (recursions > 1 || b->activation->depth >= MOST_DEPTH + MOST_DEPTH / 2)
         return false;
-    if (analysis->warm_bytes <= TRIVIAL_BYTES && (analysis->flow.call_count == 0 || b->block->frequency >= RARE_FREQUENCY))
+    if (analysis->warm_bytes <= TRIVIAL_BYTES &&
+        (analysis->flow.call_count == 0 || b->block->frequency >= RARE_FREQUENCY))
         return nodes < TRIVIAL_BUDGET;
 
     bool is_promising = has_promising_argument(call);
@@ -90,7 +92,9 @@ static bool is_worth_it(const Builder *b, const Call *call, const Analysis *anal
         nodes > (frequency >= HOT_FREQUENCY ? HOT_BUDGET : WARM_BUDGET) ||
         (compiled != NULL && compiled->machine.size > MOST_COMPILED_BYTES * (is_promising ? 2 : 1)))
         return false;
-    return analysis->warm_bytes <= (frequency >= HOT_FREQUENCY ? HOT_BYTES : frequency >= WARM_FREQUENCY ? WARM_BYTES : SMALL_BYTES);
+    return analysis->warm_bytes <= (frequency >= HOT_FREQUENCY    ? HOT_BYTES
+                                    : frequency >= WARM_FREQUENCY ? WARM_BYTES
+                                                                  : SMALL_BYTES);
 }
 
 bool should_inline(Builder *b, const Call *call)
@@ -99,7 +103,8 @@ bool should_inline(Builder *b, const Call *call)
     const MethodProfile *profile = load_acquire(&callee->profile);
     if (!options.Inline || profile == NULL || callee->bytecode == NULL || profile->binding != 0 ||
         (callee->traits & METHOD_DONT_INLINE) != 0 || load_acquire(&callee->code) == NULL ||
-        (callee->bytecode_length > 4 * HOT_BYTES && !only_adapts(callee)) || b->graph->scopes.count >= UINT16_MAX / 2)
+        (callee->bytecode_length > 4 * HOT_BYTES && !only_adapts(callee)) ||
+        b->graph->scopes.count >= UINT16_MAX / 2)
         return false;
     int activations = 0, recursions = 0;
     for (const Activation *active = b->activation; active != NULL; active = active->caller, activations++)
@@ -126,7 +131,8 @@ bool activation_begin(Builder *b, Activation *activation, Method *method, int32_
         .caller = caller,
         .scope = scope_new(b, method),
         .depth = caller == NULL ? 0 : caller->depth + !only_adapts(method),
-        .interpreted_bytes = (caller == NULL ? (int32_t)sizeof(Frame) : caller->interpreted_bytes) + slots * (int32_t)sizeof(Slot),
+        .interpreted_bytes = (caller == NULL ? (int32_t)sizeof(Frame) : caller->interpreted_bytes) +
+                             slots * (int32_t)sizeof(Slot),
         .values = scratch_array(&b->graph->scratch, IrNode *, slots),
         .lock_base = method->max_locals,
         .stack_base = method->max_locals + locks,
@@ -146,7 +152,9 @@ void activation_receive(Builder *b, const Call *call)
     for (unsigned index = 0; index < call->count; local += type_slots(call->arguments[index++]->type))
         *local = call->arguments[index];
     if ((method->access & ACC_SYNCHRONIZED) != 0)
-        enter_monitor(b, (method->access & ACC_STATIC) != 0 ? mirror_constant(b, method->holder) : call->arguments[0], 0);
+        enter_monitor(
+            b, (method->access & ACC_STATIC) != 0 ? mirror_constant(b, method->holder) : call->arguments[0],
+            0);
 }
 
 IrNode *inline_call(Builder *b, const Call *call)

@@ -89,7 +89,9 @@ static IrNode *identity_hash(Builder *b, const Call *call, const Intrinsic *intr
     Otherwise undrawn = branch_on(b, (IrTest){IF_NOT_EQUAL, hash, int_constant(b, 0)}, 0.98F);
     result_arrive(b, &join, hash);
     resume(b, undrawn);
-    result_arrive(b, &join, call_vm_function(b, bindings[call->target->profile->binding].function, TYPE_INT, NODES(object)));
+    result_arrive(
+        b, &join,
+        call_vm_function(b, bindings[call->target->profile->binding].function, TYPE_INT, NODES(object)));
     resume(b, is_null);
     result_arrive(b, &join, int_constant(b, 0));
     return result_merge(b, &join);
@@ -115,7 +117,8 @@ static IrNode *refers_to(Builder *b, const Call *call, const Intrinsic *intrinsi
 
 static int32_t mirror_has_instance(Ref mirror, Ref object)
 {
-    return object != 0 && class_is_subtype(object_class(ref_decode_nonnull(object)), mirror_class(ref_decode_nonnull(mirror)));
+    return object != 0 && class_is_subtype(object_class(ref_decode_nonnull(object)),
+                                           mirror_class(ref_decode_nonnull(mirror)));
 }
 
 static IrNode *is_instance(Builder *b, const Call *call, const Intrinsic *intrinsic)
@@ -123,7 +126,8 @@ static IrNode *is_instance(Builder *b, const Call *call, const Intrinsic *intrin
     const Class *klass = constant_class(b, call->arguments[0]);
     if (klass == NULL)
         return as_operation(b, call, intrinsic);
-    return klass->shape == SHAPE_PRIMITIVE ? int_constant(b, 0) : emit_instance_of(b, call->arguments[1], klass);
+    return klass->shape == SHAPE_PRIMITIVE ? int_constant(b, 0)
+                                           : emit_instance_of(b, call->arguments[1], klass);
 }
 
 /* Its bytecode would leave the optimiser nothing that says what the result is. */
@@ -198,11 +202,13 @@ static const Field *field_named(const Class *klass, const char *name)
     return NULL;
 }
 
-/* Its bytecode would join the cached box with the new one, and so hide from the optimiser what either holds. */
+/* Its bytecode would join the cached box with the new one, and so hide from the optimiser what either holds.
+ */
 static IrNode *box(Builder *b, const Call *call, const Intrinsic *intrinsic)
 {
     const Class *klass = call->target->holder;
-    const Symbol *name = symbol_of(klass == LOADED_CLASS(Long) ? "java/lang/Long$LongCache" : "java/lang/Integer$IntegerCache");
+    const Symbol *name = symbol_of(klass == LOADED_CLASS(Long) ? "java/lang/Long$LongCache"
+                                                               : "java/lang/Integer$IntegerCache");
     const Class *holder = class_find_loaded(loader_boot(), name);
     const Field *field = holder == NULL ? NULL : field_named(holder, "cache");
     IrNode *cache = field == NULL ? NULL : fold_field(b, mirror_constant(b, holder), field);
@@ -248,8 +254,11 @@ static IrNode *is_compile_constant(Builder *b, const Call *call, const Intrinsic
 #define UNSAFE "jdk/internal/misc/Unsafe"
 #define IN_C(name) .operation = IR_CALL_PURE, .function = (void (*)(void))(name)
 
-#define OF_BOTH_INTEGERS(name, ...) \
-    {INTEGER, name, "(I", __VA_ARGS__}, {LONG, name, "(J", __VA_ARGS__}
+#define OF_BOTH_INTEGERS(name, ...)     \
+    {INTEGER, name, "(I", __VA_ARGS__}, \
+    {                                   \
+        LONG, name, "(J", __VA_ARGS__   \
+    }
 
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 
@@ -318,7 +327,8 @@ static const Intrinsic *intrinsic_of(const Method *method)
         profile->intrinsic = 1;
         for (size_t index = 0; index < COUNT_OF(intrinsics); index++) {
             const Intrinsic *intrinsic = &intrinsics[index];
-            if (strcmp(method->name->text, intrinsic->name) == 0 && symbol_is(method->holder->name, intrinsic->holder) &&
+            if (strcmp(method->name->text, intrinsic->name) == 0 &&
+                symbol_is(method->holder->name, intrinsic->holder) &&
                 strncmp(method->descriptor->text, intrinsic->parameters, strlen(intrinsic->parameters)) == 0)
                 profile->intrinsic = (uint8_t)(index + 2);
         }

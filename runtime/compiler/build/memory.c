@@ -23,7 +23,8 @@ IrNode *check_bounds(Builder *b, IrNode *index, IrNode *length)
     return assume(b, index, NULL, NULL, 0);
 }
 
-/* Only the thread that is running the initialiser gets past this meanwhile. Others wait in the interpreter. */
+/* Only the thread that is running the initialiser gets past this meanwhile. Others wait in the interpreter.
+ */
 void check_initialized(Builder *b, const Class *klass)
 {
     if (class_is_initialized(klass))
@@ -32,7 +33,8 @@ void check_initialized(Builder *b, const Class *klass)
     IrNode *state = emit_native_load(b, address, offsetof(Class, state), TYPE_BYTE, false);
     IrNode *owner = emit_native_load(b, address, offsetof(Class, initializing_thread), TYPE_LONG, false);
     IrNode *own = emit_thread_load(b, offsetof(Thread, id), TYPE_LONG);
-    IrNode *allowed = emit_select(b, (IrTest){IF_EQUAL, state, int_constant(b, CLASS_INITIALIZED)}, own, owner);
+    IrNode *allowed =
+        emit_select(b, (IrTest){IF_EQUAL, state, int_constant(b, CLASS_INITIALIZED)}, own, owner);
     speculate(b, (IrTest){IF_EQUAL, allowed, own});
     FrameState *still_valid = b->checkpoint;
     add(b, node_new(b, IR_FENCE, TYPE_VOID, 0, NULL))->mode = ACCESS_ACQUIRE;
@@ -42,7 +44,8 @@ void check_initialized(Builder *b, const Class *klass)
 static IrNode *field_node(Builder *b, IrNode *object, const Field *field, IrNode *stored)
 {
     IrNode *inputs[] = {object, stored};
-    IrNode *node = stored == NULL ? node_new(b, IR_LOAD, field->type, 1, inputs) : node_new(b, IR_STORE, TYPE_VOID, 2, inputs);
+    IrNode *node = stored == NULL ? node_new(b, IR_LOAD, field->type, 1, inputs)
+                                  : node_new(b, IR_STORE, TYPE_VOID, 2, inputs);
     node->field = field;
     node->bits = field->offset;
     node->detail = field->type;
@@ -102,7 +105,8 @@ void build_field_access(Builder *b)
         push(b, load_field(b, object, field));
         return;
     }
-    add(b, field_node(b, object, field, field->type == TYPE_BOOLEAN ? emit_narrow(b, value, TYPE_BOOLEAN) : value));
+    add(b, field_node(b, object, field,
+                      field->type == TYPE_BOOLEAN ? emit_narrow(b, value, TYPE_BOOLEAN) : value));
     note_final_store(b, object, field, value);
 }
 
@@ -122,7 +126,8 @@ static void check_store(Builder *b, IrNode *array, IrNode *value)
         emit(b, IR_CHECK_STORE, TYPE_VOID, array, value);
         return;
     }
-    IrNode *component = emit_native_load(b, emit(b, IR_CLASS_OF, TYPE_LONG, array), offsetof(Class, component), TYPE_LONG, true);
+    IrNode *component = emit_native_load(b, emit(b, IR_CLASS_OF, TYPE_LONG, array),
+                                         offsetof(Class, component), TYPE_LONG, true);
     IrNode *fits = make(b, IR_CALL_PURE, TYPE_INT, component, value);
     fits->function = (void (*)(void))may_hold;
     require(b, (IrTest){IF_NOT_EQUAL, add(b, fits), int_constant(b, 0)}, helper_bad_store, NODES(value));
@@ -133,8 +138,10 @@ static IrNode *byte_to_store(Builder *b, IrNode *array, IrNode *value)
 {
     if (range_within(range_of(value), (Range){0, 1}))
         return value;
-    IrTest is_boolean = {IF_EQUAL, emit_class_index(b, array), int_constant(b, (int32_t)vm->known.arrays[TYPE_BOOLEAN]->index)};
-    return emit(b, IR_AND, TYPE_INT, value, emit_select(b, is_boolean, int_constant(b, 1), int_constant(b, -1)));
+    IrTest is_boolean = {IF_EQUAL, emit_class_index(b, array),
+                         int_constant(b, (int32_t)vm->known.arrays[TYPE_BOOLEAN]->index)};
+    return emit(b, IR_AND, TYPE_INT, value,
+                emit_select(b, is_boolean, int_constant(b, 1), int_constant(b, -1)));
 }
 
 void build_element_access(Builder *b)
@@ -157,7 +164,8 @@ void build_element_access(Builder *b)
     else if (stores && type == TYPE_BYTE)
         value = byte_to_store(b, array, value);
 
-    IrNode *access = stores ? make(b, IR_STORE_ELEMENT, TYPE_VOID, array, index, value) : make(b, IR_LOAD_ELEMENT, type, array, index);
+    IrNode *access = stores ? make(b, IR_STORE_ELEMENT, TYPE_VOID, array, index, value)
+                            : make(b, IR_LOAD_ELEMENT, type, array, index);
     access->detail = (uint8_t)type;
     if (access->type == TYPE_REFERENCE && array->klass != NULL && class_is_array(array->klass) &&
         !class_is_interface(class_element(array->klass)))
@@ -185,7 +193,8 @@ static IrNode *build_multi_array(Builder *b, const Class *klass, int dimensions)
     for (int dimension = dimensions; dimension-- > 0;)
         arguments[2 + dimension] = pop(b, TYPE_INT);
     b->activation->call_top = b->activation->top;
-    IrNode *array = call_vm_function(b, helper_new_multi_array, TYPE_REFERENCE, 2U + (unsigned)dimensions, arguments);
+    IrNode *array =
+        call_vm_function(b, helper_new_multi_array, TYPE_REFERENCE, 2U + (unsigned)dimensions, arguments);
     array->klass = klass;
     array->flags = IR_EXACT | IR_NONNULL;
     return array;

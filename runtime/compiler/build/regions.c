@@ -1,4 +1,5 @@
-/* runtime/compiler/build/regions.c: choosing the blocks to compile, ordering them, and finding their loops. */
+/* runtime/compiler/build/regions.c: choosing the blocks to compile, ordering them, and finding their loops.
+ */
 #include "runtime/compiler/build/analysis.h"
 #include "runtime/compiler/compiled.h"
 
@@ -66,7 +67,8 @@ static void find_outer_loops(Finder *finder, int32_t start)
 static Region *region_for(Finder *finder, int32_t bci, uint32_t most_layers)
 {
     uint32_t layer = 0;
-    while (layer < most_layers && bci > finder->outer_loops[layer].first && bci <= finder->outer_loops[layer].last)
+    while (layer < most_layers && bci > finder->outer_loops[layer].first &&
+           bci <= finder->outer_loops[layer].last)
         layer++;
     const Block *block = block_at(finder->analysis, bci);
     Region **place = &finder->table[layer * finder->analysis->flow.block_count + block->ordinal];
@@ -122,7 +124,8 @@ static void find_successors(Finder *finder, Region *region)
     } else if (bytecode_is_branch(&last) || bytecode_falls_through(&last)) {
         link_to(finder, region, bytecode_is_branch(&last) ? last.operand : last.next, true);
     }
-    for (const ExceptionHandler *row = method->handlers; row != method->handlers + method->handler_count; row++) {
+    for (const ExceptionHandler *row = method->handlers; row != method->handlers + method->handler_count;
+         row++) {
         if (may_throw && handler_covers(row, block) && row->handler != block->start)
             link_to(finder, region, row->handler, false);
     }
@@ -178,7 +181,8 @@ static void note_writes(const Analysis *analysis, const Block *block, uint64_t *
  * Returns false if the walk gets round the header. */
 static bool gather_loop(const Analysis *analysis, Region *header, Region *region)
 {
-    while (region->loop != NULL && region->loop != header && (region->loop != region || region->outer != NULL))
+    while (region->loop != NULL && region->loop != header &&
+           (region->loop != region || region->outer != NULL))
         region = region->loop != region ? region->loop : region->outer;
     if (region->loop == header)
         return true;
@@ -213,7 +217,8 @@ static bool find_loop(const Analysis *analysis, Region *header, Scratch *scratch
             return false;
     }
 
-    /* Nothing counts the entries of a loop that starts its method, but the turns that went round say the same. */
+    /* Nothing counts the entries of a loop that starts its method, but the turns that went round say the
+     * same. */
     float runs = block_weight(analysis, header->block, header->block->start);
     if (entries == 0) {
         entries = runs;

@@ -25,10 +25,12 @@ static IrNode *add_raw(Builder *b, IrNode *node, JavaType type, AccessMode mode)
 
 IrNode *emit_raw_load(Builder *b, IrNode *object, IrNode *offset, JavaType type, AccessMode mode)
 {
-    IrNode *load = add_raw(b, make(b, IR_LOAD_RAW, type, object, offset), type == TYPE_BOOLEAN ? TYPE_BYTE : type, mode);
+    IrNode *load =
+        add_raw(b, make(b, IR_LOAD_RAW, type, object, offset), type == TYPE_BOOLEAN ? TYPE_BYTE : type, mode);
     if (type != TYPE_BOOLEAN)
         return load;
-    return emit_select(b, (IrTest){IF_EQUAL, load, int_constant(b, 0)}, int_constant(b, 0), int_constant(b, 1));
+    return emit_select(b, (IrTest){IF_EQUAL, load, int_constant(b, 0)}, int_constant(b, 0),
+                       int_constant(b, 1));
 }
 
 void emit_raw_store(Builder *b, IrNode *object, IrNode *offset, JavaType type, AccessMode mode, IrNode *value)
@@ -52,8 +54,9 @@ static IrNode *emit_access(Builder *b, const RawAccess *access)
     case VARIABLE_GET_AND_ADD:
         return add_raw(b, make(b, IR_FETCH_ADD, type, object, offset, values[0]), type, ACCESS_VOLATILE);
     default: {
-        IrNode *found = add_raw(b, make(b, IR_COMPARE_AND_EXCHANGE, type, object, offset, values[0], values[1]), type,
-                                ACCESS_VOLATILE);
+        IrNode *found =
+            add_raw(b, make(b, IR_COMPARE_AND_EXCHANGE, type, object, offset, values[0], values[1]), type,
+                    ACCESS_VOLATILE);
         if (access->operation == VARIABLE_COMPARE_AND_EXCHANGE)
             return found;
         return emit_select(b, (IrTest){IF_EQUAL, found, values[0]}, int_constant(b, 1), int_constant(b, 0));
@@ -89,14 +92,26 @@ static bool read_name(const char *name, RawAccess *access)
                                       {"get", VARIABLE_GET},
                                       {"put", VARIABLE_SET},
                                       {0}};
-    static const Word types[] = {{"Int", TYPE_INT},     {"Long", TYPE_LONG},     {"Reference", TYPE_REFERENCE},
-                                 {"Byte", TYPE_BYTE},   {"Char", TYPE_CHAR},     {"Short", TYPE_SHORT},
-                                 {"Float", TYPE_FLOAT}, {"Double", TYPE_DOUBLE}, {"Boolean", TYPE_BOOLEAN},
+    static const Word types[] = {{"Int", TYPE_INT},
+                                 {"Long", TYPE_LONG},
+                                 {"Reference", TYPE_REFERENCE},
+                                 {"Byte", TYPE_BYTE},
+                                 {"Char", TYPE_CHAR},
+                                 {"Short", TYPE_SHORT},
+                                 {"Float", TYPE_FLOAT},
+                                 {"Double", TYPE_DOUBLE},
+                                 {"Boolean", TYPE_BOOLEAN},
                                  {0}};
-    static const Word modes[] = {{"Opaque", ACCESS_OPAQUE},   {"Acquire", ACCESS_ACQUIRE},   {"Release", ACCESS_RELEASE},
-                                 {"Plain", ACCESS_PLAIN},     {"Volatile", ACCESS_VOLATILE}, {"Unaligned", ACCESS_PLAIN},
-                                 {"", ACCESS_PLAIN},          {0}};
-    const Word *operation = take_word(&name, operations), *type = take_word(&name, types), *mode = take_word(&name, modes);
+    static const Word modes[] = {{"Opaque", ACCESS_OPAQUE},
+                                 {"Acquire", ACCESS_ACQUIRE},
+                                 {"Release", ACCESS_RELEASE},
+                                 {"Plain", ACCESS_PLAIN},
+                                 {"Volatile", ACCESS_VOLATILE},
+                                 {"Unaligned", ACCESS_PLAIN},
+                                 {"", ACCESS_PLAIN},
+                                 {0}};
+    const Word *operation = take_word(&name, operations), *type = take_word(&name, types),
+               *mode = take_word(&name, modes);
     if (operation == NULL || type == NULL || *name != '\0')
         return false;
     *access = (RawAccess){.operation = operation->meaning, .type = type->meaning, .mode = mode->meaning};
@@ -116,14 +131,16 @@ bool try_unsafe_access(Builder *b, const Call *call, IrNode **result)
     enum { BASE = 1, OFFSET, VALUES };
     static const char place[] = "(Ljava/lang/Object;J";
     RawAccess access;
-    if (strncmp(call->target->descriptor->text, place, strlen(place)) != 0 || !read_name(call->target->name->text, &access))
+    if (strncmp(call->target->descriptor->text, place, strlen(place)) != 0 ||
+        !read_name(call->target->name->text, &access))
         return false;
     access.object = call->arguments[BASE];
     access.offset = call->arguments[OFFSET];
     access.values = call->arguments + VALUES;
 
     /* The unaligned accesses may have one more argument, which says whether the memory is big-endian. */
-    bool has_order = access.operation <= VARIABLE_SET && call->count > VALUES + (access.operation == VARIABLE_SET);
+    bool has_order =
+        access.operation <= VARIABLE_SET && call->count > VALUES + (access.operation == VARIABLE_SET);
     IrNode *is_big_endian = call->arguments[call->count - 1], *swapped;
     if (has_order && access.operation == VARIABLE_SET) {
         swapped = swap_if(b, is_big_endian, access.values[0], access.type);
@@ -145,8 +162,8 @@ static const Class *handle_class(const Object *handle, uint32_t offset)
     return mirror_class(slot_object(handle_field(handle, offset, TYPE_REFERENCE)));
 }
 
-static void locate_variable(Builder *b, const Call *call, const VarHandleSite *site, const HandleLayout *layout,
-                            RawAccess *access)
+static void locate_variable(Builder *b, const Call *call, const VarHandleSite *site,
+                            const HandleLayout *layout, RawAccess *access)
 {
     const Object *handle = constant_object(b, call->arguments[0]);
     if (site->kind != VARIABLE_ELEMENT)
@@ -156,12 +173,15 @@ static void locate_variable(Builder *b, const Call *call, const VarHandleSite *s
         return;
     }
     bool is_primitive_array = site->kind == VARIABLE_ELEMENT && layout->type != TYPE_REFERENCE;
-    const Class *container = is_primitive_array ? vm->known.arrays[layout->type] : handle_class(handle, layout->container);
+    const Class *container =
+        is_primitive_array ? vm->known.arrays[layout->type] : handle_class(handle, layout->container);
     access->object = guard_subtype(b, check_null(b, call->arguments[1]), container);
     if (site->kind == VARIABLE_ELEMENT) {
-        IrNode *index = check_bounds(b, call->arguments[2], emit(b, IR_ARRAY_LENGTH, TYPE_INT, access->object));
+        IrNode *index =
+            check_bounds(b, call->arguments[2], emit(b, IR_ARRAY_LENGTH, TYPE_INT, access->object));
         IrNode *wide = emit(b, IR_CONVERT, TYPE_LONG, index);
-        IrNode *distance = emit(b, IR_SHL, TYPE_LONG, wide, int_constant(b, (int32_t)type_size_log2(layout->type)));
+        IrNode *distance =
+            emit(b, IR_SHL, TYPE_LONG, wide, int_constant(b, (int32_t)type_size_log2(layout->type)));
         access->offset = emit(b, IR_ADD, TYPE_LONG, distance, long_constant(b, ARRAY_DATA_OFFSET));
     }
 }
@@ -179,7 +199,8 @@ bool try_var_handle(Builder *b, const Call *call, IrNode **result)
         return false;
 
     /* A result that may not fit the call's type can be checked only if the access can be repeated. */
-    bool casts_result = call->result == TYPE_REFERENCE && !class_is_subtype(handle_class(handle, layout->value_type), site->result);
+    bool casts_result = call->result == TYPE_REFERENCE &&
+                        !class_is_subtype(handle_class(handle, layout->value_type), site->result);
     if (casts_result && site->operation != VARIABLE_GET)
         return false;
 

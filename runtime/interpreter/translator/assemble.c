@@ -56,7 +56,8 @@ static void assemble_instructions(const Translator *t, Code *code, Arena *arena)
 {
     uint32_t index = 0;
     Accumulated held = {0};
-    uint32_t *resumptions = t->resumes ? arena_allocate(arena, sizeof(uint32_t) * t->method->bytecode_length) : NULL;
+    uint32_t *resumptions =
+        t->resumes ? arena_allocate(arena, sizeof(uint32_t) * t->method->bytecode_length) : NULL;
     code->resumptions = resumptions;
     for (size_t place = 0; place < t->layout.count; place++) {
         const Run *run = t->layout.items[place];
@@ -66,8 +67,8 @@ static void assemble_instructions(const Translator *t, Code *code, Arena *arena)
             if (t->tier == TIER_OPTIMIZED)
                 choose_source(node, &held);
             if (resumptions != NULL && node->resumes)
- resumptions[node->info.bci] = index;
- if (node->target != NULL)
+                resumptions[node->info.bci] = index;
+            if (node->target != NULL)
                 node->plan.y = distance_to(node->target, index);
             if (node->cases != NULL)
                 node->plan.address = assemble_switch(arena, node->cases, index);

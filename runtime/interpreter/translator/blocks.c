@@ -23,7 +23,8 @@ bool block_is_rare(const Translator *t, const Block *block)
 
 bool keeps_profiling(const Translator *t)
 {
-    return (t->tier != TIER_EXACT || t->resumes) && t->activation->block_is_cold && t->generation < LAST_GENERATION;
+    return (t->tier != TIER_EXACT || t->resumes) && t->activation->block_is_cold &&
+           t->generation < LAST_GENERATION;
 }
 
 /* Parameters that are never written keep what is known of them, and may stay where the caller had them. */
@@ -80,7 +81,8 @@ static void settle_counts(MethodProfile *profile)
     if (load_relaxed(&profile->is_settled) || exchange(&profile->is_settled, true))
         return;
     for (unsigned ordinal = 0; ordinal < profile->block_count; ordinal++)
-        store_relaxed(&profile_settled_counts(profile)[ordinal], load_relaxed(&profile->block_counts[ordinal]));
+        store_relaxed(&profile_settled_counts(profile)[ordinal],
+                      load_relaxed(&profile->block_counts[ordinal]));
 }
 
 /* The types are those of every position: the locals, and then the operand stack. */

@@ -28,7 +28,8 @@ static bool is_inlinable(const Method *method, const Flow *flow)
 static uint64_t find_wide_arguments(const Method *method)
 {
     uint64_t wide = 0, bit = (method->access & ACC_STATIC) != 0 ? 1 : 2;
-    for (const char *type = method->descriptor->text + 1; *type != ')'; type = descriptor_skip(type), bit <<= 1)
+    for (const char *type = method->descriptor->text + 1; *type != ')';
+         type = descriptor_skip(type), bit <<= 1)
         wide |= *type == 'J' || *type == 'D' ? bit : 0;
     return wide;
 }
@@ -138,7 +139,11 @@ static Code *translate_analyzed(Translator *t, bool runs_bytecode)
 static Code *translate(Method *method, Tier tier, unsigned generation, bool resumes)
 {
     Activation outermost = {.method = method};
-    Translator t = {.method = method, .tier = tier, .generation = generation, .resumes = resumes, .activation = &outermost};
+    Translator t = {.method = method,
+                    .tier = tier,
+                    .generation = generation,
+                    .resumes = resumes,
+                    .activation = &outermost};
     const MethodProfile *profile = load_acquire(&method->profile);
     uint16_t binding = profile != NULL ? profile->binding : binding_find(method);
     bool runs_bytecode = method->bytecode != NULL && (binding == 0 || bindings[binding].shortcut != NULL);

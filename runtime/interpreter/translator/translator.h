@@ -44,7 +44,7 @@ typedef struct Node {
     Plan plan;
     int16_t a, b;
     bool resumes; /* A frame that leaves compiled code before this bytecode goes on here. */
-    bool b_dies; /* Nothing reads slot b afterwards. */
+    bool b_dies;  /* Nothing reads slot b afterwards. */
     InstructionInfo info;
     Run *target; /* Of a branch or a goto. */
     SwitchPlan *cases;

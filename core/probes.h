@@ -117,7 +117,10 @@ typedef struct Probes {
 
     /* Gives every frame one more local, which starts as zero: see frame_tool_slot. */
     bool wants_frame_slot;
-    bool wants_local_names;    /* Has the source launcher compile with -g. */
+    bool wants_local_names; /* Has the source launcher compile with -g. */
+
+    /* Gives each virtual thread a Thread of its own, in place of a continuation. */
+    bool wants_bound_virtual_threads;
     bool wants_primitive_maps; /* See frame_visit_primitives. */
 } Probes;
 

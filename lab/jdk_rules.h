@@ -3,6 +3,6 @@
 
 #include "core/class.h"
 
-typedef enum RuleKind { RULE_QUIET, RULE_RACY_FIELD, RULE_RACY_CODE, RULE_STRONG } RuleKind;
+typedef enum RuleKind { RULE_QUIET, RULE_HEARD, RULE_RACY_FIELD, RULE_RACY_CODE, RULE_STRONG } RuleKind;
 
 bool jdk_rule_applies(RuleKind kind, const Class *holder, const Symbol *member);

@@ -6,6 +6,7 @@
 #include "lab/locks/locks.h"
 #include "lab/race/race.h"
 #include "lab/report/report.h"
+#include "lab/virtual_threads.h"
 #include "loader/modules.h"
 
 #include <stdlib.h>
@@ -77,6 +78,17 @@ static void thread_destroyed(Thread *thread)
     thread->lab = NULL;
 }
 
+static bool watches_returns(const Method *method)
+{
+    return virtual_threads_watch_returns(method) || locks_watch_returns(method);
+}
+
+static void method_returning(Thread *self, Method *method, Slot *arguments, Slot result)
+{
+    if (!virtual_threads_method_returning(self, method, arguments))
+        locks_method_returning(self, method, arguments, result);
+}
+
 static void polled(Thread *self)
 {
     if (options.race)
@@ -109,8 +121,10 @@ static void watch_threads_and_locks(void)
     probes.thread_ending = thread_ending;
     probes.thread_destroyed = thread_destroyed;
     probes.polled = polled;
-    probes.watches_returns = locks_watch_returns;
-    probes.method_returning = locks_method_returning;
+    probes.virtual_thread_resumed = virtual_thread_resumed;
+    probes.virtual_thread_yielding = virtual_thread_yielding;
+    probes.watches_returns = watches_returns;
+    probes.method_returning = method_returning;
 }
 
 bool lab_install(Text *problem)
@@ -130,6 +144,7 @@ void lab_sweep(bool full, WeakResolver *resolve, void *context)
         shadows_sweep(full, resolve, context);
     if (options.race || options.lock_order)
         locks_sweep(resolve, context);
+    virtual_threads_sweep(resolve, context);
     if (full && probes.wants_frame_slot)
         sites_sweep(resolve, context);
 }

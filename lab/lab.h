@@ -29,6 +29,11 @@ typedef struct LabThread {
     bool has_ended;
     struct RaceThread *race;
     struct LockThread *lock_state;
+
+    /* Private to lab/virtual_threads.c. */
+    uint32_t record;
+    struct LabThread *carrier; /* Set aside, with its stamp, while this virtual thread is mounted. */
+    uint64_t carrier_stamp;
 } LabThread;
 
 LabThread *lab_thread_create(Thread *thread);

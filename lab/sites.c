@@ -119,7 +119,8 @@ static unsigned traits_in_scope(const Code *code, unsigned scope, unsigned inher
     if (!lab_is_jdk_class(method->holder))
         return traits &
                ((method->traits & METHOD_CLASS_INITIALIZER) != 0 ? IS_INCOMPLETE : IS_INCOMPLETE | IS_QUIET);
-    traits &= ~IS_STRONG;
+    traits &=
+        jdk_rule_applies(RULE_HEARD, method->holder, method->name) ? ~(IS_STRONG | IS_QUIET) : ~IS_STRONG;
     traits |= jdk_rule_applies(RULE_QUIET, method->holder, method->name) ? IS_QUIET : 0;
     traits |= jdk_rule_applies(RULE_RACY_CODE, method->holder, method->name) ? IS_EXCUSED : 0;
     return traits | (jdk_rule_applies(RULE_STRONG, method->holder, method->name) ? IS_STRONG : 0);
@@ -168,31 +169,31 @@ static Site site_in(Site parent, const Code *code, const Instruction *pc, LockSe
 /* The tool slot holds this plus the site, since that is 0 for the oldest frame. */
 #define SITE_IS_CACHED (UINT64_C(1) << 32)
 
-/* The frame that called `frame`, through C or not, and where it is. */
-static Frame *java_caller(Frame *frame, const Instruction **pc)
+/* The frame that called `frame`, through C or not, and where it is. A carrier's frames do not count. */
+static Frame *java_caller(const Thread *self, Frame *frame, const Instruction **pc)
 {
     do {
         *pc = frame->caller_pc;
         frame = frame_caller(frame);
     } while (frame != NULL && frame_is_entry(frame));
-    return frame;
+    return frame == self->virtual_mount ? NULL : frame;
 }
 
 /* Goes up to the first frame that knows its caller's site, and comes down again. Each tool slot on the way
  * points to the frame below it meanwhile, so no depth of stack needs memory. */
-static NOINLINE Site find_callers_site(Frame *newest)
+static NOINLINE Site find_callers_site(const Thread *self, Frame *newest)
 {
     const Instruction *pc;
     Frame *frame = newest, *below = NULL;
     while (frame != NULL && frame_tool_slot(frame)->bits == 0) {
         frame_tool_slot(frame)->bits = (uintptr_t)below;
         below = frame;
-        frame = java_caller(frame, &pc);
+        frame = java_caller(self, frame, &pc);
     }
     Site site = frame == NULL ? 0 : (Site)frame_tool_slot(frame)->bits;
     while (below != NULL) {
         if (frame != NULL) {
-            java_caller(below, &pc);
+            java_caller(self, below, &pc);
             site = nodes[site_in(site, frame_code(frame), pc, 0)].as_caller;
         }
         frame = below;
@@ -207,11 +208,11 @@ Site site_here(Thread *self)
     Frame *frame = self->frame;
     const Instruction *pc = self->pc;
     if (unlikely(frame != NULL && frame_is_entry(frame)))
-        frame = java_caller(frame, &pc);
+        frame = java_caller(self, frame, &pc);
     if (unlikely(frame == NULL))
         return 0;
     uint64_t cached = frame_tool_slot(frame)->bits;
-    Site parent = likely(cached != 0) ? (Site)cached : find_callers_site(frame);
+    Site parent = likely(cached != 0) ? (Site)cached : find_callers_site(self, frame);
     return site_in(parent, frame_code(frame), pc, lab_thread(self)->locks);
 }
 

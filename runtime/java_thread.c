@@ -16,6 +16,7 @@
 #include "threads/safepoint.h"
 #include "threads/status.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 #define NORMAL_PRIORITY 5
@@ -126,6 +127,19 @@ void java_thread_bind(Thread *self, Thread *thread, Object *thread_object)
     set_runner(self, thread_object, thread);
     status_set(self, thread, STATUS_RUNNABLE);
     count_in(thread, object_load_boolean(self, thread_fields(thread_object), THREAD_FIELD(daemon)));
+}
+
+void java_thread_print_name(Thread *self, Text *out, const Object *thread_object)
+{
+    const Object *name = object_load_ref(self, thread_object, KNOWN_OFFSET(Thread, name));
+    const Class *base = LOADED_CLASS(BaseVirtualThread);
+    if (name == NULL) /* It is still attaching. */
+        return;
+    if (string_length(self, name) == 0 && base != NULL && class_is_subtype(object_class(thread_object), base))
+        text_printf(out, "VirtualThread[#%" PRId64 "]",
+                    object_load_long(self, thread_object, KNOWN_OFFSET(Thread, tid)));
+    else
+        string_print(self, out, name);
 }
 
 void java_thread_name_os_thread(Thread *self)

@@ -1,6 +1,7 @@
 /* runtime/java_thread.h: the life of a java.lang.Thread, from start to termination. */
 #pragma once
 
+#include "core/text.h"
 #include "threads/handles.h"
 
 /* They run on each thread that the VM starts, before its first Java code and after its last. */
@@ -27,6 +28,9 @@ bool java_thread_adopt(Thread *self, const char *name, Handle group, bool daemon
 
 /* Makes `thread` the one that runs `thread_object`, which is alive from now on. No GC. */
 void java_thread_bind(Thread *self, Thread *thread, Object *thread_object);
+
+/* Appends its name; for a virtual thread that has none, "VirtualThread[#id]". No GC. */
+void java_thread_print_name(Thread *self, Text *out, const Object *thread_object);
 
 /* Gives the calling OS thread the name of its java.lang.Thread. No GC. */
 void java_thread_name_os_thread(Thread *self);

@@ -17,6 +17,20 @@ static bool any_has_waited;
 /* One of the class's own constants. */
 #define STATE(name) (*FIELD(int32_t, LOADED_CLASS(VirtualThread)->mirror, name))
 
+ThreadStatus virtual_thread_status(const Object *virtual_thread)
+{
+    int32_t state = load_volatile(FIELD(int32_t, ref_encode(virtual_thread), state)) & ~STATE(SUSPENDED);
+    if (state == STATE(NEW) || state == STATE(TERMINATED))
+        return state == STATE(NEW) ? STATUS_NEW : STATUS_TERMINATED;
+    if (state == STATE(PARKED) || state == STATE(TIMED_PARKED))
+        return state == STATE(PARKED) ? STATUS_PARKED : STATUS_PARKED_TIMED;
+    if (JDK_UNMOUNTS_IN_MONITORS && (state == STATE(WAIT) || state == STATE(TIMED_WAIT)))
+        return state == STATE(WAIT) ? STATUS_IN_OBJECT_WAIT : STATUS_IN_OBJECT_WAIT_TIMED;
+    if (JDK_UNMOUNTS_IN_MONITORS && (state == STATE(BLOCKING) || state == STATE(BLOCKED)))
+        return STATUS_BLOCKED;
+    return STATUS_RUNNABLE;
+}
+
 static void ring_append(VirtualWaiter **ring, VirtualWaiter *waiter, WaiterPlace place)
 {
     VirtualWaiter *oldest = *ring;

@@ -17,6 +17,7 @@
 
 #include "core/scratch.h"
 #include "threads/monitor_table.h"
+#include "threads/status.h"
 
 typedef enum WaiterPlace { NOWHERE, IN_WAIT_SET, AMONG_ENTRANTS, HEIR } WaiterPlace;
 
@@ -43,6 +44,9 @@ bool virtual_waiter_compete(Thread *self, VirtualWaiter *waiter);
 /* For threads/monitor.c. The second needs the lock, and a virtual thread in the wait set. */
 void virtual_waiters_name_heir(Monitor *monitor);
 void virtual_waiters_notify(Monitor *monitor);
+
+/* The status of a VirtualThread that no carrier runs. */
+ThreadStatus virtual_thread_status(const Object *virtual_thread);
 
 typedef VECTOR(Ref) VirtualThreads;
 

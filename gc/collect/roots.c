@@ -4,6 +4,7 @@
 #include "core/scratch.h"
 #include "gc/spaces.h"
 #include "threads/monitor.h"
+#include "threads/virtual_waiters.h"
 
 static VECTOR(Thread *) stopped_threads;
 
@@ -26,6 +27,7 @@ void roots_visit_part(size_t part, RootPurpose purpose, RefVisitor *visit, void 
         heap.hooks.visit_frames(stopped_threads.items[part], purpose == ROOTS_FOR_MARKING, visit, context);
     } else {
         visit(&heap.pending_references, context);
+        virtual_waiters_visit_roots(visit, context);
         heap.hooks.visit_global_roots(purpose != ROOTS_FOR_YOUNG, visit, context);
     }
 }

@@ -174,6 +174,7 @@ static void set_probes(void)
     probes.wants_frame_slot = probes.wants_primitive_maps = true;
     /* Names change a class, so a replay has them only if its schedule says so. The inspector shows them. */
     probes.wants_local_names |= options.replay == NULL;
+    probes.wants_bound_virtual_threads = true;
     probes.watches_access = accesses_watch;
     probes.before_read = accesses_before_read;
     probes.access = accesses_access;

@@ -359,6 +359,7 @@ bool inspect_install(Text *problem)
     if (shows_steps()) {
         probes.wants_local_names |= options.replay == NULL;
         run.records_steps = true;
+        probes.wants_bound_virtual_threads = true;
         probes.watches_steps = method_is_stepped;
         probes.stepping = stepping;
         probes.seeking_handler = seeking_handler;

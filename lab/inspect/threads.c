@@ -11,6 +11,7 @@
 #include "loader/loader.h"
 #include "runtime/interpreter/interpreter.h"
 #include "runtime/interpreter/translator/flow.h"
+#include "runtime/java_thread.h"
 #include "runtime/resolve.h"
 #include "runtime/stack_walk.h"
 #include "threads/scheduler.h"
@@ -36,7 +37,7 @@ static uint64_t newest_old_thread; /* Those up to this id were there before the 
 void thread_print_name(Text *out, const Thread *thread)
 {
     if (thread->object != 0)
-        string_peek_text(out, object_peek_reference(ref_decode(thread->object), KNOWN_OFFSET(Thread, name)));
+        java_thread_print_name(NULL, out, ref_decode(thread->object));
 }
 
 const char *thread_status_name(uint32_t status)

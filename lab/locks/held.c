@@ -5,6 +5,7 @@
 #include "core/options.h"
 #include "lab/locks/graph.h"
 #include "lab/locks/locks.h"
+#include "lab/virtual_threads.h"
 
 #include <stdlib.h>
 
@@ -102,7 +103,7 @@ void locks_thread_starting(Thread *self, Thread *child)
 void locks_thread_ending(Thread *self)
 {
     if (options.lock_order)
-        graph_note_end(ref_decode(self->object), segment_of(self));
+        graph_note_end(ref_decode(thread_current(self)), segment_of(self));
 }
 
 void locks_thread_destroyed(Thread *thread)
@@ -133,7 +134,7 @@ static void sweep_thread(Thread *thread, void *context)
 
 void locks_sweep(WeakResolver *resolve, void *context)
 {
-    threads_each(sweep_thread, &(Sweep){resolve, context});
+    lab_threads_each(sweep_thread, &(Sweep){resolve, context});
     if (options.lock_order)
         graph_sweep(resolve, context);
 }

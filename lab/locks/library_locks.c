@@ -14,6 +14,7 @@ typedef enum Effect {
     GIVES_UP, /* If its result is not zero, the lock is now held in no mode. */
     RETAKES,  /* It has given up the lock, and waited to have it again. */
     SEES_END, /* If its result is zero. */
+    JOINS,    /* It has seen the end if its result is not zero. */
 } Effect;
 
 enum { EXCLUSIVE, SHARED };
@@ -61,6 +62,7 @@ static const Watch watches[] = {
     {CONDITION, "awaitUntil", RETAKES, EXCLUSIVE},
     {CONDITION, "awaitUninterruptibly", RETAKES, EXCLUSIVE},
     {"java/lang/Thread", "isAlive", SEES_END, EXCLUSIVE},
+    {"java/lang/VirtualThread", "joinNanos", JOINS, EXCLUSIVE},
 };
 
 /* What each watch has been found to name, so that a return compares addresses. Set with release. */
@@ -89,7 +91,8 @@ bool locks_watch_returns(const Method *method)
             store_relaxed(&matches[index].synchronizer, synchronizer_offset(method->holder));
             store_relaxed(&matches[index].holder, method->holder);
             store_release(&matches[index].name, method->name);
-            return (watch->effect != SEES_END && watch->effect != RETAKES) || options.lock_order;
+            return (watch->effect != SEES_END && watch->effect != JOINS && watch->effect != RETAKES) ||
+                   options.lock_order;
         }
     }
     return false;
@@ -131,8 +134,8 @@ void locks_method_returning(Thread *self, Method *method, Slot *arguments, Slot 
     bool is_zero =
         method->result_type != TYPE_VOID && (method->result_type == TYPE_LONG ? result.j : result.i) == 0;
 
-    if (watch->effect == SEES_END) {
-        if (is_zero)
+    if (watch->effect == SEES_END || watch->effect == JOINS) {
+        if (is_zero == (watch->effect == SEES_END))
             segments_join(self, graph_end_of(receiver));
     } else if (!is_zero || watch->effect == RETAKES) {
         uint32_t offset = load_relaxed(&matches[index].synchronizer);

@@ -3,10 +3,8 @@
 #include "lab/locks/segments.h"
 
 #include "core/lock.h"
-#include "core/vm.h"
-#include "gc/access.h"
 #include "lab/locks/held.h"
-#include "runtime/strings.h"
+#include "runtime/java_thread.h"
 
 #include <stdlib.h>
 
@@ -96,10 +94,8 @@ void segment_note_name(Thread *self, Segment segment)
     SegmentNode *first = &nodes.items[nodes.items[segment].first];
     if (first->name != NULL || self->object == 0)
         return;
-    const Object *name = object_load_ref(self, ref_decode(self->object), KNOWN_OFFSET(Thread, name));
     Text text = {0};
-    if (name != NULL)
-        string_print(self, &text, name);
+    java_thread_print_name(self, &text, ref_decode(thread_current(self)));
     text_append(&text, "", 0);
     first->name = text.chars;
 }

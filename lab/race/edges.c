@@ -4,6 +4,7 @@
 #include "core/vm.h"
 #include "gc/heap.h"
 #include "lab/race/race.h"
+#include "lab/virtual_threads.h"
 
 /* Everything that ended threads did. Lock: LOCK_RACE_THREADS. */
 static Clock ended;
@@ -169,7 +170,8 @@ static void release_to(Thread *thread, void *clock)
     if (followed(thread) == NULL)
         return;
     clock_join(clock, &followed(thread)->clock);
-    lane_advance(thread);
+    if (thread->stamp != 0)
+        lane_advance(thread);
 }
 
 static void acquire_if_reference_handler(Thread *thread, void *clock)
@@ -183,12 +185,12 @@ static void acquire_if_reference_handler(Thread *thread, void *clock)
 void race_collected(Thread *self, bool full)
 {
     if (full) /* The indexes of unloaded classes will be used again. */
-        threads_each(forget_classes, NULL);
+        lab_threads_each(forget_classes, NULL);
     if (!lab_has_started() || !heap_has_pending_references(self))
         return;
     Clock everything = {0};
     acquire_ended(&everything);
-    threads_each(release_to, &everything);
+    lab_threads_each(release_to, &everything);
     threads_each(acquire_if_reference_handler, &everything);
     clock_release(&everything);
 }

@@ -2,9 +2,7 @@
 #include "lab/race/lanes.h"
 
 #include "core/lock.h"
-#include "core/vm.h"
-#include "gc/access.h"
-#include "runtime/strings.h"
+#include "runtime/java_thread.h"
 
 #include <stdlib.h>
 
@@ -59,11 +57,8 @@ static Occupant *newest_occupant(Lane *lane)
 static void note_name(Thread *self, const Thread *thread, Occupant *occupant)
 {
     text_release(&occupant->name);
-    const Object *name = thread->object == 0
-                             ? NULL
-                             : object_load_ref(self, ref_decode(thread->object), KNOWN_OFFSET(Thread, name));
-    if (name != NULL)
-        string_print(self, &occupant->name, name);
+    if (thread->object != 0)
+        java_thread_print_name(self, &occupant->name, ref_decode(thread_current(thread)));
 }
 
 static void occupy_lane(Thread *self, Thread *thread, Clock *clock)
@@ -105,7 +100,8 @@ RaceThread *lane_begin(Thread *self, Thread *thread, const Clock *inherited)
 void lane_end(Thread *self)
 {
     RaceThread *race = lab_thread(self)->race;
-    vacate_lane(self, lab_thread(self)->has_ended);
+    if (self->stamp != 0)
+        vacate_lane(self, lab_thread(self)->has_ended);
     clock_release(&race->clock);
     clock_release(&race->fenced);
     clock_release(&race->observed);
@@ -113,6 +109,35 @@ void lane_end(Thread *self)
     free(race);
     lab_thread(self)->race = NULL;
     self->stamp = 0;
+}
+
+void lane_pause(Thread *thread)
+{
+    RaceThread *race = lab_thread(thread)->race;
+    if (race == NULL)
+        return;
+    vacate_lane(thread, false);
+    race->paused = thread->stamp;
+    thread->stamp = 0;
+}
+
+/* Time moves on, since a collection may have passed on the paused thread's clock. */
+void lane_resume(Thread *self)
+{
+    RaceThread *race = lab_thread(self)->race;
+    if (race == NULL)
+        return;
+    lock_acquire(LOCK_RACE_THREADS);
+    Lane *lane = &lanes.items[stamp_lane(race->paused)];
+    bool is_untouched = !lane->is_busy && lane->last_time == stamp_time(race->paused);
+    lane->is_busy |= is_untouched;
+    lock_release(LOCK_RACE_THREADS);
+    if (is_untouched) {
+        self->stamp = race->paused;
+        lane_advance(self);
+    } else {
+        occupy_lane(self, self, &race->clock);
+    }
 }
 
 void lane_advance(Thread *thread)

@@ -15,12 +15,18 @@ typedef struct RaceThread {
     Clock observed; /* What opaque reads have found, which the next acquire fence takes in. */
     VECTOR(uint64_t) classes_used; /* A bit for each class index. */
     struct ShadowChunk *chunk;
+    Stamp paused; /* A virtual thread's when it last gave up its lane. */
     bool reporting;
 } RaceThread;
 
 /* Gives `thread` a lane and a clock that starts as `inherited`. */
 RaceThread *lane_begin(Thread *self, Thread *thread, const Clock *inherited);
 void lane_end(Thread *self);
+
+/* A virtual thread is in no lane while it is unmounted, so any number of them can be alive. It goes back to
+ * its own unless another thread has had that meanwhile. */
+void lane_pause(Thread *thread);
+void lane_resume(Thread *self);
 
 /* After a release: what the thread does from now on is no longer covered by the clocks it has passed on. */
 void lane_advance(Thread *thread);

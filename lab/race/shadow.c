@@ -108,6 +108,15 @@ void shadows_retire_thread(Thread *self)
     lock_release(LOCK_SHADOW);
 }
 
+void shadows_hand_over(LabThread *from, LabThread *to)
+{
+    if (from->race == NULL)
+        return;
+    if (to->race != NULL)
+        to->race->chunk = from->race->chunk;
+    from->race->chunk = NULL;
+}
+
 Shadow *shadow_create(Thread *self, const Object *object)
 {
     const Class *klass = object_class(object);

@@ -81,3 +81,6 @@ void shadows_collect_if_wanted(Thread *self);
 
 /* Lets the next thread fill what is left of an ending one's chunk. */
 void shadows_retire_thread(Thread *self);
+
+/* A carrier and its virtual threads fill one chunk, which whoever runs has. */
+void shadows_hand_over(LabThread *from, LabThread *to);

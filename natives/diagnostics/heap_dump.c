@@ -110,7 +110,7 @@ static void gather_names(Dump *dump, Names *names)
     for (size_t i = 0; i < dump->mirror_fields.count; i++)
         vector_push(names, dump->mirror_fields.items[i].name);
     for (size_t i = 0; i < dump->threads.count; i++) {
-        for (StackWalk walk = stack_walk_begin(dump->threads.items[i]); stack_walk_next(&walk);) {
+        for (StackWalk walk = stack_walk_begin_whole(dump->threads.items[i]); stack_walk_next(&walk);) {
             vector_push(names, walk.method->name);
             vector_push(names, walk.method->descriptor);
             vector_push(names, source_of(dump, walk.method));
@@ -162,7 +162,7 @@ static void write_stacks(Dump *dump)
     write_trace(file, 0, 0, 0);
     for (uint32_t i = 0; i < dump->threads.count; i++) {
         uint64_t first_frame = next_frame;
-        for (StackWalk walk = stack_walk_begin(dump->threads.items[i]); stack_walk_next(&walk);) {
+        for (StackWalk walk = stack_walk_begin_whole(dump->threads.items[i]); stack_walk_next(&walk);) {
             hprof_record(file, HPROF_FRAME, 4 * ID + 2 * 4);
             hprof_number(file, next_frame++, ID);
             hprof_id(file, walk.method->name);
@@ -335,7 +335,7 @@ static void write_thread_roots(Hprof *file, Thread *thread, uint32_t serial)
 
     FrameRoots roots = {.kind = {file, HPROF_ROOT_JAVA_FRAME, 2, {serial}}};
     uint32_t depth = 0;
-    for (StackWalk walk = stack_walk_begin(thread); stack_walk_next(&walk); depth++) {
+    for (StackWalk walk = stack_walk_begin_whole(thread); stack_walk_next(&walk); depth++) {
         if (stack_walk_is_physical(&walk))
             vector_push(&roots.frames, (FrameTop){stack_walk_local(&walk, 0), depth});
     }

@@ -9,6 +9,7 @@
 #include "loader/modules.h"
 #include "natives/jni/globals.h"
 #include "natives/management/census.h"
+#include "runtime/continuations/stack_view.h"
 #include "runtime/stack_walk.h"
 #include "runtime/strings.h"
 #include "threads/safepoint.h"
@@ -144,6 +145,12 @@ static StatusWords status_words(ThreadStatus status)
     }
 }
 
+static void print_virtual_thread(Thread *self, Text *out, const char *relation, const Thread *carrier)
+{
+    text_printf(out, "   %s virtual thread #%" PRId64 "\n", relation,
+                object_load_long(self, ref_decode(thread_current(carrier)), KNOWN_OFFSET(Thread, tid)));
+}
+
 static void print_heading(Thread *self, Text *out, const Thread *thread)
 {
     const Object *object = ref_decode(thread->object);
@@ -154,9 +161,24 @@ static void print_heading(Thread *self, Text *out, const Thread *thread)
                 object_load_boolean(self, thread_fields(object), THREAD_FIELD(daemon)) ? " daemon" : "",
                 object_load_int(self, thread_fields(object), THREAD_FIELD(priority)),
                 (double)MAX_OF(thread_cpu_nanos(thread, false), 0) / NANOS_PER_MILLI);
-    text_printf(out, " tid=" ADDRESS " nid=0x%x %s  [" ADDRESS "]\n   java.lang.Thread.State: %s\n",
-                (uintptr_t)thread, (unsigned)thread->os.id, words.activity, (uintptr_t)thread->frame,
-                words.state);
+    text_printf(out, " tid=" ADDRESS " nid=0x%x %s  [" ADDRESS "]\n", (uintptr_t)thread,
+                (unsigned)thread->os.id, words.activity, (uintptr_t)thread->frame);
+    if (thread->mounted == 0)
+        text_printf(out, "   java.lang.Thread.State: %s\n", words.state);
+    else
+        print_virtual_thread(self, out, "Carrying", thread);
+}
+
+static void print_stacks(Census *census, Text *out, const Thread *thread)
+{
+    StackView view;
+    stack_view_platform(&view, thread);
+    print_stack(census, out, &view.thread);
+    if (thread->virtual_mount != NULL) {
+        print_virtual_thread(census->self, out, "Mounted", thread);
+        stack_view_mounted(&view, thread);
+        print_stack(census, out, &view.thread);
+    }
 }
 
 static void print_synchronizers(Census *census, Text *out, const Thread *thread)
@@ -175,7 +197,7 @@ static void print_threads(Census *census, Text *out, bool with_synchronizers)
     for (size_t i = 0; i < census->threads.count; i++) {
         const Thread *thread = census->threads.items[i].value;
         print_heading(census->self, out, thread);
-        print_stack(census, out, thread);
+        print_stacks(census, out, thread);
         text_printf(out, "\n");
         if (with_synchronizers)
             print_synchronizers(census, out, thread);

@@ -247,12 +247,13 @@ ThreadSnapshot snapshot_take(Census *census, const Thread *thread, SnapshotReque
         .object = roots_push(self, ref_decode(thread->object)),
         .status = thread->status,
         .suspended = (load_relaxed(&thread->state) & STATE_SUSPENDED) != 0,
-        .in_native = thread != self && runs_native_method(thread),
+        .in_native = thread->object != self->object && runs_native_method(thread),
         .blocked = totals_so_far(&thread->blocked),
         .waited = totals_so_far(&thread->waited),
     };
     snapshot.blocker = roots_push(self, census_blocker(census, thread));
-    snapshot.blocker_owner = roots_push(self, census_blocker_owner(census, thread));
+    snapshot.blocker_owner =
+        roots_push(self, request.without_owner ? NULL : census_blocker_owner(census, thread));
     stack_trace_capture(self, thread, request.max_depth, &snapshot.frames);
     if (request.monitors)
         capture_monitors(self, thread, &snapshot);

@@ -55,6 +55,7 @@ typedef struct EnteredMonitor {
 typedef struct SnapshotRequest {
     int32_t max_depth; /* Negative for the whole stack. */
     bool monitors, synchronizers;
+    bool without_owner; /* Then it looks at no other thread, and the world may run. */
 } SnapshotRequest;
 
 typedef struct ThreadSnapshot {

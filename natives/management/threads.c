@@ -3,6 +3,7 @@
 #include "natives/management/census.h"
 #include "natives/management/interface.h"
 #include "runtime/calls.h"
+#include "runtime/continuations/stack_view.h"
 #include "runtime/fill.h"
 
 #include <stdlib.h>
@@ -37,8 +38,11 @@ static Snapshots take_snapshots(Thread *self, jlongArray ids, SnapshotRequest re
     for (int32_t index = 0; index < snapshots.count; index++) {
         const Thread *thread =
             ids == NULL ? census.threads.items[index].value : census_thread(&census, id_at(ids, index));
-        if (thread != NULL)
-            snapshots.items[index] = snapshot_take(&census, thread, request);
+        if (thread != NULL) {
+            StackView view;
+            stack_view_platform(&view, thread);
+            snapshots.items[index] = snapshot_take(&census, &view.thread, request);
+        }
     }
     census_release(&census);
     world_resume(self);
@@ -131,7 +135,8 @@ jobjectArray management_dump_threads(JNIEnv *env, jlongArray ids, jboolean monit
     Class *array_class = class_load_by_name(self, loader_boot(), "[L" THREAD_INFO ";");
     if (array_class == NULL)
         return NULL;
-    Snapshots snapshots = take_snapshots(self, ids, (SnapshotRequest){max_depth, monitors, synchronizers});
+    Snapshots snapshots =
+        take_snapshots(self, ids, (SnapshotRequest){max_depth, monitors, synchronizers, false});
     Handle infos = roots_push(self, array_new(self, array_class, snapshots.count));
     turn_into_infos(self, snapshots, infos);
     return error_pending(self) ? NULL : jni_local(self, handle_get(infos));

@@ -25,10 +25,10 @@ JNIEXPORT jboolean JVM_IsContainerized(void)
     return options.in_limited_container;
 }
 
-/* Without them, the library runs each virtual thread on a platform thread. */
+/* Whether this run uses them is for ContinuationSupport.isSupported to say. */
 JNIEXPORT jboolean JVM_IsContinuationsSupported(void)
 {
-    return JNI_FALSE;
+    return JNI_TRUE;
 }
 
 JNIEXPORT jboolean JVM_IsStaticallyLinked(void)

@@ -5,6 +5,7 @@
 #include "loader/modules.h"
 #include "natives/jni_entry.h"
 #include "natives/reflect/classes.h"
+#include "runtime/continuations/stack_view.h"
 #include "runtime/fill.h"
 #include "runtime/intern.h"
 #include "runtime/stack_walk.h"
@@ -115,23 +116,46 @@ static int32_t trace_depth_limit(void)
     return options.MaxJavaStackTraceDepth == 0 ? -1 : (int32_t)options.MaxJavaStackTraceDepth;
 }
 
+bool stack_trace_shows(const Method *method)
+{
+    return options.ShowHiddenFrames || (method->traits & METHOD_HIDDEN) == 0;
+}
+
+Object *stack_trace_of_shown(Thread *self, TraceFrames *frames)
+{
+    size_t shown = 0;
+    for (size_t i = 0; i < frames->count; i++) {
+        if (stack_trace_shows(frames->items[i].method))
+            frames->items[shown++] = frames->items[i];
+    }
+    frames->count = shown;
+    return stack_trace_new(self, frames->items, shown);
+}
+
+/* Returns false if the thread is a platform thread that is not alive. The world must be stopped. No GC. */
+static bool capture_thread(Thread *self, const Object *thread_object, TraceFrames *out)
+{
+    StackView view;
+    if (thread_object_is_virtual(thread_object))
+        stack_view_virtual(&view, thread_object);
+    else if (thread_of_object(thread_object) != NULL)
+        stack_view_platform(&view, thread_of_object(thread_object));
+    else
+        return false;
+    stack_trace_capture(self, &view.thread, trace_depth_limit(), out);
+    stack_view_release(&view);
+    return true;
+}
+
 /* Returns null if the thread is not alive. */
 JNIEXPORT jobject JVM_GetStackTrace(JNIEnv *env, jobject thread_object)
 {
     ENTER_VM(env);
     TraceFrames frames = {0};
     world_stop(self, "GetStackTrace");
-    const Thread *thread = thread_of_object(jobject_get(thread_object));
-    if (thread != NULL)
-        stack_trace_capture(self, thread, trace_depth_limit(), &frames);
+    bool is_alive = capture_thread(self, jobject_get(thread_object), &frames);
     world_resume(self);
-
-    size_t shown = 0;
-    for (size_t i = 0; i < frames.count; i++) {
-        if (options.ShowHiddenFrames || (frames.items[i].method->traits & METHOD_HIDDEN) == 0)
-            frames.items[shown++] = frames.items[i];
-    }
-    Object *trace = thread == NULL ? NULL : stack_trace_new(self, frames.items, shown);
+    Object *trace = is_alive ? stack_trace_of_shown(self, &frames) : NULL;
     free(frames.items);
     return jni_local(self, trace);
 }
@@ -150,12 +174,8 @@ JNIEXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, jclass thread_class, jobject
 
     TraceFrames *stacks = native_allocate(sizeof(TraceFrames) * ((size_t)count + 1));
     world_stop(self, "ThreadDump");
-    for (int32_t i = 0; i < count; i++) {
-        const Object *object = array_load_ref(self, jobject_get(threads), i);
-        const Thread *thread = object_load_pointer(self, object, KNOWN_OFFSET(Thread, eetop));
-        if (thread != NULL)
-            stack_trace_capture(self, thread, trace_depth_limit(), &stacks[i]);
-    }
+    for (int32_t i = 0; i < count; i++)
+        capture_thread(self, array_load_ref(self, jobject_get(threads), i), &stacks[i]);
     world_resume(self);
 
     for (int32_t i = 0; i < count; i++) {

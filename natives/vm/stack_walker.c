@@ -6,6 +6,8 @@
 #include "natives/natives.h"
 #include "natives/vm/stack_trace.h"
 #include "runtime/calls.h"
+#include "runtime/continuations/continuation.h"
+#include "runtime/continuations/stack_view.h"
 #include "runtime/fill.h"
 #include "runtime/intern.h"
 #include "runtime/invoke/member_name.h"
@@ -25,12 +27,22 @@ enum {
 
 typedef struct Cursor {
     StackWalk walk;
-    bool has_frame; /* Whether `walk` is at a frame, which is the next to report. */
+    bool has_frame;   /* Whether `walk` is at a frame, which is the next to report. */
+    StackView frozen; /* If it walks a continuation that is not running. */
 } Cursor;
 
 static void advance(Cursor *cursor)
 {
     cursor->has_frame = stack_walk_next(&cursor->walk);
+}
+
+/* No GC. */
+static void walk_frozen(Cursor *cursor, const Object *continuation)
+{
+    stack_view_release(&cursor->frozen);
+    stack_view_frozen(&cursor->frozen, continuation);
+    cursor->walk = stack_walk_begin(&cursor->frozen.thread);
+    advance(cursor);
 }
 
 static bool belongs_to_walker(const Class *klass)
@@ -47,13 +59,15 @@ static Object *primitive_slot(Thread *self, int64_t bits)
                                          &(Argument){.j = bits}));
 }
 
-/* An inlined method has no locals of its own, and they read as null. May GC. */
-static Object *live_locals(Thread *self, const StackWalk *walk)
+/* An inlined method has no locals of its own, and they read as null. So do a frozen frame's. May GC. */
+static Object *live_locals(Thread *self, const Cursor *cursor)
 {
+    const StackWalk *walk = &cursor->walk;
+    bool has_locals = stack_walk_is_physical(walk) && cursor->frozen.frames == NULL;
     ROOT_SCOPE(self);
     int32_t count = walk->bci < 0 ? 0 : walk->method->max_locals;
     Handle locals = roots_push(self, known_array_new(self, KNOWN_Object, count));
-    for (int32_t i = 0; i < count && stack_walk_is_physical(walk) && !error_pending(self); i++) {
+    for (int32_t i = 0; i < count && has_locals && !error_pending(self); i++) {
         Slot local = *stack_walk_local(walk, i);
         fill_element(self, locals, i,
                      stack_walk_local_is_reference(walk, i) ? slot_object(local)
@@ -117,8 +131,9 @@ static bool set_frame_method(Thread *self, Handle info, const Method *method)
 }
 
 /* May GC. */
-static bool fill_frame_info(Thread *self, Object *info, const StackWalk *walk, int64_t mode)
+static bool fill_frame_info(Thread *self, Object *info, const Cursor *cursor, int64_t mode)
 {
+    const StackWalk *walk = &cursor->walk;
     ROOT_SCOPE(self);
     Handle live = roots_push(self, info);
     object_store_int(self, info, KNOWN_OFFSET(StackFrameInfo, bci), MAX_OF(walk->bci, 0));
@@ -128,7 +143,7 @@ static bool fill_frame_info(Thread *self, Object *info, const StackWalk *walk, i
         return true;
 
     object_store_int(self, handle_get(live), KNOWN_OFFSET(LiveStackFrameInfo, mode), MODE_INTERPRETED);
-    return fill_field(self, live, KNOWN_OFFSET(LiveStackFrameInfo, locals), live_locals(self, walk)) &&
+    return fill_field(self, live, KNOWN_OFFSET(LiveStackFrameInfo, locals), live_locals(self, cursor)) &&
            fill_field(self, live, KNOWN_OFFSET(LiveStackFrameInfo, monitors), live_monitors(self, walk));
 }
 
@@ -159,7 +174,7 @@ static int32_t fill_batch(Thread *self, Cursor *cursor, int64_t mode, Handle fra
         else if ((mode & FILL_CLASS_REFS_ONLY) != 0)
             array_store_ref(self, handle_get(frames), end++, class_mirror(method->holder));
         else
-            fill_frame_info(self, array_load_ref(self, handle_get(frames), end++), &cursor->walk, mode);
+            fill_frame_info(self, array_load_ref(self, handle_get(frames), end++), cursor, mode);
     }
     return end;
 }
@@ -167,19 +182,38 @@ static int32_t fill_batch(Thread *self, Cursor *cursor, int64_t mode, Handle fra
 /* What callStackWalk is asked. A batch may fill `count` elements of `frames` from `start` on. */
 typedef struct Request {
     Handle stream, frames;
+    Handle scope;        /* The walk ends with the continuation of this scope, if there is one. */
+    Handle continuation; /* To be walked in place of the thread. */
     int64_t mode;
     int32_t skipped, count, start;
 } Request;
 
+/* No GC. */
+static void begin(Thread *self, Cursor *cursor, const Request *request)
+{
+    if (handle_get(request->continuation) != NULL) {
+        walk_frozen(cursor, handle_get(request->continuation));
+    } else {
+        cursor->walk = stack_walk_begin(self);
+        const Frame *mount = continuation_find_mount(self, handle_get(request->scope));
+        cursor->walk.end = mount != NULL ? mount : cursor->walk.end;
+        do
+            advance(cursor);
+        while (cursor->has_frame && belongs_to_walker(cursor->walk.method->holder));
+    }
+    for (int32_t i = 0; i < request->skipped && cursor->has_frame; i++)
+        advance(cursor);
+}
+
+static void end_walk(Cursor *cursor)
+{
+    stack_view_release(&cursor->frozen);
+}
+
 static Slot walk_stack(Thread *self, const Request *request)
 {
-    Cursor cursor = {.walk = stack_walk_begin(self)};
-    do
-        advance(&cursor);
-    while (cursor.has_frame && belongs_to_walker(cursor.walk.method->holder));
-    for (int32_t i = 0; i < request->skipped && cursor.has_frame; i++)
-        advance(&cursor);
-
+    __attribute__((cleanup(end_walk))) Cursor cursor = {0};
+    begin(self, &cursor, request);
     int32_t end = fill_batch(self, &cursor, request->mode, request->frames, request->start, request->count);
     if (error_pending(self))
         return NO_VALUE;
@@ -211,6 +245,8 @@ static Slot call_stack_walk_21(Thread *self, Slot *arguments)
     return walk_stack(self, &(Request){.stream = handle_argument(arguments, 0),
                                        .mode = ARGUMENT(arguments, 1).j,
                                        .skipped = ARGUMENT(arguments, 3).i,
+                                       .scope = handle_argument(arguments, 4),
+                                       .continuation = handle_argument(arguments, 5),
                                        .count = ARGUMENT(arguments, 6).i,
                                        .start = ARGUMENT(arguments, 7).i,
                                        .frames = handle_argument(arguments, 8)});
@@ -223,6 +259,8 @@ static Slot call_stack_walk_25(Thread *self, Slot *arguments)
     return walk_stack(self, &(Request){.stream = handle_argument(arguments, 0),
                                        .mode = ARGUMENT(arguments, 1).i,
                                        .skipped = ARGUMENT(arguments, 2).i,
+                                       .scope = handle_argument(arguments, 3),
+                                       .continuation = handle_argument(arguments, 4),
                                        .count = ARGUMENT(arguments, 5).i - start,
                                        .start = start,
                                        .frames = handle_argument(arguments, 7)});
@@ -244,6 +282,13 @@ static Slot fetch_stack_frames_25(Thread *self, Slot *arguments)
                                   ARGUMENT(arguments, 1).i, handle_argument(arguments, 7), start,
                                   ARGUMENT(arguments, 5).i - start) -
                        start);
+}
+
+/* (long anchor, frames, continuation): goes on to the continuation that the last one ran in. */
+static Slot set_continuation(Thread *self, Slot *arguments)
+{
+    walk_frozen((Cursor *)(intptr_t)ARGUMENT(arguments, 1).j, object_argument(arguments, 4));
+    return NO_VALUE;
 }
 
 /* The type may be a MethodType already. */
@@ -268,6 +313,7 @@ const VmMethod stack_walker_methods[] = {
     {WALKER, "callStackWalk", "(II" SCOPE_AND_CONTINUATION "II[" OBJECT ")" OBJECT, call_stack_walk_25, NULL},
     {WALKER, "fetchStackFrames", "(JJII[" OBJECT ")I", fetch_stack_frames_17, NULL},
     {WALKER, "fetchStackFrames", "(IJIII[" OBJECT ")I", fetch_stack_frames_25, NULL},
+    {WALKER, "setContinuation", "(J[" OBJECT "Ljdk/internal/vm/Continuation;)V", set_continuation, NULL},
     {"java/lang/StackFrameInfo", "expandStackFrameInfo", "()V", expand_stack_frame_info, NULL},
     {0},
 };

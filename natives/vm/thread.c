@@ -5,6 +5,8 @@
 #include "gc/access.h"
 #include "natives/jni_entry.h"
 #include "natives/natives.h"
+#include "runtime/continuations/continuation.h"
+#include "runtime/continuations/monitors.h"
 #include "runtime/java_thread.h"
 #include "threads/blocking.h"
 #include "threads/error.h"
@@ -42,7 +44,7 @@ static bool holds_lock(Thread *self, const Object *object)
 jobject JVM_CurrentThread(JNIEnv *env, jclass thread_class)
 {
     ENTER_VM(env);
-    return jni_local(self, ref_decode(self->object));
+    return jni_local(self, ref_decode(thread_current(self)));
 }
 
 void JVM_StartThread(JNIEnv *env, jobject thread)
@@ -189,6 +191,16 @@ static Slot object_wait(Thread *self, Slot *arguments)
     return NO_VALUE;
 }
 
+static Method *prepare_to_wait(Thread *self, Slot *arguments, Slot *outgoing, Slot *kept)
+{
+    if (check_timeout(self, ARGUMENT(arguments, 1).j))
+        monitor_wait_or_unmount(self, handle_argument(arguments, 0), ARGUMENT(arguments, 1).j, outgoing);
+    return trampoline_completed(self);
+}
+
+/* It calls nothing, but may come back in another frame. */
+static const Trampoline wait_or_unmount = {prepare_to_wait, trampoline_pass_result};
+
 static Slot object_notify(Thread *self, Slot *arguments)
 {
     monitor_notify(self, object_argument(arguments, 0), false);
@@ -239,7 +251,8 @@ static Slot next_thread_id(Thread *self, Slot *arguments)
 
 const VmMethod thread_methods[] = {
     {"java/lang/Thread$ThreadIdentifiers", "next", "()J", next_thread_id, NULL},
-    {"java/lang/Object", JDK_HAS_VIRTUAL_THREADS ? "wait0" : "wait", "(J)V", object_wait, NULL},
+    {"java/lang/Object", JDK_HAS_VIRTUAL_THREADS ? "wait0" : "wait", "(J)V",
+     JDK_UNMOUNTS_IN_MONITORS ? NULL : object_wait, JDK_UNMOUNTS_IN_MONITORS ? &wait_or_unmount : NULL},
     {"java/lang/Object", "notify", "()V", object_notify, NULL},
     {"java/lang/Object", "notifyAll", "()V", object_notify_all, NULL},
     {"java/lang/Thread", "holdsLock", "(Ljava/lang/Object;)Z", thread_holds_lock, NULL},

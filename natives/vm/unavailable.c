@@ -56,15 +56,8 @@ UNAVAILABLE(ReleaseUTF)
 UNAVAILABLE(CallStackWalk)
 UNAVAILABLE(CurrentCarrierThread)
 UNAVAILABLE(ExpandStackFrameInfo)
-UNAVAILABLE(MoreStackWalk)
-
-/* For libinstrument, which is an agent. */
-UNAVAILABLE(PrintWarningAtDynamicAgentLoad)
-
-/* For the libraries of later JDKs. */
-UNAVAILABLE(VirtualThreadHideFrames)
-UNAVAILABLE(CreateThreadSnapshot)
 UNAVAILABLE(FindScopedValueBindings)
+UNAVAILABLE(MoreStackWalk)
 UNAVAILABLE(RegisterContinuationMethods)
 UNAVAILABLE(ScopedValueCache)
 UNAVAILABLE(SetCurrentThread)
@@ -73,7 +66,11 @@ UNAVAILABLE(SetStackWalkContinuation)
 UNAVAILABLE(TakeVirtualThreadListToUnblock)
 UNAVAILABLE(VirtualThreadDisableSuspend)
 UNAVAILABLE(VirtualThreadEnd)
+UNAVAILABLE(VirtualThreadHideFrames)
 UNAVAILABLE(VirtualThreadMount)
 UNAVAILABLE(VirtualThreadPinnedEvent)
 UNAVAILABLE(VirtualThreadStart)
 UNAVAILABLE(VirtualThreadUnmount)
+
+/* For libinstrument, which is an agent. */
+UNAVAILABLE(PrintWarningAtDynamicAgentLoad)

@@ -12,12 +12,6 @@
 /* An array that is this long, and more than three quarters empty, is replaced. */
 #define LEAST_SHRUNK_LENGTH 512
 
-/* A chunk is the VM's alone, like the stack that it stands for, so no tool sees it being read or counted. */
-static Object *peek_reference(const Object *object, size_t offset)
-{
-    return slot_object(access_peek(object, offset, TYPE_REFERENCE, ACCESS_PLAIN));
-}
-
 static uint32_t *frozen_bytes(const Object *chunk)
 {
     return access_address(chunk, CHUNK(sp));

@@ -12,8 +12,15 @@
  * references back. */
 #pragma once
 
+#include "gc/access.h"
 #include "runtime/interpreter/code.h"
 #include "threads/handles.h"
+
+/* A continuation is the VM's, like the stack that it stands for, so no tool sees it being read. No GC. */
+static inline Object *peek_reference(const Object *object, size_t offset)
+{
+    return slot_object(access_peek(object, offset, TYPE_REFERENCE, ACCESS_PLAIN));
+}
 
 /* Where the newest of some frames stands. Its slots at and below `callee_arguments` are not its own. */
 typedef struct StackTop {

@@ -1,8 +1,8 @@
 /* runtime/continuations/continuation.c: entering, yielding and resuming, as calls and returns. */
 #include "runtime/continuations/continuation.h"
 
-#include "gc/access.h"
 #include "runtime/continuations/monitors.h"
+#include "runtime/continuations/stack_view.h"
 #include "runtime/interpreter/interpreter.h"
 #include "runtime/interpreter/slow_path.h"
 #include "threads/error.h"
@@ -51,11 +51,21 @@ static uint32_t count_locks(const Thread *self)
     return (uint32_t)(self->locks_top - self->locks);
 }
 
+HeldLock *continuation_first_lock(const Thread *thread, const Frame *mount)
+{
+    return thread->locks + MIN_OF(mount_in(mount)->lock_count, count_locks(thread));
+}
+
 Method *trampoline_completed(Thread *self)
 {
     if (!error_pending(self))
         self->pc++;
     return NULL;
+}
+
+Slot trampoline_pass_result(Thread *self, Slot *arguments, Slot *kept, Slot result)
+{
+    return result;
 }
 
 /* ---- Mounting */
@@ -167,6 +177,7 @@ static Method *prepare_to_enter(Thread *self, Slot *arguments, Slot *outgoing, S
 {
     if (unlikely(load_acquire(&library.enter) == NULL) && !find_library(self))
         return NULL;
+    stack_views_await();
     const Object *chunk = chunk_of(object_argument(arguments, CONTINUATION));
     if (chunk != NULL && !has_room(self, chunk))
         return NULL;
@@ -221,9 +232,8 @@ static Pinned pinned_by_mount(const Mount *mount, uint32_t lock_count)
 Frame *continuation_find_mount(const Thread *thread, const Object *scope)
 {
     Frame *mount = thread->mount;
-    while (mount != NULL && access_peek(continuation_in(mount), KNOWN_OFFSET(Continuation, scope),
-                                        TYPE_REFERENCE, ACCESS_PLAIN)
-                                    .ref != ref_encode(scope))
+    while (mount != NULL &&
+           peek_reference(continuation_in(mount), KNOWN_OFFSET(Continuation, scope)) != scope)
         mount = outer_mount(mount);
     return mount;
 }
@@ -249,7 +259,7 @@ Pinned continuation_freeze(Thread *self, StackTop top)
     Pinned pinned = pinned_by_mount(mount, count_locks(self));
     if (pinned != NOT_PINNED)
         return pinned;
-    uint32_t own_locks = count_locks(self) - MIN_OF(mount->lock_count, count_locks(self));
+    uint32_t own_locks = (uint32_t)(self->locks_top - continuation_first_lock(self, self->mount));
     Handle continuation = handle_argument(frame_arguments(self->mount), CONTINUATION);
     return chunk_freeze(self, continuation, top, own_locks) == FREEZE_DONE ? NOT_PINNED : PINNED_BY_C_FRAME;
 }
@@ -274,9 +284,4 @@ static Method *prepare_to_yield(Thread *self, Slot *arguments, Slot *outgoing, S
     return trampoline_completed(self);
 }
 
-static Slot finish_yielding(Thread *self, Slot *arguments, Slot *kept, Slot result)
-{
-    return result;
-}
-
-const Trampoline continuation_yield = {prepare_to_yield, finish_yielding};
+const Trampoline continuation_yield = {prepare_to_yield, trampoline_pass_result};

@@ -44,9 +44,15 @@ void continuation_go_on(Thread *self);
 /* For a Trampoline's `prepare` to return, once it has done the work of the thread's instruction. */
 Method *trampoline_completed(Thread *self);
 
+/* The `finish` of such a Trampoline. */
+Slot trampoline_pass_result(Thread *self, Slot *arguments, Slot *kept, Slot result);
+
 /* Thaws what is left of every continuation that the thread runs, so that its stack can be walked. The thread
  * is the current one, or stopped. No GC. */
 void continuations_thaw_fully(const Thread *thread);
 
 /* The mount frame of the innermost continuation in `scope` that the thread runs, or NULL. No GC. */
 Frame *continuation_find_mount(const Thread *thread, const Object *scope);
+
+/* The oldest of the locks that the thread has taken below this mount frame, or `locks_top`. */
+HeldLock *continuation_first_lock(const Thread *thread, const Frame *mount);

@@ -32,6 +32,7 @@ static Slot fill_in_stack_trace(Thread *self, Slot *arguments)
     return ARGUMENT(arguments, 0);
 }
 
+#define VIRTUAL_THREAD "java/lang/VirtualThread"
 #define UNSAFE "jdk/internal/misc/Unsafe"
 
 const Binding core_intrinsics[] = {
@@ -39,7 +40,12 @@ const Binding core_intrinsics[] = {
     {"java/lang/Object", "<init>", "()V", .operation = OP_register_finalizer},
     {"java/lang/Object", "getClass", "()Ljava/lang/Class;", .operation = OP_get_class},
     {"java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", .operation = OP_current_thread},
-    {"java/lang/Thread", "currentCarrierThread", "()Ljava/lang/Thread;", .operation = OP_current_thread},
+    /* These only serve agents, so nothing is left of a call but the check of its receiver. */
+    {VIRTUAL_THREAD, "notifyJvmtiStart", "()V", .operation = OP_null_check},
+    {VIRTUAL_THREAD, "notifyJvmtiEnd", "()V", .operation = OP_null_check},
+    {VIRTUAL_THREAD, "notifyJvmtiMount", "(Z)V", .operation = OP_null_check},
+    {VIRTUAL_THREAD, "notifyJvmtiUnmount", "(Z)V", .operation = OP_null_check},
+    {VIRTUAL_THREAD, "notifyJvmtiHideFrames", "(Z)V", .operation = OP_null_check},
     {"java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V",
      .function = system_arraycopy, .shortcut = copy_without_checks},
     {"java/lang/Throwable", "fillInStackTrace", "(I)Ljava/lang/Throwable;", .function = fill_in_stack_trace},

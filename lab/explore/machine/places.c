@@ -50,6 +50,8 @@ static unsigned traits_of_jdk_method(const Method *method)
         starts_with(holder->name, "java/lang/invoke/LambdaForm$") ||
         symbol_is(holder->name, "jdk/internal/misc/Unsafe") || symbol_is(holder->name, "sun/misc/Unsafe"))
         return traits | PLACE_FORWARDS;
+    if (jdk_rule_applies(RULE_HEARD, holder, method->name))
+        return 0; /* Like the user's code, it inherits nothing. */
     traits |= jdk_rule_applies(RULE_QUIET, holder, method->name) ? PLACE_QUIET : 0;
     traits |= jdk_rule_applies(RULE_RACY_CODE, holder, method->name) ? PLACE_EXCUSED | PLACE_TRUSTED : 0;
     traits |= jdk_rule_applies(RULE_RACY_FIELD, holder, method->name) ? PLACE_TRUSTED : 0;

@@ -9,6 +9,7 @@
 #include "lab/explore/search/state_hash.h"
 #include "lab/report/frames.h"
 #include "runtime/boxing.h"
+#include "runtime/java_thread.h"
 #include "runtime/strings.h"
 
 #include <inttypes.h>
@@ -110,9 +111,7 @@ static JavaType print_variable(Text *out, Location location)
 
 void story_print_thread(Text *out, const Run *run, ThreadIndex thread)
 {
-    const Object *object = ref_decode(run->threads[thread].object);
-    string_print(NULL, out,
-                 slot_object(access_peek(object, KNOWN_OFFSET(Thread, name), TYPE_REFERENCE, ACCESS_PLAIN)));
+    java_thread_print_name(NULL, out, ref_decode(run->threads[thread].object));
 }
 
 /* The thread whose java.lang.Thread the location is part of, or else that object. */

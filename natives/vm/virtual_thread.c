@@ -1,0 +1,125 @@
+/* natives/vm/virtual_thread.c: the natives of Continuation and VirtualThread, and those of scoped values. */
+#include "gc/access.h"
+#include "natives/natives.h"
+#include "runtime/continuations/continuation.h"
+#include "runtime/stack_walk.h"
+#include "threads/error.h"
+#include "threads/virtual_waiters.h"
+
+/* ---- Continuation */
+
+/* It is asked each time, since a boot image holds the library's own answer. */
+static Slot is_supported(Thread *self, Slot *arguments)
+{
+    return slot_of_int(!probes.wants_bound_virtual_threads);
+}
+
+static Slot pin(Thread *self, Slot *arguments)
+{
+    if (!continuation_add_pins(self, 1))
+        throw_new(self, ERROR_IllegalStateException, "pin overflow");
+    return NO_VALUE;
+}
+
+static Slot unpin(Thread *self, Slot *arguments)
+{
+    if (!continuation_add_pins(self, -1))
+        throw_new(self, ERROR_IllegalStateException, "not pinned");
+    return NO_VALUE;
+}
+
+static Slot is_pinned(Thread *self, Slot *arguments)
+{
+    return slot_of_int((int32_t)continuation_pinned(self, object_argument(arguments, 0)));
+}
+
+/* For the natives that only serve agents and Flight Recorder. */
+static Slot do_nothing(Thread *self, Slot *arguments)
+{
+    return NO_VALUE;
+}
+
+/* ---- Mounting */
+
+static Slot current_carrier_thread(Thread *self, Slot *arguments)
+{
+    return (Slot){.bits = self->object};
+}
+
+static Slot set_current_thread(Thread *self, Slot *arguments)
+{
+    Ref thread = ARGUMENT(arguments, 1).ref;
+    self->mounted = thread == self->object ? 0 : thread;
+    return NO_VALUE;
+}
+
+/* Only the library's unblocker calls it. Returns the heirs of monitors, linked by `next`, each of them once.
+ */
+static Slot take_threads_to_unblock(Thread *self, Slot *arguments)
+{
+    static VirtualThreads heirs;
+    virtual_waiters_take_heirs(self, &heirs);
+    Object *list = NULL;
+    for (size_t i = heirs.count; i-- > 0;) {
+        Object *thread = ref_decode(heirs.items[i]);
+        if (object_load_boolean(self, thread, KNOWN_OFFSET(VirtualThread, onWaitingList)))
+            continue;
+        object_store_boolean(self, thread, KNOWN_OFFSET(VirtualThread, onWaitingList), true);
+        object_store_ref(self, thread, KNOWN_OFFSET(VirtualThread, next), list);
+        list = thread;
+    }
+    return slot_of_object(list);
+}
+
+/* ---- Scoped values */
+
+static Slot scoped_value_cache(Thread *self, Slot *arguments)
+{
+    return (Slot){.bits = self->scoped_value_cache};
+}
+
+static Slot set_scoped_value_cache(Thread *self, Slot *arguments)
+{
+    self->scoped_value_cache = ARGUMENT(arguments, 0).ref;
+    return NO_VALUE;
+}
+
+/* The newest call of a runWith has them as its first parameter. The library asks only if the Thread has lost
+ * them. */
+static Slot find_scoped_value_bindings(Thread *self, Slot *arguments)
+{
+    for (StackWalk walk = stack_walk_begin(self); stack_walk_next(&walk);) {
+        const Class *holder = walk.method->holder;
+        bool binds =
+            holder == LOADED_CLASS(Thread) || symbol_is(holder->name, "java/lang/ScopedValue$Carrier");
+        if (binds && symbol_is(walk.method->name, "runWith") && stack_walk_is_physical(&walk) &&
+            stack_walk_local_is_reference(&walk, 1))
+            return *stack_walk_local(&walk, 1);
+    }
+    return NO_VALUE;
+}
+
+#define CONTINUATION "jdk/internal/vm/Continuation"
+#define THREAD "java/lang/Thread"
+#define VIRTUAL_THREAD "java/lang/VirtualThread"
+
+const VmMethod virtual_thread_methods[] = {
+    {CONTINUATION "Support", "isSupported", "()Z", is_supported, NULL},
+    {CONTINUATION, "registerNatives", "()V", do_nothing, NULL},
+    {CONTINUATION, "enterSpecial", "(L" CONTINUATION ";ZZ)V", NULL, &continuation_enter},
+    {CONTINUATION, "doYield", "()I", NULL, &continuation_yield},
+    {CONTINUATION, "pin", "()V", pin, NULL},
+    {CONTINUATION, "unpin", "()V", unpin, NULL},
+    {CONTINUATION, "isPinned0", "(L" CONTINUATION "Scope;)I", is_pinned, NULL},
+    {THREAD, "currentCarrierThread", "()L" THREAD ";", current_carrier_thread, NULL},
+    {THREAD, "setCurrentThread", "(L" THREAD ";)V", set_current_thread, NULL},
+    {THREAD, "scopedValueCache", "()[Ljava/lang/Object;", scoped_value_cache, NULL},
+    {THREAD, "setScopedValueCache", "([Ljava/lang/Object;)V", set_scoped_value_cache, NULL},
+    {THREAD, "findScopedValueBindings", "()Ljava/lang/Object;", find_scoped_value_bindings, NULL},
+    {THREAD, "ensureMaterializedForStackWalk", "(Ljava/lang/Object;)V", do_nothing, NULL},
+    {VIRTUAL_THREAD, "takeVirtualThreadListToUnblock", "()L" VIRTUAL_THREAD ";", take_threads_to_unblock,
+     NULL},
+    {VIRTUAL_THREAD, "notifyJvmtiDisableSuspend", "(Z)V", do_nothing, NULL},
+    {VIRTUAL_THREAD, "postPinnedEvent", "(Ljava/lang/String;)V", do_nothing, NULL},
+    {0},
+};

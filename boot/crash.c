@@ -11,6 +11,7 @@
 #include "natives/natives.h"
 #include "natives/vm/exit.h"
 #include "natives/vm/signals.h"
+#include "runtime/compiler/machine.h"
 #include "runtime/stack_walk.h"
 
 #include <signal.h>
@@ -83,6 +84,8 @@ static void pass_on(int number, siginfo_t *details, void *context)
 
 static void handle_fatal_signal(int number, siginfo_t *details, void *context)
 {
+    if (number == SIGBUS && machine_recover_fault(context))
+        return;
     if (number == SIGBUS)
         unsafe_recover_from_fault(context);
     if (previous_actions[number].sa_handler != SIG_DFL && previous_actions[number].sa_handler != SIG_IGN) {

@@ -5,6 +5,7 @@
  * never touch the memory again. */
 #include "core/scratch.h"
 #include "natives/natives.h"
+#include "runtime/interpreter/code.h"
 #include "runtime/stack_walk.h"
 #include "threads/blocking.h"
 #include "threads/safepoint.h"
@@ -19,7 +20,7 @@
 
 typedef enum Use {
     USE_NONE,
-    USE_POSSIBLE, /* The @Scoped method is inlined, so its locals cannot be read. */
+    USE_POSSIBLE, /* The @Scoped method is inlined or compiled, so its locals cannot be read. */
     USE_CERTAIN,
 } Use;
 
@@ -36,7 +37,7 @@ static Use use_by(const Thread *thread, Ref scope)
     for (int depth = 0; depth < FRAMES_TO_SEARCH && stack_walk_next(&walk); depth++) {
         if ((walk.method->traits & METHOD_SCOPED) == 0)
             continue;
-        if (!stack_walk_is_physical(&walk)) {
+        if (!stack_walk_is_physical(&walk) || frame_is_compiled(walk.frame)) {
             use = USE_POSSIBLE;
             continue;
         }
@@ -50,6 +51,10 @@ static Use use_by(const Thread *thread, Ref scope)
 
 static void look_first(Thread *thread, void *context)
 {
+    /* Compiled code may have checked the mark once for a whole loop. Only a Java call makes it check again.
+     */
+    thread->must_leave_code |= thread->frame != NULL && frame_is_compiled(thread->frame);
+
     Search *search = context;
     Use use = use_by(thread, *search->scope.cell);
     search->use = MAX_OF(search->use, use);

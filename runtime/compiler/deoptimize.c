@@ -39,6 +39,7 @@ typedef struct Deoptimization {
     SavedFrame *frames; /* Outermost first. */
     SavedObject *objects;
     unsigned frame_count, object_count;
+    Handle awaited; /* The monitor that a virtual thread has yet to enter, so that it can unmount first. */
 } Deoptimization;
 
 static uint64_t count_so_far;
@@ -219,6 +220,8 @@ static void share_out_monitors(const Deoptimization *d, size_t next)
     for (const SavedFrame *saved = d->frames; saved < d->frames + d->frame_count; saved++) {
         const Saved *locks = saved->values + saved->stored->locals + saved->stored->operands;
         for (unsigned lock = 0; lock < saved->stored->locks; lock++, next++) {
+            if (locks[lock].reference.cell == NULL && self->locks + next == self->locks_top)
+                return; /* It is the awaited one. */
             if (locks[lock].reference.cell != NULL) {
                 monitor_enter(self, locks[lock].reference, frame_depth(self, saved->frame));
                 HeldLock entered = self->locks_top[-1], *place = self->locks + next;
@@ -230,7 +233,26 @@ static void share_out_monitors(const Deoptimization *d, size_t next)
     }
 }
 
-/* Leaves a gate or a bridge as the newest frame, since those have no handlers and no roots. */
+static size_t count_real_locks(const Deoptimization *d)
+{
+    size_t count = 0;
+    for (const SavedFrame *saved = d->frames; saved < d->frames + d->frame_count; saved++) {
+        for (unsigned lock = 0; lock < saved->stored->locks; lock++)
+            count +=
+                saved->values[saved->stored->locals + saved->stored->operands + lock].reference.cell == NULL;
+    }
+    return count;
+}
+
+/* The state is the one after entering the monitor, and the instruction that does it is just before. */
+static void step_back_to_enter(Thread *self, Handle awaited)
+{
+    while (code_info(frame_code(self->frame), self->pc)->operation != OP_monitor_enter)
+        self->pc--;
+    ((Slot *)self->frame)[self->pc->b] = slot_of_object(handle_get(awaited));
+}
+
+/* Leaves a gate as the newest frame, since that has no handlers and no roots. */
 static void drop_frames(const Deoptimization *d, size_t first_lock)
 {
     Thread *self = d->self;
@@ -261,12 +283,16 @@ static const SavedFrame *replace_frame(Deoptimization *d)
     if (site->objects != 0)
         save_objects(d, d->compiled->sites.words + site->objects);
     save_frames(d, site->frame, 0);
+    if (site->kind == SITE_SLOW_PATH && count_real_locks(d) > (size_t)(self->locks_top - oldest))
+        d->awaited = roots_push(self, slot_object(self->arguments[0]));
     build_frames(d);
     if (!allocate_objects(d)) {
         drop_frames(d, first_lock);
         return NULL;
     }
     share_out_monitors(d, first_lock);
+    if (d->awaited.cell != NULL)
+        step_back_to_enter(self, d->awaited);
     return &d->frames[d->frame_count - 1];
 }
 

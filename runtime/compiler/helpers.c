@@ -8,6 +8,7 @@
 #include "gc/heap.h"
 #include "runtime/arrays.h"
 #include "runtime/compiler/machine.h"
+#include "runtime/continuations/monitors.h"
 #include "runtime/exceptions.h"
 #include "runtime/interpreter/interpreter.h"
 #include "runtime/interpreter/slow_path.h"
@@ -55,7 +56,11 @@ void helper_poll(Thread *self)
 void helper_monitor_enter(Thread *self, Ref object)
 {
     ROOT_SCOPE(self);
-    monitor_enter(self, roots_push(self, ref_decode(object)), frame_depth(self, self->frame));
+    Handle handle = roots_push(self, ref_decode(object));
+    if (!monitor_enter_unless_unmounting(self, handle)) {
+        self->arguments[0] = slot_of_object(handle_get(handle)); /* See deoptimize.c. */
+        self->must_leave_code = true;
+    }
 }
 
 void helper_monitor_exit(Thread *self, Ref object)

@@ -57,6 +57,14 @@ static bool spin_to_enter(Thread *self, Handle object)
     return true;
 }
 
+bool monitor_enter_unless_unmounting(Thread *self, Handle object)
+{
+    if (may_unmount(self))
+        return spin_to_enter(self, object);
+    monitor_enter(self, object, frame_depth(self, self->frame));
+    return true;
+}
+
 void monitor_enter_or_unmount(Thread *self, Handle object)
 {
     VirtualWaiter *waiter = NULL;

@@ -19,6 +19,8 @@ typedef struct Part {
     uint32_t capacity, count;
 } Part;
 
+Monitor *monitor_cache[1 << MONITOR_CACHE_BITS];
+
 static Part parts[1 << PART_BITS];
 static size_t monitor_count;
 static size_t monitor_limit = SMALLEST_LIMIT; /* Changed while the world is stopped. */
@@ -111,7 +113,7 @@ Monitor *monitor_table_find_or_inflate(Thread *self, Object *object, Ref ref)
     Monitor *monitor =
         load_relaxed(&object->header) & HEADER_INFLATED ? find(ref) : inflate(self, object, ref);
     lock_release_stripe(LOCK_MONITOR_TABLE, part_index(ref));
-    *monitor_cache_cell(self, ref) = monitor;
+    store_release(monitor_cache_cell(ref), monitor);
     return monitor;
 }
 
@@ -148,6 +150,8 @@ static Monitor *drain_all(void)
     Monitor *list = NULL;
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         drain(&parts[i], &list);
+    for (const Monitor *monitor = list; monitor != NULL; monitor = monitor->next)
+        *monitor_cache_cell(monitor->object) = NULL;
     return list;
 }
 
@@ -158,8 +162,6 @@ void monitors_deflate_idle(Thread *self)
     FOR_EACH_THREAD (thread) {
         if (thread->monitor != NULL)
             thread->monitor->awaited = true;
-        for (unsigned i = 0; i < MONITOR_CACHE_SIZE; i++)
-            thread->monitor_cache[i] = NULL;
     }
     size_t before = monitor_count;
     for (Monitor *monitor = drain_all(), *next; monitor != NULL; monitor = next) {

@@ -34,16 +34,20 @@ typedef struct Monitor {
     bool awaited;                                             /* Used while deflating. */
 } Monitor;
 
-/* Where `self` remembers the monitor that it last looked up among those like `ref`. */
-ALWAYS_INLINE Monitor **monitor_cache_cell(Thread *self, Ref ref)
+#define MONITOR_CACHE_BITS 10
+
+/* The monitors that were looked up last, so that finding them again takes no lock. Each stop empties it. */
+extern HIDDEN Monitor *monitor_cache[1 << MONITOR_CACHE_BITS];
+
+ALWAYS_INLINE Monitor **monitor_cache_cell(Ref ref)
 {
-    return &self->monitor_cache[ref / 2 % MONITOR_CACHE_SIZE];
+    return &monitor_cache[ref * UINT32_C(0x9e3779b9) >> (32 - MONITOR_CACHE_BITS)];
 }
 
-/* Returns the object's monitor if it is inflated and `self` remembers it, and else NULL. No GC. */
-ALWAYS_INLINE Monitor *monitor_if_cached(Thread *self, Ref ref)
+/* Returns the object's monitor if it is inflated and in the cache, and else NULL. No GC. */
+ALWAYS_INLINE Monitor *monitor_if_cached(Ref ref)
 {
-    Monitor *monitor = *monitor_cache_cell(self, ref);
+    Monitor *monitor = load_acquire(monitor_cache_cell(ref));
     return monitor != NULL && monitor->object == ref ? monitor : NULL;
 }
 
@@ -52,7 +56,7 @@ Monitor *monitor_table_find_or_inflate(Thread *self, Object *object, Ref ref);
 /* Returns the object's monitor, which is inflated if need be. No GC. */
 ALWAYS_INLINE Monitor *monitor_of(Thread *self, Object *object, Ref ref)
 {
-    Monitor *cached = monitor_if_cached(self, ref);
+    Monitor *cached = monitor_if_cached(ref);
     return cached != NULL ? cached : monitor_table_find_or_inflate(self, object, ref);
 }
 

@@ -63,7 +63,7 @@ ALWAYS_INLINE bool monitor_try_enter(Thread *self, Object *object, Ref ref, uint
     } else if (top[-1].object == ref) { /* A null entry lies below the first. */
         *top = (HeldLock){ref, frame, true};
     } else {
-        Monitor *monitor = monitor_if_cached(self, ref);
+        Monitor *monitor = monitor_if_cached(ref);
         if (monitor == NULL || !monitor_try_acquire(monitor, 0))
             return false;
         *top = (HeldLock){ref, frame, false};
@@ -83,7 +83,7 @@ ALWAYS_INLINE bool monitor_try_exit(Thread *self, Object *object, Ref ref)
             if (unlikely(!thin_lock_give_up(self, object, word)))
                 return false;
         } else {
-            Monitor *monitor = monitor_if_cached(self, ref);
+            Monitor *monitor = monitor_if_cached(ref);
             if (monitor == NULL || !monitor_try_release(monitor))
                 return false;
         }

@@ -32,7 +32,6 @@ typedef struct SpinHistory {
     uint16_t skips, penalty;
 } SpinHistory;
 
-#define MONITOR_CACHE_SIZE 4
 #define MOST_MACHINE_ARGUMENTS 64
 
 /* The memory of a Thread is never freed, only reused, so a late wake-up is at worst a spurious one. */
@@ -91,7 +90,6 @@ struct Thread {
 
     /* Private to threads/. */
     struct Monitor *monitor; /* The one it is queued for, which must not be deflated. */
-    struct Monitor *monitor_cache[MONITOR_CACHE_SIZE];
     uint32_t lock_capacity;
     uint32_t wait_ticket; /* Its place in a wait set that virtual threads share. */
     SpinHistory spin;

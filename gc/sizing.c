@@ -31,8 +31,9 @@
 #define FIRST_SIGN_OF_GROWTH (4 * MIB)
 #define LARGEST_FIRST_PREFAULT (32 * MIB)
 
-/* About what the OS takes to supply new memory. Eden grows only after pauses that cost as much. */
-#define NANOS_PER_FRESH_MIB 400000
+/* Doubling Eden saves half of the pauses, so it waits until they have cost twice what the OS may take to
+ * supply the memory. */
+#define PAUSED_NANOS_PER_FRESH_MIB 1200000
 
 /* The shares of the run that collections may take. */
 #define YOUNG_SHARE_TO_GROW 0.03
@@ -41,9 +42,10 @@
 #define COLLECTIONS_TO_SHRINK 32
 
 /* A program is building up its data while collections free less than this fraction of what they examine.
- * Its old generation may then grow by that factor without being collected. */
+ * Its old generation may then grow by that factor, or to the allowance, without being collected. */
 #define BUILDING_GARBAGE_FRACTION 4
-#define BUILDING_GROWTH 4
+#define BUILDING_GROWTH 6
+#define BUILDING_ALLOWANCE (192 * MIB)
 #define OLD_PER_YOUNG_WHILE_BUILDING 64
 
 /* The cost of one kind of collection, with recent ones weighing most. */
@@ -128,9 +130,9 @@ static bool settle_heap_sizes(Text *problem)
     return true;
 }
 
-static size_t ceiling_while_building(void)
+static size_t ceiling_while_building(size_t live)
 {
-    return options.MaxHeapFreeRatio == 100 ? BUILDING_GROWTH * policy.old_wanted : 0;
+    return options.MaxHeapFreeRatio == 100 ? MAX_OF(BUILDING_GROWTH * live, BUILDING_ALLOWANCE) : 0;
 }
 
 static void settle_generations(void)
@@ -148,7 +150,7 @@ static void settle_generations(void)
         options.InitialHeapSize = MIN_OF(DEFAULT_INITIAL_HEAP - DEFAULT_YOUNG + policy.young_least, maximum);
     policy.old_wanted = policy.old_least =
         MAX_OF(options.InitialHeapSize, policy.young_least + MIB / 2) - policy.young_least;
-    policy.old_ceiling = ceiling_while_building();
+    policy.old_ceiling = ceiling_while_building(0);
     policy.reserve = MIN_OF(maximum / 64, MIB);
 }
 
@@ -249,8 +251,9 @@ static void adapt_young(int64_t pause_nanos, bool building)
     double share = add_pause(&policy.young_cost, pause_nanos);
     size_t size = policy.young_wanted;
     policy.paused_at_this_size += pause_nanos;
-    bool growth_pays = building ? size < space_used(OLD) / OLD_PER_YOUNG_WHILE_BUILDING
-                                : policy.paused_at_this_size > (int64_t)(size / MIB) * NANOS_PER_FRESH_MIB;
+    bool growth_pays = building
+                           ? size < space_used(OLD) / OLD_PER_YOUNG_WHILE_BUILDING
+                           : policy.paused_at_this_size > (int64_t)(size / MIB) * PAUSED_NANOS_PER_FRESH_MIB;
     if (share > YOUNG_SHARE_TO_GROW && growth_pays && options.stress_gc_interval == 0)
         want_young(2 * size);
     else if (share > YOUNG_SHARE_TO_SHRINK)
@@ -265,8 +268,11 @@ void sizing_after_young(size_t examined, size_t promoted, int64_t pause_nanos)
     size_t survivors = space_used(heap.from), young = policy.young_wanted, old = policy.old_wanted;
     bool building = policy.old_ceiling != 0 && is_building(examined, promoted + survivors);
     adapt_young(pause_nanos, building);
+
+    /* As if a full collection had just found everything alive. */
     if (building)
-        policy.old_wanted = clamp(space_used(OLD) + 2 * policy.young_wanted, old, policy.old_ceiling);
+        policy.old_wanted =
+            MAX_OF(old, MIN_OF(2 * (space_used(OLD) + policy.young_wanted), policy.old_ceiling));
     if (policy.young_wanted != young || policy.old_wanted != old)
         resize_spaces(0);
 
@@ -302,7 +308,7 @@ bool sizing_after_full(size_t request, size_t examined, size_t promoted, int64_t
                        capacity_leaving_free(live, options.MinHeapFreeRatio),
                        capacity_leaving_free(live, options.MaxHeapFreeRatio));
     policy.old_wanted = MAX_OF(policy.old_least, old);
-    policy.old_ceiling = is_building(examined, space_used(OLD)) ? ceiling_while_building() : 0;
+    policy.old_ceiling = is_building(examined, space_used(OLD)) ? ceiling_while_building(live) : 0;
 
     /* A young collection would have kept some of these in To. */
     expect_promotion(promoted - MIN_OF(promoted, space_capacity(heap.to)));

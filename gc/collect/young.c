@@ -15,11 +15,11 @@
  * Only the winner reads the object or its copy, so the others need no ordering. */
 #include "gc/collect/young.h"
 
-#include "core/log.h"
 #include "core/options.h"
 #include "gc/cards.h"
 #include "gc/collect/references.h"
 #include "gc/collect/roots.h"
+#include "gc/collect/tenuring.h"
 #include "threads/os.h"
 
 #define FORWARDED (UINT64_C(1) << HEADER_COLLECTOR_SHIFT)
@@ -52,7 +52,7 @@ typedef struct Buffer {
 typedef struct Copier {
     Buffer survivors, promoted;
     unsigned threshold; /* Objects of this age or more are promoted; zero once To is full. */
-    size_t bytes_by_age[MAX_AGE + 1];
+    Copies copies;
     bool owns_plots;
 } __attribute__((aligned(CACHE_LINE))) Copier;
 
@@ -72,8 +72,7 @@ static struct {
     bool by_plots;
     size_t next_by_plots; /* The number of a collection. */
     size_t whole_cards;   /* Those that were full of old objects when the collection began. */
-    unsigned threshold;
-} cycle = {.threshold = MAX_AGE + 1};
+} cycle;
 
 ALWAYS_INLINE bool is_condemned(Condemned condemned, Ref ref)
 {
@@ -268,9 +267,10 @@ ALWAYS_INLINE Ref evacuate(Worker *worker, Copier *copier, Condemned condemned, 
     if (place >= cycle.young_base) {
         unsigned step = age < MAX_AGE; /* Only -XX:+NeverTenure keeps the oldest here. */
         copy->header = header + step * ONE_AGE;
-        copier->bytes_by_age[age + step] += size;
+        copier->copies.kept_by_age[age + step] += size;
     } else {
         copy->header = header;
+        copier->copies.promoted_from_survivor += age != 0 ? size : 0;
         cell_map_add(copy, layout, place, false);
     }
     push_cells(worker, condemned, copy, layout);
@@ -394,51 +394,12 @@ static void scan_cards(Worker *worker, size_t task)
 
 /* ---- The collection */
 
-static AgeTable last_ages;
-
-AgeTable heap_age_table(void)
-{
-    unsigned chosen = cycle.threshold > MAX_AGE ? options.InitialTenuringThreshold : cycle.threshold;
-    last_ages.threshold =
-        options.NeverTenure ? MAX_AGE + 1 : MIN_OF(chosen, MIN_OF(options.MaxTenuringThreshold, MAX_AGE));
-    return last_ages;
-}
-
-/* The dynamic age rule: promote from the age at which the survivors, youngest first, exceed their target. */
-static void choose_threshold(void)
-{
-    last_ages = (AgeTable){0};
-    size_t *bytes = last_ages.bytes;
-    for (unsigned worker = 0; worker < workers_started(); worker++)
-        for (unsigned age = 1; age <= MAX_AGE; age++)
-            bytes[age] += copiers[worker].bytes_by_age[age];
-
-    size_t target = last_ages.target = space_capacity(heap.to) * options.TargetSurvivorRatio / 100;
-    cycle.threshold = 1;
-    for (size_t sum = bytes[1]; sum <= target && cycle.threshold < MAX_AGE;)
-        sum += bytes[++cycle.threshold];
-    cycle.threshold =
-        options.NeverTenure ? MAX_AGE + 1 : MIN_OF(cycle.threshold, options.MaxTenuringThreshold);
-
-    log_at(LOG_GC_AGE, LEVEL_DEBUG,
-           "GC(%zu) Desired survivor size %zu bytes, new threshold %u (max threshold %u)", heap.collections,
-           target, cycle.threshold, options.MaxTenuringThreshold);
-    log_at(LOG_GC_AGE, LEVEL_TRACE, "GC(%zu) Age table with threshold %u (max threshold %u)",
-           heap.collections, cycle.threshold, options.MaxTenuringThreshold);
-    for (size_t age = 1, sum = 0; age <= MAX_AGE; age++) {
-        sum += bytes[age];
-        if (bytes[age] != 0)
-            log_at(LOG_GC_AGE, LEVEL_TRACE, "GC(%zu) - age %3zu: %10zu bytes, %10zu total", heap.collections,
-                   age, bytes[age], sum);
-    }
-}
-
 static void begin(void)
 {
     const Space *low = MIN_OF(heap.from, EDEN), *high = MAX_OF(heap.from, EDEN);
     cycle.condemned = (Condemned){ref_at(low->base), ref_at(high->top) - ref_at(low->base)};
     cycle.young_base = OLD->limit;
-    unsigned threshold = heap_age_table().threshold;
+    unsigned threshold = tenuring_threshold();
     for (unsigned worker = 0; worker < options.ParallelGCThreads; worker++)
         copiers[worker] = (Copier){.threshold = threshold};
 
@@ -479,12 +440,14 @@ static void free_plots(void)
 
 static void finish(void)
 {
+    Copies sum = {0};
     for (unsigned worker = 0; worker < workers_started(); worker++) {
         give_back(heap.to, &copiers[worker].survivors);
         give_back(OLD, &copiers[worker].promoted);
+        copies_add(&sum, &copiers[worker].copies);
     }
     free_plots();
-    choose_threshold();
+    tenuring_adapt(&sum);
     Space *emptied = heap.from;
     heap.from = heap.to;
     heap.to = emptied;

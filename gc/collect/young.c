@@ -141,12 +141,14 @@ static void give_back(Space *space, const Buffer *buffer)
 
 /* ---- Copying one object */
 
+/* It has no branch, since the processor can seldom guess which fields are null or old. */
 ALWAYS_INLINE void push_if_condemned(Worker *worker, Condemned condemned, Ref *cell)
 {
-    if (is_condemned(condemned, *cell)) {
-        __builtin_prefetch(ref_decode_nonnull(*cell), 1);
-        *worker->top++ = (WorkItem)(uintptr_t)cell;
-    }
+    bool pushes = is_condemned(condemned, *cell);
+    __builtin_prefetch(ref_decode_nonnull(condemned.first + ((*cell - condemned.first) & -(Ref)pushes)), 1);
+    WorkItem *top = worker->top;
+    *top = (WorkItem)(uintptr_t)cell;
+    worker->top = top + pushes;
 }
 
 static void push_cell(Ref *cell, void *worker)

@@ -1,0 +1,57 @@
+#!/bin/bash
+# The compiler's flags, its bounded cache, and what it tells about its work.
+# shellcheck source=test/tap.sh
+source "$(dirname "$0")/../tap.sh"
+
+cat >Hot.java <<'JAVA'
+import java.nio.file.*;
+public class Hot {
+    static int step(int value) { return value < 0 ? -value : value * 31 + 7 & 0xffff; }
+    public static void main(String[] args) throws Exception {
+        int value = 1;
+        for (int turn = 0; turn < 20_000; turn++) value = step(value);
+        for (int turn = 0; turn < 20_000; turn++) value = step(-value - 1);
+        System.out.println(value + " " + System.getProperty("java.vm.info"));
+        if (args.length > 0) {
+            System.out.println(ProcessHandle.current().pid());
+            for (String line : Files.readAllLines(Path.of("/proc/self/maps")))
+                if (line.contains(" rwx")) System.out.println(line);
+        }
+    }
+}
+JAVA
+javac Hot.java
+run "$heddle" -Xint Hot
+value=${out%% *}
+
+run "$heddle" Hot
+if [[ $out == *interpreted* ]]; then
+    echo "1..0 # SKIP this build has no compiler"
+    exit 0
+fi
+is "the default is to mix" "$status $out$err" "0 $value mixed mode"
+run "$heddle" -Xcomp Hot
+is "-Xcomp" "$status $out$err" "0 $value compiled mode"
+run "$heddle" -Xstress:deopt -Xcomp -XX:+CheckIR Hot
+is "-Xstress:deopt" "$status $out$err" "0 $value compiled mode"
+
+run "$heddle" -Xbatch -XX:+PrintCompilation -XX:CompileOnly=Hot::main Hot
+contains "a loop is compiled while it runs" "$out" "%  Hot::main @ 4"
+contains "a guard that fails is named" "$out" "trap in main at bci"
+is "-XX:CompileOnly leaves the others" "$(grep 'bytes of code' <<<"$out" | grep -vc Hot::main)" 0
+run "$heddle" -Xint -XX:+PrintCompilation Hot
+is "-Xint compiles nothing" "$out" "$value interpreted mode"
+run "$heddle" -Xbatch -XX:+PrintIR -XX:CompileOnly=Hot::main Hot
+contains "-XX:+PrintIR shows the inlined multiplication" "$out" "AND"
+
+run "$heddle" -Xbatch -XX:+DumpPerfMapAtExit Hot maps
+is "no memory is writable and executable" "$(wc -l <<<"$out")" 2
+map=/tmp/perf-$(tail -1 <<<"$out").map
+contains "the map for perf names the code" "$(<"$map")" " Hot::main @ 4"
+rm -f "$map"
+
+run "$heddle" -Xcomp -XX:ReservedCodeCacheSize=64k Hot.java
+is "a full cache only stops compiling" "$status $out" "0 $value compiled mode"
+contains "and says so" "$err" "The code cache is full"
+
+tap_done

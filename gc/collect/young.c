@@ -28,7 +28,7 @@
 #define BUFFER_SIZE (16 * KIB)
 #define BUFFER_WASTE_LIMIT (BUFFER_SIZE / 16)
 #define CARDS_PER_TASK 4096
-#define BATCH_SIZE 8
+#define BATCH_SIZE 16
 #define CARD_EFFORT 3
 #define CARD_LOOKAHEAD 8
 #define INLINE_COPY_LIMIT 128
@@ -141,14 +141,19 @@ static void give_back(Space *space, const Buffer *buffer)
 
 /* ---- Copying one object */
 
-/* It has no branch, since the processor can seldom guess which fields are null or old. */
+/* Pushes `cell` if its `value` is condemned, and returns the stack's new top. It has no branch, since the
+ * processor can seldom guess which fields are null or old. */
+ALWAYS_INLINE WorkItem *push_at(WorkItem *top, Condemned condemned, Ref *cell, Ref value)
+{
+    bool pushes = is_condemned(condemned, value);
+    __builtin_prefetch(ref_decode_nonnull(condemned.first + ((value - condemned.first) & -(Ref)pushes)), 1);
+    *top = (WorkItem)(uintptr_t)cell;
+    return top + pushes;
+}
+
 ALWAYS_INLINE void push_if_condemned(Worker *worker, Condemned condemned, Ref *cell)
 {
-    bool pushes = is_condemned(condemned, *cell);
-    __builtin_prefetch(ref_decode_nonnull(condemned.first + ((*cell - condemned.first) & -(Ref)pushes)), 1);
-    WorkItem *top = worker->top;
-    *top = (WorkItem)(uintptr_t)cell;
-    worker->top = top + pushes;
+    worker->top = push_at(worker->top, condemned, cell, *cell);
 }
 
 static void push_cell(Ref *cell, void *worker)
@@ -184,12 +189,18 @@ static NOINLINE void push_cells_of_large(Worker *worker, Object *copy, Layout la
         push_cell(referent_cell(copy), worker);
 }
 
-ALWAYS_INLINE void push_cells(Worker *worker, Condemned condemned, Object *copy, Layout layout)
+/* Reading the original need not wait for the stores that made the copy. */
+ALWAYS_INLINE void push_cells(Worker *worker, Condemned condemned, Object *original, Object *copy,
+                              Layout layout)
 {
     if (likely(layout_kind(layout) == LAYOUT_SMALL)) {
         worker_reserve(worker, LAYOUT_SMALL_CELLS);
-        for (uint64_t bits = layout_cell_bits(layout); bits != 0; bits &= bits - 1)
-            push_if_condemned(worker, condemned, &small_cells(copy)[__builtin_ctzll(bits)]);
+        WorkItem *top = worker->top;
+        for (uint64_t bits = layout_cell_bits(layout); bits != 0; bits &= bits - 1) {
+            size_t index = (size_t)__builtin_ctzll(bits);
+            top = push_at(top, condemned, &small_cells(copy)[index], small_cells(original)[index]);
+        }
+        worker->top = top;
     } else if (layout_kind(layout) != LAYOUT_PRIMITIVE_ARRAY) {
         push_cells_of_large(worker, copy, layout);
     }
@@ -275,7 +286,7 @@ ALWAYS_INLINE Ref evacuate(Worker *worker, Copier *copier, Condemned condemned, 
         copier->copies.promoted_from_survivor += age != 0 ? size : 0;
         cell_map_add(copy, layout, place, false);
     }
-    push_cells(worker, condemned, copy, layout);
+    push_cells(worker, condemned, object, copy, layout);
     return ref_at(place);
 }
 

@@ -1,0 +1,210 @@
+/* runtime/compiler/x86/control.c: jumps, switches, polls and the ways out of a method. */
+#include "runtime/compiler/x86/generator.h"
+
+#define FEWEST_TABLE_RANGES 5
+#define MOST_ENTRIES_PER_RANGE 12
+#define DOMINANT_SHARE 0.6F /* A case that is taken this often is tested before any table. */
+
+static void select_nothing(Generator *g, const IrNode *node)
+{
+}
+
+Label next_label(const Generator *g)
+{
+    return g->next_block != NULL ? block_label(g, g->next_block) : 0;
+}
+
+void emit_jump_to_block(Generator *g, const IrBlock *block)
+{
+    if (block_label(g, block) != next_label(g))
+        asm_jump(g->a, CC_ALWAYS, block_label(g, block));
+}
+
+static void emit_goto(Generator *g, const IrNode *node)
+{
+    emit_moves_at_once(g, program_block(&g->program, node->block)->leaving);
+    emit_jump_to_block(g, node->block->successors[0]);
+}
+
+const Rule goto_rule = {select_nothing, emit_goto};
+
+/* Adjacent keys with one target. */
+typedef struct Range {
+    int32_t low, high;
+    Label target;
+    float weight;
+} Range;
+
+typedef struct Switch {
+    Generator *g;
+    Register key;
+    Label otherwise;
+} Switch;
+
+static void select_switch(Generator *g, const IrNode *node)
+{
+    use_register(g, node->inputs[0]);
+    g->step->temporary_count = node->cases->count >= FEWEST_TABLE_RANGES ? 1 : 0;
+}
+
+/* Returns the flags under which the key is in the range. For more than one key, SCRATCH is its place there.
+ */
+static Flags compare_with_range(const Switch *s, int32_t low, int32_t high)
+{
+    Assembler *a = s->g->a;
+    if (low == high) {
+        asm_compute(a, ALU_CMP, DWORD, s->key, immediate(low));
+        return CC_EQUAL;
+    }
+    asm_op(a, X86_LEA, DWORD, SCRATCH, at(s->key, (int32_t)(0 - (uint32_t)low)));
+    asm_compute(a, ALU_CMP, DWORD, SCRATCH, immediate((int32_t)((uint32_t)high - (uint32_t)low)));
+    return CC_BELOW_EQUAL;
+}
+
+static void emit_table(const Switch *s, const Range *ranges, size_t count)
+{
+    Assembler *a = s->g->a;
+    Register base = temporary(s->g, 0);
+    Label table = asm_label(a);
+    asm_jump(a, compare_with_range(s, ranges[0].low, ranges[count - 1].high) ^ 1, s->otherwise);
+    asm_op(a, X86_LEA, QWORD, base, at_label(table));
+    asm_op(a, X86_MOVSXD, QWORD, SCRATCH, at_index(base, SCRATCH, 2, 0));
+    asm_compute(a, ALU_ADD, QWORD, SCRATCH, in_register(base));
+    asm_jump_through(a, in_register(SCRATCH));
+
+    asm_enter(a, SECTION_DATA);
+    asm_align(a, 4, 3);
+    asm_bind(a, table);
+    int64_t key = ranges[0].low;
+    for (const Range *range = ranges; range != ranges + count; range++) {
+        for (; key <= range->high; key++)
+            asm_table_entry(a, table, key < range->low ? s->otherwise : range->target);
+    }
+    asm_enter(a, SECTION_MAIN);
+}
+
+static float total_weight(const Range *ranges, size_t count)
+{
+    float total = 0;
+    for (size_t index = 0; index < count; index++)
+        total += ranges[index].weight;
+    return total;
+}
+
+/* Tests the likeliest range, and takes it off the list. */
+static void test_likeliest(const Switch *s, Range *ranges, size_t *count, float least_weight)
+{
+    size_t best = 0;
+    for (size_t index = 1; index < *count; index++)
+        best = ranges[index].weight > ranges[best].weight ? index : best;
+    if (ranges[best].weight < least_weight)
+        return;
+    asm_jump(s->g->a, compare_with_range(s, ranges[best].low, ranges[best].high), ranges[best].target);
+    for (--*count; best < *count; best++)
+        ranges[best] = ranges[best + 1];
+}
+
+static void emit_ranges(const Switch *s, Range *ranges, size_t count)
+{
+    Assembler *a = s->g->a;
+    if (count >= FEWEST_TABLE_RANGES)
+        test_likeliest(s, ranges, &count, DOMINANT_SHARE * total_weight(ranges, count));
+    if (count < FEWEST_TABLE_RANGES) {
+        while (count > 0)
+            test_likeliest(s, ranges, &count, 0);
+        asm_jump(a, CC_ALWAYS, s->otherwise);
+        return;
+    }
+    if ((int64_t)ranges[count - 1].high - ranges[0].low < MOST_ENTRIES_PER_RANGE * (int64_t)count) {
+        emit_table(s, ranges, count);
+        return;
+    }
+
+    /* Halve the weight, but keep the tree shallow. */
+    size_t middle = count / 4;
+    float rest = total_weight(ranges, count) / 2 - total_weight(ranges, middle);
+    for (; middle < count - count / 4 && rest > ranges[middle].weight / 2; middle++)
+        rest -= ranges[middle].weight;
+    Label upper = asm_label(a);
+    asm_compute(a, ALU_CMP, DWORD, s->key, immediate(ranges[middle].low));
+    asm_jump(a, CC_GREATER_EQUAL, upper);
+    emit_ranges(s, ranges, middle);
+    asm_bind(a, upper);
+    emit_ranges(s, ranges + middle, count - middle);
+}
+
+static void emit_switch(Generator *g, const IrNode *node)
+{
+    Scratch *scratch = &g->program.graph->scratch;
+    const IrCases *cases = node->cases;
+    IrBlock *const *successors = node->block->successors;
+    Switch s = {g, register_of(g, node->inputs[0]), block_label(g, successors[0])};
+    uint32_t *key_counts = scratch_array(scratch, uint32_t, node->block->successor_count);
+    for (uint32_t index = 0; index < cases->count; index++)
+        key_counts[cases->cases[index].successor]++;
+
+    Range *ranges = scratch_array(scratch, Range, cases->count);
+    size_t count = 0;
+    for (const struct IrCase *one = cases->cases; one != cases->cases + cases->count; one++) {
+        Label target = block_label(g, successors[one->successor]);
+        if (target == s.otherwise)
+            continue;
+        if (count == 0 || ranges[count - 1].target != target || ranges[count - 1].high != one->key - 1)
+            ranges[count++] = (Range){one->key, one->key, target, 0};
+        ranges[count - 1].high = one->key;
+        ranges[count - 1].weight +=
+            successors[one->successor]->frequency / (float)key_counts[one->successor] + 1e-20F;
+    }
+    emit_ranges(&s, ranges, count);
+}
+
+const Rule switch_rule = {select_switch, emit_switch};
+
+static void select_leaving(Generator *g, const IrNode *node)
+{
+    if (node->input_count > 0 && !ir_is_constant(node->inputs[0]))
+        use_value(g, node->inputs[0], NEED_NOTHING);
+}
+
+static void emit_return(Generator *g, const IrNode *node)
+{
+    if (node->input_count > 0)
+        emit_move(g, node->inputs[0]->type, in_register(SCRATCH), source_of(g, node->inputs[0]));
+    if (g->frame_bytes != 0)
+        asm_compute(g->a, ALU_ADD, QWORD, RSP, immediate(g->frame_bytes));
+    asm_bytes(g->a, BYTE_RET, 1);
+}
+
+const Rule return_rule = {select_leaving, emit_return};
+
+static void emit_throw(Generator *g, const IrNode *node)
+{
+    emit_move(g, TYPE_REFERENCE, in_register(CALL_TARGET), source_of(g, node->inputs[0]));
+    call_frame_stub(g, STUB_THROW, SITE_THROW);
+}
+
+const Rule throw_rule = {select_leaving, emit_throw};
+
+static void emit_deoptimize(Generator *g, const IrNode *node)
+{
+    call_frame_stub(g, STUB_DEOPTIMIZE, SITE_GUARD);
+}
+
+const Rule deoptimize_rule = {select_nothing, emit_deoptimize};
+
+static void emit_poll(Generator *g, const IrNode *node)
+{
+    Assembler *a = g->a;
+    Label requested = asm_label(a);
+    asm_compute(a, ALU_CMP, QWORD, RSP, IN_THREAD(stack_limit));
+    asm_jump(a, CC_BELOW_EQUAL, requested);
+    Label done = asm_here(a);
+
+    asm_enter(a, SECTION_SLOW);
+    asm_bind(a, requested);
+    call_frame_stub(g, STUB_POLL, SITE_SLOW_PATH);
+    asm_jump(a, CC_ALWAYS, done);
+    asm_enter(a, SECTION_MAIN);
+}
+
+const Rule poll_rule = {select_nothing, emit_poll};

@@ -1,0 +1,79 @@
+/* runtime/compiler/x86/host.c: what only works on x86-64 under Linux. */
+#include "runtime/compiler/x86/host.h"
+
+#if defined(HAVE_X86_64_ASSEMBLY) && defined(__linux__)
+
+#include "core/pages.h"
+
+#include <cpuid.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#define EXTENDED_FEATURES 0x80000001U
+
+bool host_runs_machine_code(void)
+{
+    unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma") &&
+           __builtin_cpu_supports("popcnt") && __get_cpuid(EXTENDED_FEATURES, &eax, &ebx, &ecx, &edx) &&
+           (ecx & bit_LZCNT) != 0;
+}
+
+static bool map_twice(int file, size_t size, uint8_t *to_run, uint8_t **to_write)
+{
+    if (ftruncate(file, (off_t)size) != 0 ||
+        mmap(to_run, size, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED, file, 0) == MAP_FAILED)
+        return false;
+    *to_write = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    return *to_write != MAP_FAILED;
+}
+
+bool host_map_code(size_t code_size, size_t data_size, uint8_t **to_run, uint8_t **to_write)
+{
+    int file = memfd_create("heddle-code", MFD_CLOEXEC);
+    if (file < 0)
+        return false;
+    *to_run = pages_reserve(code_size + data_size);
+    bool mapped = *to_run != NULL && map_twice(file, code_size, *to_run, to_write);
+    if (!mapped && *to_run != NULL)
+        munmap(*to_run, code_size + data_size);
+    close(file);
+    return mapped;
+}
+
+void host_forget_alias(uint8_t *start, size_t size)
+{
+    madvise(start, size, MADV_DONTNEED);
+}
+
+Interrupted host_interrupted(void *context)
+{
+    uintptr_t *registers = (uintptr_t *)((ucontext_t *)context)->uc_mcontext.gregs;
+    return (Interrupted){&registers[REG_RIP], &registers[REG_RSP], &registers[REG_RAX]};
+}
+
+#else
+
+bool host_runs_machine_code(void)
+{
+    return false;
+}
+
+bool host_map_code(size_t code_size, size_t data_size, uint8_t **to_run, uint8_t **to_write)
+{
+    return false;
+}
+
+void host_forget_alias(uint8_t *start, size_t size)
+{
+    vm_fatal("this system has no code cache");
+}
+
+Interrupted host_interrupted(void *context)
+{
+    vm_fatal("this system runs no machine code");
+}
+
+#endif

@@ -1,0 +1,317 @@
+/* runtime/compiler/x86/memory.c: loads, stores, atomic updates and the write barrier.
+ *
+ * The processor keeps every order but that of a store before a load, so only a volatile store needs a fence.
+ */
+#include "gc/access.h"
+#include "runtime/compiler/x86/generator.h"
+
+#define LARGEST_FOLDED_OFFSET (1 << 24)
+#define PAUSE 0x90f3
+
+JavaType type_in_memory(const IrNode *access)
+{
+    return access->operation == IR_ARRAY_LENGTH ? TYPE_INT : access->detail;
+}
+
+static bool is_element(const IrNode *access)
+{
+    return access->operation == IR_LOAD_ELEMENT || access->operation == IR_STORE_ELEMENT;
+}
+
+static bool is_raw(const IrNode *access)
+{
+    return access->operation >= IR_LOAD_RAW && access->operation <= IR_FETCH_ADD;
+}
+
+static bool is_small_constant(const IrNode *node)
+{
+    return ir_is_constant(node) && node->bits > -LARGEST_FOLDED_OFFSET && node->bits < LARGEST_FOLDED_OFFSET;
+}
+
+/* An index or offset: a value that may be missing, plus a constant. */
+typedef struct Index {
+    const IrNode *variable;
+    int64_t constant;
+} Index;
+
+/* An int's register is its unsigned value. Since the sum is in bounds, only adding a positive constant to a
+ * negative value could then give the wrong address. */
+static bool is_foldable_sum(const IrNode *sum)
+{
+    if (sum->operation != IR_ADD || !is_small_constant(sum->inputs[1]))
+        return false;
+    const IrNode *variable = sum->inputs[0];
+    return sum->type == TYPE_LONG || sum->inputs[1]->bits < 0 ||
+           (variable->operation == IR_PHI && (variable->flags & IR_NONNEGATIVE) != 0);
+}
+
+static Index index_of(const IrNode *index, bool folds_sum)
+{
+    if (is_small_constant(index))
+        return (Index){NULL, index->bits};
+    return folds_sum ? (Index){index->inputs[0], index->inputs[1]->bits} : (Index){index, 0};
+}
+
+static Index placed_index(const Generator *g, const IrNode *access)
+{
+    return index_of(access->inputs[1], is_folded(g, access->inputs[1]));
+}
+
+/* A sum with other uses is computed anyway, unless they all fold it too. */
+static bool folds_index(const Generator *g, const IrNode *index)
+{
+    if (!is_foldable_sum(index))
+        return false;
+    const IrNode *variable = index->inputs[0];
+    return can_fold(g, index) || (variable->operation == IR_PHI && variable->block == g->step->node->block);
+}
+
+void use_address(Generator *g, const IrNode *access)
+{
+    if (!is_raw(access) || !ir_is_null(access->inputs[0]))
+        use_register(g, access->inputs[0]);
+    if (!is_element(access) && !is_raw(access))
+        return;
+    bool folds_sum = folds_index(g, access->inputs[1]);
+    Index index = index_of(access->inputs[1], folds_sum);
+    if (folds_sum)
+        fold(g, access->inputs[1]);
+    if (index.variable != NULL)
+        use_register(g, index.variable);
+}
+
+static unsigned size_log2(const IrNode *access)
+{
+    return (unsigned)__builtin_ctz(type_width(access->detail));
+}
+
+static bool may_be_outside_heap(const IrNode *access)
+{
+    return is_raw(access) && access->state != NULL;
+}
+
+static Operand raw_address(Generator *g, const IrNode *access, Register base)
+{
+    Index offset = placed_index(g, access);
+    Register variable = offset.variable != NULL ? register_of(g, offset.variable) : NO_REGISTER;
+    if (ir_is_null(access->inputs[0]))
+        return at(variable, offset.constant);
+    Register object = register_of(g, access->inputs[0]);
+    if (variable == NO_REGISTER && !may_be_outside_heap(access))
+        return in_object(object, offset.constant);
+    asm_op(g->a, X86_LEA, QWORD, base, in_object(object, 0));
+    if (may_be_outside_heap(access)) {
+        asm_test(g->a, DWORD, in_register(object), in_register(object));
+        asm_op(g->a, X86_CMOV + CC_EQUAL, QWORD, base, in_register(object));
+    }
+    return at_index(base, variable, 0, offset.constant);
+}
+
+static Operand element_address(Generator *g, const IrNode *access)
+{
+    Register array = register_of(g, access->inputs[0]);
+    Index index = placed_index(g, access);
+    int64_t offset = ARRAY_DATA_OFFSET + index.constant * type_width(access->detail);
+    if (index.variable == NULL)
+        return in_object(array, offset);
+    asm_op(g->a, X86_LEA, QWORD, SCRATCH, in_object(array, 0));
+    return at_index(SCRATCH, register_of(g, index.variable), size_log2(access), offset);
+}
+
+Operand address_of(Generator *g, const IrNode *access)
+{
+    if (is_raw(access))
+        return raw_address(g, access, SCRATCH);
+    if (is_element(access))
+        return element_address(g, access);
+    Register base = register_of(g, access->inputs[0]);
+    if (access->operation == IR_LOAD_NATIVE)
+        return at(base, access->bits);
+    return in_object(base, access->operation == IR_ARRAY_LENGTH ? ARRAY_LENGTH_OFFSET : access->bits);
+}
+
+/* The next instruction is the access itself. */
+static void note_possible_fault(Generator *g, const IrNode *access)
+{
+    if (may_be_outside_heap(access))
+        add_site(g, SITE_RAW_ACCESS);
+}
+
+static void emit_load(Generator *g, const IrNode *node)
+{
+    static const Opcode opcodes[TYPE_LIMIT] = {[TYPE_BOOLEAN] = X86_MOVZX_BYTE,
+                                               [TYPE_BYTE] = X86_MOVSX_BYTE,
+                                               [TYPE_CHAR] = X86_MOVZX_WORD,
+                                               [TYPE_SHORT] = X86_MOVSX_WORD};
+    JavaType type = type_in_memory(node);
+    Register result = result_of(g);
+    Operand address = address_of(g, node);
+    note_possible_fault(g, node);
+    if (type_width(type) >= DWORD)
+        emit_move(g, type, in_register(result), address);
+    else
+        asm_op(g->a, opcodes[type], DWORD, result, address);
+    if (type == TYPE_BOOLEAN && is_raw(node)) {
+        asm_test(g->a, DWORD, in_register(result), in_register(result));
+        asm_op(g->a, X86_SET + CC_NOT_EQUAL, DWORD, 0, in_register(result));
+    }
+}
+
+const Rule load_rule = {use_address, emit_load};
+
+/* Sets SCRATCH to the distance from the heap's base, in units of the power of two that it returns. */
+static unsigned locate_cell(Generator *g, const IrNode *access, Register object)
+{
+    Index index =
+        is_raw(access) || is_element(access) ? placed_index(g, access) : (Index){NULL, access->bits};
+    int64_t offset =
+        is_element(access) ? ARRAY_DATA_OFFSET + index.constant * (int)sizeof(Ref) : index.constant;
+    if (index.variable == NULL) {
+        asm_op(g->a, X86_LEA, DWORD, SCRATCH, at(object, offset / OBJECT_ALIGNMENT));
+        return 3;
+    }
+    unsigned unit_log2 = is_element(access) ? 2 : 0;
+    asm_op(g->a, X86_LEA, QWORD, SCRATCH,
+           at_index(register_of(g, index.variable), object, 3 - unit_log2, offset / (1 << unit_log2)));
+    return unit_log2;
+}
+
+static void mark_card(Generator *g, const IrNode *access, const IrNode *value)
+{
+    Assembler *a = g->a;
+    if (access->detail != TYPE_REFERENCE || (access->flags & IR_NO_BARRIER) != 0 || ir_is_null(value) ||
+        ir_is_null(access->inputs[0]))
+        return;
+    Register object = register_of(g, access->inputs[0]);
+    Label done = asm_label(a);
+    if (may_be_outside_heap(access))
+        asm_jump_if_zero(a, DWORD, object, done);
+    unsigned unit_log2 = locate_cell(g, access, object);
+    asm_shift(a, SHIFT_SHR, unit_log2 == 3 ? DWORD : QWORD, SCRATCH, CARD_SHIFT - unit_log2);
+    asm_move(a, BYTE, table_element(a, card_table, SCRATCH, 0), immediate(CARD_DIRTY));
+    asm_bind(a, done);
+}
+
+static void emit_full_fence(Generator *g)
+{
+    asm_bytes(g->a, BYTE_LOCK, 1);
+    asm_alu(g->a, ALU_ADD, DWORD, at(RSP, -CACHE_LINE), immediate(0));
+}
+
+static const IrNode *stored_value(const IrNode *store)
+{
+    return store->inputs[store->input_count - 1];
+}
+
+static bool loads_what_is_stored(const Generator *g, const IrNode *load, const IrNode *store)
+{
+    return load->operation == (is_element(store) ? IR_LOAD_ELEMENT : IR_LOAD) &&
+           load->inputs[0] == store->inputs[0] &&
+           (is_element(store) ? load->inputs[1] == store->inputs[1] : load->bits == store->bits) &&
+           load->detail == store->detail && can_fold_load(g, load);
+}
+
+static bool select_update_in_place(Generator *g, const IrNode *store)
+{
+    const IrNode *value = stored_value(store);
+    Alu operation;
+    if (is_raw(store) || store->mode != ACCESS_PLAIN || type_width(store->detail) < DWORD ||
+        !alu_of(value, &operation) || !can_fold(g, value))
+        return false;
+    for (unsigned side = 0; side < (ir_has(value, IR_COMMUTES) ? 2U : 1U); side++) {
+        if (loads_what_is_stored(g, value->inputs[side], store)) {
+            fold(g, value);
+            fold(g, value->inputs[side]);
+            use_register_or_immediate(g, value->inputs[1 - side]);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_stored_as_immediate(const IrNode *value)
+{
+    return is_immediate(value) || (ir_is_constant(value) && type_is_real(value->type) &&
+                                   (value->type == TYPE_FLOAT || value->bits == 0));
+}
+
+static void select_store(Generator *g, const IrNode *node)
+{
+    const IrNode *value = stored_value(node);
+    if (value->operation == IR_NARROW && type_width(value->detail) >= type_width(node->detail) &&
+        can_fold(g, value)) {
+        fold(g, value);
+        use_register(g, value->inputs[0]);
+    } else if (!select_update_in_place(g, node) && !is_stored_as_immediate(value)) {
+        use_register(g, value);
+    }
+    use_address(g, node);
+}
+
+static void emit_store(Generator *g, const IrNode *node)
+{
+    const IrNode *value = stored_value(node);
+    Operand address = address_of(g, node);
+    Alu operation = ALU_ADD;
+    if (is_folded(g, value) && alu_of(value, &operation)) {
+        const IrNode *other = value->inputs[is_folded(g, value->inputs[0]) ? 1 : 0];
+        asm_alu(g->a, operation, type_width(node->detail), address, operand_of(g, other));
+        return;
+    }
+    note_possible_fault(g, node);
+    emit_move(g, node->detail, address, source_of(g, is_folded(g, value) ? value->inputs[0] : value));
+    mark_card(g, node, value);
+    if (node->mode == ACCESS_VOLATILE)
+        emit_full_fence(g);
+}
+
+const Rule store_rule = {select_store, emit_store};
+
+static void select_update(Generator *g, const IrNode *node)
+{
+    if (node->operation == IR_COMPARE_AND_EXCHANGE)
+        use_operand(g, node->inputs[2]);
+    if (node->operation == IR_COMPARE_AND_EXCHANGE)
+        use_register(g, stored_value(node));
+    else
+        use_operand(g, stored_value(node));
+    use_address(g, node);
+    g->step->temporary_count = 1;
+    g->step->traits |= STEP_WRITES_EARLY;
+}
+
+static void emit_update(Generator *g, const IrNode *node)
+{
+    Assembler *a = g->a;
+    Width width = type_width(node->detail);
+    Operand address = raw_address(g, node, temporary(g, 0));
+    emit_move(g, node->inputs[2]->type, in_register(RAX), source_of(g, node->inputs[2]));
+    note_possible_fault(g, node);
+    if (node->operation != IR_EXCHANGE)
+        asm_bytes(a, BYTE_LOCK, 1);
+    if (node->operation == IR_COMPARE_AND_EXCHANGE)
+        asm_op(a, X86_CMPXCHG, width, register_of(g, stored_value(node)), address);
+    else
+        asm_op(a, node->operation == IR_EXCHANGE ? X86_XCHG : X86_XADD, width, RAX, address);
+    emit_move(g, node->detail, in_register(result_of(g)), in_register(RAX));
+    mark_card(g, node, stored_value(node));
+}
+
+const Rule update_rule = {select_update, emit_update};
+
+static void emit_fence(Generator *g, const IrNode *node)
+{
+    if (node->operation == IR_SPIN_WAIT)
+        asm_bytes(g->a, PAUSE, 2);
+    else if (node->operation == IR_FENCE && node->mode == ACCESS_VOLATILE)
+        emit_full_fence(g);
+}
+
+const Rule fence_rule = {use_all_in_registers, emit_fence};
+
+static void select_keep_alive(Generator *g, const IrNode *node)
+{
+    use_value(g, node->inputs[0], NEED_NOTHING);
+}
+
+const Rule keep_alive_rule = {select_keep_alive, emit_fence};

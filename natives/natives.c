@@ -6,23 +6,12 @@
 #include "natives/jni/functions.h"
 
 static const VmMethod *const vm_methods[] = {
-    object_methods,
-    unsafe_methods,
-    unsafe_access_methods,
-    perf_methods,
-    thread_methods,
-    virtual_thread_methods,
-    memory_methods,
-    class_methods,
-    reflect_methods,
-    invoke_methods,
-    stack_methods,
-    stack_walker_methods,
-    jimage_methods,
-    downcall_methods,
-    upcall_methods,
-    scope_methods,
-    NULL,
+    object_methods,       unsafe_methods, unsafe_access_methods,
+    perf_methods,         thread_methods, virtual_thread_methods,
+    memory_methods,       class_methods,  reflect_methods,
+    accessor_methods,     invoke_methods, stack_methods,
+    stack_walker_methods, jimage_methods, downcall_methods,
+    upcall_methods,       scope_methods,  NULL,
 };
 
 Slot natives_are_bound(Thread *self, Slot *arguments)

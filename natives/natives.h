@@ -7,8 +7,8 @@
 
 extern HIDDEN const VmMethod object_methods[], unsafe_methods[], unsafe_access_methods[], perf_methods[],
     thread_methods[], virtual_thread_methods[], memory_methods[], class_methods[], reflect_methods[],
-    invoke_methods[], stack_methods[], stack_walker_methods[], jimage_methods[], downcall_methods[],
-    upcall_methods[], scope_methods[];
+    accessor_methods[], invoke_methods[], stack_methods[], stack_walker_methods[], jimage_methods[],
+    downcall_methods[], upcall_methods[], scope_methods[];
 
 /* The body of a class's registerNatives, when these lists hold its methods. */
 VmFunction natives_are_bound;

@@ -6,6 +6,7 @@
 #include "runtime/interpreter/interpreter.h"
 #include "runtime/intrinsics/intrinsics.h"
 #include "runtime/invoke/linkage.h"
+#include "runtime/invoke/state.h"
 
 Binding bindings[MOST_BINDINGS];
 Slot (*call_jni_hook)(Thread *self, Method *method, Slot *arguments);
@@ -62,10 +63,26 @@ static bool matches(const Binding *binding, const Method *method)
 
 uint16_t binding_find(const Method *method)
 {
-    if ((method->traits & METHOD_INJECTED) != 0 && method->bytecode == NULL)
-        return FIRST_INJECTED + invoke_injected_body(method);
+    if ((method->traits & METHOD_INJECTED) != 0)
+        return method->bytecode == NULL ? FIRST_INJECTED + invoke_injected_body(method) : 0;
     size_t place = first_place(method->name->text);
     while (by_name[place] != 0 && !matches(&bindings[by_name[place]], method))
         place = (place + 1) % COUNT_OF(by_name);
     return by_name[place];
+}
+
+Method *binding_replaced_method(Method *method)
+{
+    Method *known = invoke_cache_find(method, method);
+    if (known != NULL)
+        return known;
+    Method copy = *method;
+    copy.code = NULL;
+    copy.profile = NULL;
+    copy.machine_entry = 0;
+    copy.vtable_index = NO_VTABLE_INDEX;
+    copy.traits |= METHOD_INJECTED;
+    known = invoke_cache_record(method, method, &copy, sizeof copy);
+    fetch_or(&method->traits, METHOD_HIDDEN);
+    return known;
 }

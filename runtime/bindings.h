@@ -37,3 +37,7 @@ extern HIDDEN Slot (*call_jni_hook)(Thread *self, Method *method, Slot *argument
 
 /* Returns an index into `bindings`. */
 uint16_t binding_find(const Method *method);
+
+/* A copy of a bound method that runs its bytecode, for the binding to fall back on. From then on the bound
+ * method is hidden, so that a stack trace shows only the copy. No GC. */
+Method *binding_replaced_method(Method *method);

@@ -1,7 +1,12 @@
 /* runtime/boxing.c: primitive values to and from their wrapper objects. */
 #include "runtime/boxing.h"
 
+#include "core/options.h"
+#include "runtime/calls.h"
 #include "runtime/fill.h"
+#include "runtime/initialize.h"
+#include "runtime/invoke/method_type.h"
+#include "runtime/invoke/state.h"
 
 typedef struct Wrapper {
     KnownClass id;
@@ -53,6 +58,34 @@ Object *box_value(Thread *self, JavaType type, Slot value)
     if (box != NULL)
         access_store(self, box, value_offset(type), type, ACCESS_PLAIN, value);
     return box;
+}
+
+static Method *value_of_method(const Class *klass, JavaType type)
+{
+    Method *const *known = invoke_cache_find(klass, vm->known.primitives[type]);
+    if (known != NULL)
+        return *known;
+    Text descriptor = {0};
+    text_printf(&descriptor, "(");
+    class_print_descriptor(&descriptor, vm->known.primitives[type], false);
+    text_printf(&descriptor, ")L%s;", klass->name->text);
+    Method *method = class_declared_method(klass, symbol_of("valueOf"), symbol_of(text_chars(&descriptor)));
+    text_release(&descriptor);
+    invoke_cache_record(klass, vm->known.primitives[type], (const void *)&method, sizeof(Method *));
+    return method;
+}
+
+Object *box_value_cached(Thread *self, JavaType type, Slot value)
+{
+    int64_t whole = type == TYPE_LONG ? value.j : value.i;
+    int64_t highest = type == TYPE_INT ? MAX_OF((int64_t)options.AutoBoxCacheMax, INT8_MAX) : INT8_MAX;
+    if (type == TYPE_VOID || type == TYPE_REFERENCE || type == TYPE_FLOAT || type == TYPE_DOUBLE ||
+        whole < INT8_MIN || whole > highest)
+        return box_value(self, type, value);
+    Class *klass = known_class(self, wrappers[type].id);
+    if (klass == NULL || !class_initialize(self, klass))
+        return NULL;
+    return slot_object(call_method(self, value_of_method(klass, type), &(Argument){.j = value.j}));
 }
 
 JavaType unbox_value(Thread *self, const Object *object, Slot *value)

@@ -17,6 +17,9 @@ JavaType variable_type_of(const Class *klass);
  * On failure an exception is pending. May GC. */
 Object *box_value(Thread *self, JavaType type, Slot value);
 
+/* The same, but as `valueOf` does it: small values have one box each. */
+Object *box_value_cached(Thread *self, JavaType type, Slot value);
+
 /* Returns the type of the value in a wrapper, or TYPE_REFERENCE if `object` is no wrapper. No GC. */
 JavaType unbox_value(Thread *self, const Object *object, Slot *value);
 

@@ -74,12 +74,18 @@
 
 #define JDK_HAS_SECURITY_MANAGER JDK_BEFORE(25)
 
+/* The launcher also runs a `main` that is not static, or takes no arguments. In 21 that is a preview. */
+#define JDK_HAS_INSTANCE_MAIN JDK_SINCE(21)
+
 #define JDK_CAN_DISABLE_FINALIZATION JDK_SINCE(21)
 
 /* ---- Method handles and reflection */
 
 /* The upcalls that run a bootstrap method take the index of its constant. */
 #define JDK_BOOTSTRAP_TAKES_INDEX JDK_BEFORE(21)
+
+/* The class of a lambda has a number in its name. */
+#define JDK_NUMBERS_LAMBDAS JDK_BEFORE(21)
 
 /* MemberName.flags says whether a method is hidden. */
 #define JDK_FLAGS_HIDDEN_MEMBERS JDK_SINCE(25)
@@ -96,6 +102,10 @@
                                : "jdk/internal/reflect/NativeConstructorAccessorImpl")
 
 /* ---- Native code */
+
+/* The class whose natives read files for channels. */
+#define JDK_FILE_DISPATCHER \
+    (JDK_BEFORE(21) ? "sun/nio/ch/FileDispatcherImpl" : "sun/nio/ch/UnixFileDispatcherImpl")
 
 /* ClassLoader.findNative is told whose method it binds, so that it can warn of native access. */
 #define JDK_RESTRICTS_JNI JDK_SINCE(25)

@@ -9,7 +9,11 @@
 
 #include <unistd.h>
 
-#define INTERFACE_VERSION 0x20030000
+#define INTERFACE_VERSION_3 0x20030000
+#define INTERFACE_VERSION_4 0x20040000
+
+/* The one that the library asked for. */
+static jint interface_version;
 #define UNAVAILABLE (-1)
 
 typedef enum Counter {
@@ -59,7 +63,7 @@ static bool cpu_time_shown = true, allocation_shown = true;
 
 static jint get_version(JNIEnv *env)
 {
-    return INTERFACE_VERSION;
+    return interface_version;
 }
 
 static jint get_abilities(JNIEnv *env, Abilities *abilities)
@@ -273,7 +277,19 @@ static const void *const functions[] = {
     [39] = notify_command_changes,
 };
 
+/* Version 4 has one more place at this index, for a function that was added to version 3 further down. */
+#define INSERTED_IN_VERSION_4 9
+
 JNIEXPORT const void *JVM_GetManagement(jint version)
 {
-    return version == INTERFACE_VERSION ? functions : NULL;
+    static const void *shifted[COUNT_OF(functions) + 1];
+    if (version != INTERFACE_VERSION_3 && version != INTERFACE_VERSION_4)
+        return NULL;
+    interface_version = version;
+    if (version == INTERFACE_VERSION_3)
+        return functions;
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        shifted[i + (i >= INSERTED_IN_VERSION_4)] = functions[i];
+    shifted[INSERTED_IN_VERSION_4] = management_allocated_bytes_total;
+    return shifted;
 }

@@ -2,6 +2,8 @@
  *
  * Each is a trampoline: C checks and unboxes the arguments, the interpreter makes the call, and C boxes the
  * result. So recursion through reflection uses only the Java stack. */
+#include "natives/reflect/invocation.h"
+
 #include "natives/jni_entry.h"
 #include "natives/natives.h"
 #include "natives/reflect/arrays.h"
@@ -13,40 +15,46 @@
 #include "runtime/fill.h"
 #include "runtime/initialize.h"
 
-/* Converts one argument as a method invocation does (JLS 5.3). No GC. */
-static bool convert_argument(Thread *self, const Class *parameter, const Object *argument, Slot *out)
+static ValuesFit pass_value(Thread *self, const Class *parameter, const Object *value, Slot *out)
 {
     JavaType type = variable_type_of(parameter);
     if (type == TYPE_REFERENCE) {
-        *out = slot_of_object(argument);
-        if (argument == NULL || class_is_subtype(object_class(argument), parameter))
-            return true;
-    } else if (argument == NULL) {
-        throw_plain(self, ERROR_IllegalArgumentException);
-        return false;
-    } else if (widen_value(unbox_value(self, argument, out), type, out)) {
-        return true;
+        *out = slot_of_object(value);
+        return value == NULL || class_is_subtype(object_class(value), parameter) ? VALUES_FIT
+                                                                                 : VALUE_MISMATCHES;
     }
-    throw_new(self, ERROR_IllegalArgumentException, "argument type mismatch");
-    return false;
+    if (value == NULL)
+        return VALUE_IS_NULL;
+    return widen_value(unbox_value(self, value, out), type, out) ? VALUES_FIT : VALUE_MISMATCHES;
 }
 
-/* Writes `values`, an Object[] or null, to the slots that start at `outgoing`. No GC. */
-static bool convert_arguments(Thread *self, const Object *parameters, const Object *values, Slot *outgoing)
+ValuesFit reflect_pass_values(Thread *self, const Object *parameters, const Object *values, Slot *outgoing)
 {
     int32_t count = values == NULL ? 0 : array_length(values);
-    if (count != array_length(parameters)) {
-        throw_new(self, ERROR_IllegalArgumentException, "wrong number of arguments");
-        return false;
-    }
+    ValuesFit fit = count == array_length(parameters) ? VALUES_FIT : VALUES_MISCOUNTED;
     unsigned slot = 0;
-    for (int32_t i = 0; i < count; i++) {
+    for (int32_t i = 0; i < count && fit == VALUES_FIT; i++) {
         const Class *parameter = mirror_class(array_load_ref(self, parameters, i));
-        if (!convert_argument(self, parameter, array_load_ref(self, values, i), &ARGUMENT(outgoing, slot)))
-            return false;
+        fit = pass_value(self, parameter, array_load_ref(self, values, i), &ARGUMENT(outgoing, slot));
         slot += type_slots(variable_type_of(parameter));
     }
-    return true;
+    return fit;
+}
+
+/* Returns false with an exception pending. No GC. */
+static bool convert_arguments(Thread *self, const Object *parameters, const Object *values, Slot *outgoing)
+{
+    ValuesFit fit = reflect_pass_values(self, parameters, values, outgoing);
+    if (fit == VALUE_IS_NULL)
+        throw_plain(self, ERROR_IllegalArgumentException);
+    else if (fit == VALUE_MISMATCHES)
+        throw_new(self, ERROR_IllegalArgumentException, "argument type mismatch");
+    else if (fit == VALUES_MISCOUNTED && JDK_REFLECTS_WITH_HANDLES)
+        throw_new(self, ERROR_IllegalArgumentException, "wrong number of arguments: %d expected: %d",
+                  values == NULL ? 0 : array_length(values), array_length(parameters));
+    else if (fit == VALUES_MISCOUNTED)
+        throw_new(self, ERROR_IllegalArgumentException, "wrong number of arguments");
+    return fit == VALUES_FIT;
 }
 
 static void wrap_target_exception(Thread *self)

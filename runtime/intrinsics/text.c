@@ -127,7 +127,8 @@ static ShortcutResult compress_utf16(Slot *arguments)
     return int_result(count);
 }
 
-static ShortcutResult has_negatives(Slot *arguments)
+/* (bytes, offset, count); how many come before the first negative one. */
+static ShortcutResult count_positives(Slot *arguments)
 {
     int32_t count = int_argument(arguments, 2), index = 0;
     const int8_t *bytes = elements(arguments, 0, int_argument(arguments, 1), count, 1);
@@ -135,8 +136,73 @@ static ShortcutResult has_negatives(Slot *arguments)
         return DECLINED;
     while (index < count && bytes[index] >= 0)
         index++;
-    return int_result(index < count);
+    return int_result(index);
 }
+
+static ShortcutResult has_negatives(Slot *arguments)
+{
+    ShortcutResult positives = count_positives(arguments);
+    return positives.done ? int_result(positives.value.i < int_argument(arguments, 2)) : DECLINED;
+}
+
+/* The loops behind ArraysSupport.vectorizedHashCode: (hash so far, array, first, count). */
+#define ARRAY_HASH(name, Type)                                                                        \
+    static ShortcutResult name(Slot *arguments)                                                       \
+    {                                                                                                 \
+        int32_t count = int_argument(arguments, 3);                                                   \
+        const Type *values = elements(arguments, 1, int_argument(arguments, 2), count, sizeof(Type)); \
+        uint32_t hash = (uint32_t)int_argument(arguments, 0);                                         \
+        for (int32_t index = 0; values != NULL && index < count; index++)                             \
+            hash = hash * 31 + (uint32_t)values[index];                                               \
+        return values == NULL ? DECLINED : int_result((int32_t)hash);                                 \
+    }
+
+ARRAY_HASH(hash_bytes, int8_t)
+ARRAY_HASH(hash_chars, uint16_t)
+ARRAY_HASH(hash_ints, int32_t)
+
+/* ByteArray, in which DataInputStream and its like read and write big-endian numbers through VarHandles. Its
+ * methods take the bytes and an offset, and then any value to write. */
+static ShortcutResult get_big_endian(Slot *arguments, unsigned size, bool is_signed)
+{
+    const uint8_t *bytes = elements(arguments, 0, int_argument(arguments, 1), size, 1);
+    if (bytes == NULL)
+        return DECLINED;
+    uint64_t bits = is_signed ? (uint64_t)(int8_t)bytes[0] : bytes[0];
+    for (unsigned i = 1; i < size; i++)
+        bits = bits << 8 | bytes[i];
+    return size == sizeof(int64_t) ? (ShortcutResult){slot_of_long((int64_t)bits), true}
+                                   : int_result((int32_t)bits);
+}
+
+static ShortcutResult set_big_endian(Slot *arguments, unsigned size)
+{
+    uint8_t *bytes = elements(arguments, 0, int_argument(arguments, 1), size, 1);
+    for (unsigned i = 0; bytes != NULL && i < size; i++)
+        bytes[i] = (uint8_t)(ARGUMENT(arguments, 2).bits >> 8 * (size - 1 - i));
+    return bytes == NULL ? DECLINED : int_result(0);
+}
+
+#define BIG_ENDIAN_ACCESS(name, size, is_signed)           \
+    static ShortcutResult get_##name(Slot *arguments)      \
+    {                                                      \
+        return get_big_endian(arguments, size, is_signed); \
+    }                                                      \
+    static ShortcutResult set_##name(Slot *arguments)      \
+    {                                                      \
+        return set_big_endian(arguments, size);            \
+    }
+
+BIG_ENDIAN_ACCESS(short, 2, true)
+BIG_ENDIAN_ACCESS(char, 2, false)
+BIG_ENDIAN_ACCESS(int, 4, true)
+BIG_ENDIAN_ACCESS(long, 8, true)
+
+#define BIG_ENDIAN_BINDINGS(Name, letter, name)                                               \
+    {"jdk/internal/util/ByteArray", "get" Name, "([BI)" letter, .shortcut = get_##name},      \
+    {                                                                                         \
+        "jdk/internal/util/ByteArray", "set" Name, "([BI" letter ")V", .shortcut = set_##name \
+    }
 
 /* vectorizedMismatch(a, its byte offset, b, its byte offset, count, log2 of the element size). It returns the
  * index of a mismatch, or the complement of how many elements it left unchecked. */
@@ -199,6 +265,15 @@ const Binding text_intrinsics[] = {
     {"java/lang/StringCoding", "hasNegatives", "([BII)Z", .shortcut = has_negatives, .only_reads = true},
     {"jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I",
      .shortcut = vectorized_mismatch, .only_reads = true},
+    {"java/lang/StringCoding", "countPositives", "([BII)I", .shortcut = count_positives},
+    {"jdk/internal/util/ArraysSupport", "hashCode", "(I[BII)I", .shortcut = hash_bytes},
+    {"jdk/internal/util/ArraysSupport", "hashCode", "(I[CII)I", .shortcut = hash_chars},
+    {"jdk/internal/util/ArraysSupport", "hashCode", "(I[III)I", .shortcut = hash_ints},
+    BIG_ENDIAN_BINDINGS("Short", "S", short),
+    BIG_ENDIAN_BINDINGS("Char", "C", char),
+    BIG_ENDIAN_BINDINGS("UnsignedShort", "I", char),
+    BIG_ENDIAN_BINDINGS("Int", "I", int),
+    BIG_ENDIAN_BINDINGS("Long", "J", long),
     FILL_BINDINGS("Z", fill_8),
     FILL_BINDINGS("B", fill_8),
     FILL_BINDINGS("C", fill_16),

@@ -139,13 +139,14 @@ static __attribute__((noreturn)) void end(Actor *actor)
 
 static void call_entry(Thread *self)
 {
-    Argument argument = {.l = {&entry.arguments}};
-    if ((entry.method->access & ACC_STATIC) == 0)
-        argument.l = roots_push(self, instance_construct(self, entry.klass, "()V", (Argument[1]){0}));
-    else
+    Argument arguments[] = {{0}, {.l = {&entry.arguments}}};
+    bool is_static = (entry.method->access & ACC_STATIC) != 0;
+    if (is_static)
         class_initialize(self, entry.klass);
+    else
+        arguments[0].l = roots_push(self, instance_construct(self, entry.klass, "()V", (Argument[1]){0}));
     if (!error_pending(self))
-        call_method(self, entry.method, &argument);
+        call_method(self, entry.method, &arguments[is_static]);
 }
 
 static void live(void)

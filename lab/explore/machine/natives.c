@@ -10,6 +10,7 @@
 #include "natives/unsafe/memory.h"
 #include "natives/unsafe/unsafe.h"
 #include "runtime/calls.h"
+#include "runtime/fill.h"
 #include "runtime/stack_walk.h"
 #include "runtime/strings.h"
 #include "threads/error.h"
@@ -105,6 +106,25 @@ static Slot is_alive(Thread *self, Method *method, Slot *arguments)
     Slot runner = access_load(self, object_argument(arguments, 0), KNOWN_OFFSET(Thread, eetop), TYPE_LONG,
                               ACCESS_VOLATILE);
     return slot_of_int(runner.j != 0);
+}
+
+/* The threads of this run that are alive, for the groups that do not list their own. */
+static Slot list_threads(Thread *self, Method *method, Slot *arguments)
+{
+    if (machine.actor == NULL)
+        return call_through(self, method, arguments);
+    ROOT_SCOPE(self);
+    const Ref *first = self->roots_top;
+    for (unsigned i = 0; i < machine.run.thread_count; i++) {
+        Object *thread = ref_decode(machine.run.threads[i].object);
+        if (access_load(self, thread, KNOWN_OFFSET(Thread, eetop), TYPE_LONG, ACCESS_VOLATILE).j != 0)
+            roots_push(self, thread);
+    }
+    int32_t count = (int32_t)(self->roots_top - first);
+    Object *threads = known_array_new(self, KNOWN_Thread, count);
+    for (int32_t i = 0; threads != NULL && i < count; i++)
+        array_store_ref(self, threads, i, ref_decode(first[i]));
+    return slot_of_object(threads);
 }
 
 /* The library's loop over a monitor would be several steps, with spurious wake-ups of their own. */

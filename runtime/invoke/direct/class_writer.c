@@ -98,9 +98,16 @@ static void emit_with(ClassWriter *writer, Opcode opcode, unsigned operand)
     put_u2(&writer->code, operand);
 }
 
-void emit_int(ClassWriter *writer, int16_t value)
+void emit_int(ClassWriter *writer, int32_t value)
 {
-    emit_with(writer, BC_sipush, (uint16_t)value);
+    if (value == (int16_t)value) {
+        emit_with(writer, BC_sipush, (uint16_t)value);
+        return;
+    }
+    size_t start = writer->pool.length;
+    put_u1(&writer->pool, CONSTANT_INTEGER);
+    put_u4(&writer->pool, (uint32_t)value);
+    emit_with(writer, BC_ldc_w, finish_entry(writer, start));
 }
 
 void emit_string(ClassWriter *writer, const char *text)
@@ -150,17 +157,32 @@ void emit_call(ClassWriter *writer, Opcode opcode, const Class *holder, const Me
     }
 }
 
-void emit_return_unless(ClassWriter *writer, Opcode branch, bool result)
+size_t emit_branch(ClassWriter *writer, Opcode opcode)
 {
-    enum { BRANCH_AND_RETURN_LENGTH = 5 };
-    emit_with(writer, branch, BRANCH_AND_RETURN_LENGTH);
-    emit(writer, result ? BC_iconst_1 : BC_iconst_0);
-    emit(writer, BC_ireturn);
+    size_t branch = writer->code.length;
+    emit_with(writer, opcode, 0);
+    return branch;
+}
 
+void emit_target(ClassWriter *writer, size_t branch)
+{
+    size_t here = writer->code.length;
+    writer->code.chars[branch + 1] = (char)((here - branch) >> 8);
+    writer->code.chars[branch + 2] = (char)(here - branch);
+    if (writer->after_last_frame > here)
+        return;
     put_u1(&writer->frames, SAME_FRAME_EXTENDED);
-    put_u2(&writer->frames, writer->code.length - writer->after_last_frame);
-    writer->after_last_frame = writer->code.length + 1;
+    put_u2(&writer->frames, here - writer->after_last_frame);
+    writer->after_last_frame = here + 1;
     writer->frame_count++;
+}
+
+void emit_return_unless(ClassWriter *writer, Opcode opcode, int result)
+{
+    size_t branch = emit_branch(writer, opcode);
+    emit(writer, BC_iconst_0 + result);
+    emit(writer, BC_ireturn);
+    emit_target(writer, branch);
 }
 
 /* ---- The class and its members */

@@ -29,7 +29,7 @@ void writer_add_method(ClassWriter *writer, uint16_t access, const char *name, c
 Class *writer_define(Thread *self, ClassWriter *writer, Class *host);
 
 void emit(ClassWriter *writer, Opcode opcode);
-void emit_int(ClassWriter *writer, int16_t value);
+void emit_int(ClassWriter *writer, int32_t value);
 void emit_string(ClassWriter *writer, const char *text);
 void emit_load(ClassWriter *writer, JavaType type, unsigned slot);
 void emit_return(ClassWriter *writer, JavaType type);
@@ -42,5 +42,10 @@ void emit_member(ClassWriter *writer, Opcode opcode, const char *holder, const c
                  const char *descriptor);
 void emit_call(ClassWriter *writer, Opcode opcode, const Class *holder, const Method *method);
 
-/* Returns `result` unless the conditional `branch` is taken, which must leave the operand stack empty. */
-void emit_return_unless(ClassWriter *writer, Opcode branch, bool result);
+/* A forward branch, which must leave the operand stack empty. emit_target makes it lead to the next
+ * instruction. */
+size_t emit_branch(ClassWriter *writer, Opcode opcode);
+void emit_target(ClassWriter *writer, size_t branch);
+
+/* Returns `result`, from -1 to 5, unless such a branch is taken. */
+void emit_return_unless(ClassWriter *writer, Opcode opcode, int result);

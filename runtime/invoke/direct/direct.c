@@ -31,6 +31,10 @@ static const KnownBootstrap known_bootstraps[] = {
      LOOKUP_AND_NAME "Ljava/lang/invoke/TypeDescriptor;Ljava/lang/Class;Ljava/lang/String;[" HANDLE
                      ")Ljava/lang/Object;",
      direct_link_record_method},
+    {"java/lang/runtime/SwitchBootstraps", "typeSwitch",
+     LOOKUP_AND_NAME TYPE "[Ljava/lang/Object;" RETURNS_SITE, direct_link_type_switch},
+    {"java/lang/runtime/SwitchBootstraps", "enumSwitch",
+     LOOKUP_AND_NAME TYPE "[Ljava/lang/Object;" RETURNS_SITE, direct_link_enum_switch},
 };
 
 Method *direct_link_call_site(Thread *self, const Bootstrap *site, Handle appendix)

@@ -21,5 +21,9 @@ Method *direct_link_concatenation(Thread *self, const Bootstrap *site, Handle ap
 /* For ObjectMethods.bootstrap. */
 Method *direct_link_record_method(Thread *self, const Bootstrap *site, Handle appendix);
 
+/* For SwitchBootstraps' typeSwitch and enumSwitch. */
+Method *direct_link_type_switch(Thread *self, const Bootstrap *site, Handle appendix);
+Method *direct_link_enum_switch(Thread *self, const Bootstrap *site, Handle appendix);
+
 /* For a call of the signature polymorphic method at `index`. */
 Method *direct_link_var_handle(Thread *self, Class *holder, unsigned index);

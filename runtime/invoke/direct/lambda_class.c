@@ -138,7 +138,7 @@ static void emit_implementation_info(ClassWriter *writer, const Lambda *lambda)
     ReferenceKind kind = lambda->kind;
     if (kind == REF_INVOKE_INTERFACE && !class_is_interface(declaring))
         kind = REF_INVOKE_VIRTUAL;
-    emit_int(writer, (int16_t)kind);
+    emit_int(writer, (int32_t)kind);
     emit_string(writer, declaring->name->text);
     emit_string(writer, method->name->text);
     emit_string(writer, method->descriptor->text);
@@ -155,11 +155,11 @@ static void write_replacement(ClassWriter *writer, const Lambda *lambda)
     emit_implementation_info(writer, lambda);
     emit_string(writer, lambda->dynamic.descriptor->text);
 
-    emit_int(writer, (int16_t)lambda->factory.count);
+    emit_int(writer, lambda->factory.count);
     emit_class(writer, BC_anewarray, "java/lang/Object");
     for (int32_t i = 0; i < lambda->factory.count; i++) {
         emit(writer, BC_dup);
-        emit_int(writer, (int16_t)i);
+        emit_int(writer, i);
         emit_captured_value(writer, lambda, i);
         emit_boxing(writer, variable_type_of(lambda->factory.parameters[i]));
         emit(writer, BC_aastore);
@@ -175,8 +175,9 @@ Method *lambda_class_define(Thread *self, const Lambda *lambda, Handle appendix)
     const char *factory = lambda->site->descriptor->text;
     Text constructor = {0};
     text_printf(&constructor, "%.*sV", (int)(descriptor_result(factory) - factory), factory);
-    char suffix[32];
-    snprintf(suffix, sizeof(suffix), "$$Lambda$%u", invoke_next_lambda_number());
+    char suffix[32] = "$$Lambda";
+    if (JDK_NUMBERS_LAMBDAS)
+        snprintf(suffix, sizeof(suffix), "$$Lambda$%u", invoke_next_lambda_number());
 
     ClassWriter writer;
     writer_begin(&writer, lambda->site->holder->name->text, suffix);

@@ -103,8 +103,8 @@ static bool refuse_unknown(const char *setting, const char *name, bool is_switch
         const Flag *flag = flag_find(best.name);
         if (flag != NULL)
             is_switch = flag->type->kind == FLAG_BOOL;
-        output_printf(stderr, is_switch ? "Did you mean '(+/-)%s'? " : "Did you mean '%s=<value>'? ",
-                      best.name);
+        output_printf(stderr, is_switch ? "Did you mean '(+/-)%s'?%s" : "Did you mean '%s=<value>'?%s",
+                      best.name, JDK_AFTER_SUGGESTION);
     }
     return false;
 }

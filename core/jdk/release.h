@@ -74,10 +74,29 @@
 
 #define JDK_HAS_SECURITY_MANAGER JDK_BEFORE(25)
 
+/* The class to which the launcher passes a source file. */
+#define JDK_SOURCE_LAUNCHER \
+    (JDK_BEFORE(25) ? "com.sun.tools.javac.launcher.Main " : "com.sun.tools.javac.launcher.SourceLauncher ")
+
 /* The launcher also runs a `main` that is not static, or takes no arguments. In 21 that is a preview. */
 #define JDK_HAS_INSTANCE_MAIN JDK_SINCE(21)
 
 #define JDK_CAN_DISABLE_FINALIZATION JDK_SINCE(21)
+
+/* ---- What HotSpot checks and says, which Heddle follows */
+
+/* The name of a NameAndType constant restricts its descriptor even if no method reference uses the constant.
+ */
+#define JDK_CHECKS_UNUSED_NAMES JDK_BEFORE(21)
+
+/* The error for a class that a sealed class does not permit says which of three rules it breaks. */
+#define JDK_EXPLAINS_SEALING JDK_SINCE(25)
+
+/* What follows the suggestion for a misspelt flag. */
+#define JDK_AFTER_SUGGESTION (JDK_BEFORE(25) ? " " : "\n")
+
+/* The heading of the age table in -Xlog:gc+age repeats the thresholds. */
+#define JDK_AGE_TABLE_NAMES_THRESHOLD JDK_BEFORE(25)
 
 /* ---- Method handles and reflection */
 

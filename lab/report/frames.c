@@ -10,9 +10,6 @@
 
 #define USUAL_SOURCE_FOLDERS ".:src:src/main/java:src/test/java"
 
-/* The launcher runs a source file by passing it to this class. */
-#define SOURCE_LAUNCHER "com.sun.tools.javac.launcher.Main "
-
 bool frame_is_hidden(const TraceFrame *frame)
 {
     return (frame->method->traits & METHOD_HIDDEN) != 0;
@@ -96,8 +93,8 @@ static bool find_in_folders(Text *out, const char *folders, const char *relative
 static bool find_launched_source(Text *out, const char *file)
 {
     const char *command = options_property("sun.java.command");
-    const char *path = command == NULL ? NULL : strstr(command, SOURCE_LAUNCHER);
-    const char *name = path == NULL ? NULL : strstr(path += strlen(SOURCE_LAUNCHER), file);
+    const char *path = command == NULL ? NULL : strstr(command, JDK_SOURCE_LAUNCHER);
+    const char *name = path == NULL ? NULL : strstr(path += strlen(JDK_SOURCE_LAUNCHER), file);
     if (name == NULL || (name != path && name[-1] != '/'))
         return false;
     size_t start = out->length;

@@ -171,7 +171,8 @@ static bool check_name_and_type(Parser *parser, unsigned name, unsigned descript
     if (!check_not_empty(parser, descriptor) || !check_not_empty(parser, name))
         return false;
     if (utf8_at(parser, descriptor)->text[0] == '(')
-        return check_method_name(parser, name) && check_method_descriptor(parser, name, descriptor);
+        return check_method_name(parser, name) && check_method_descriptor(parser, name, descriptor) &&
+               (!JDK_CHECKS_UNUSED_NAMES || check_special_name(parser, name, descriptor));
     return check_field_name(parser, name) && check_field_descriptor(parser, name, descriptor);
 }
 
@@ -190,7 +191,7 @@ static bool check_method_reference(Parser *parser, Constant entry)
         return false;
     if (utf8_at(parser, name)->text[0] == '<' && !symbol_is(utf8_at(parser, name), "<init>"))
         return reject(parser, "Bad method name at constant pool index %u", name);
-    return true;
+    return check_special_name(parser, name, parser->draft->pool.entries[entry.second].second);
 }
 
 static bool check_handle_name(Parser *parser, unsigned kind, unsigned target)

@@ -182,7 +182,8 @@ static bool parse_method_header(Parser *parser, Method *method)
         return reject(parser, "Illegal constant pool index %u for method signature", descriptor);
     method->name = utf8_at(parser, name);
     method->descriptor = utf8_at(parser, descriptor);
-    if (!classify_method(parser, method) || !check_method_descriptor(parser, name, descriptor))
+    if (!classify_method(parser, method) || !check_method_descriptor(parser, name, descriptor) ||
+        !check_special_name(parser, name, descriptor))
         return false;
 
     method->access &= METHOD_MODIFIERS;

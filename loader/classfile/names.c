@@ -182,6 +182,12 @@ bool check_method_descriptor(Parser *parser, unsigned name, unsigned descriptor)
     if (!parser->facts[descriptor].is_method_descriptor && !is_method_type(parser, symbol->text))
         return reject_descriptor(parser, "Method", name, descriptor);
     parser->facts[descriptor].is_method_descriptor = true;
-    return name == 0 || suits_special_name(parser, utf8_at(parser, name), symbol) ||
+    return true;
+}
+
+bool check_special_name(Parser *parser, unsigned name, unsigned descriptor)
+{
+    return !parser->checked ||
+           suits_special_name(parser, utf8_at(parser, name), utf8_at(parser, descriptor)) ||
            reject_descriptor(parser, "Method", name, descriptor);
 }

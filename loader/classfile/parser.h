@@ -100,6 +100,9 @@ bool check_field_name(Parser *parser, unsigned name);
 bool check_method_name(Parser *parser, unsigned name);
 bool check_field_descriptor(Parser *parser, unsigned name, unsigned descriptor);
 bool check_method_descriptor(Parser *parser, unsigned name, unsigned descriptor); /* `name` may be 0. */
+
+/* Whether a method descriptor suits the name, if that is <init> or <clinit>. */
+bool check_special_name(Parser *parser, unsigned name, unsigned descriptor);
 bool reject_descriptor(Parser *parser, const char *what, unsigned name, unsigned descriptor);
 
 /* modifiers.c */

@@ -2,6 +2,8 @@
  * indexing them for class_is_subtype. */
 #include "loader/derive/derive.h"
 
+#include <limits.h>
+
 /* Throws "class DRAFT `complaint` SUPER`suffix`". */
 static COLD bool refuse(Thread *self, ErrorKind kind, const Class *draft, const char *complaint,
                         const Class *super, const char *suffix)
@@ -71,6 +73,44 @@ static bool is_permitted(const Class *draft, const Class *super)
             class_lists(super, "PermittedSubclasses", draft));
 }
 
+/* Says which module or package a class is in, and which loader. */
+static void print_whereabouts(Thread *self, Text *out, const Class *klass, bool by_module)
+{
+    class_print_name(out, klass);
+    if (by_module) {
+        const Symbol *module = klass->package->module->name;
+        text_printf(out, " is in module '%s' with loader ", module != NULL ? module->text : "unnamed module");
+    } else {
+        const char *name = klass->name->text, *slash = strrchr(name, '/');
+        text_printf(out, " is in package '%.*s' with classloader ",
+                    slash != NULL ? (int)(slash - name) : INT_MAX, slash != NULL ? name : "unnamed");
+    }
+    loader_print(self, out, klass->space->loader);
+}
+
+static COLD bool refuse_sealed(Thread *self, const Class *draft, const char *complaint, const Class *super)
+{
+    if (!JDK_EXPLAINS_SEALING)
+        return refuse_change(self, draft, complaint, super);
+    Text message = {0};
+    bool by_module = draft->package->module != super->package->module;
+    if (by_module || (!(draft->access & ACC_PUBLIC) && !class_same_package(draft, super))) {
+        text_printf(&message, "%s subclass ",
+                    by_module ? "same module check:" : "same package check: non-public");
+        print_whereabouts(self, &message, draft, by_module);
+        text_printf(&message, ", and sealed class ");
+        print_whereabouts(self, &message, super, by_module);
+    } else {
+        text_printf(&message, "listed permitted subclass check: class ");
+        class_print_name(&message, draft);
+        text_printf(&message, " is not a permitted subclass of ");
+        class_print_name(&message, super);
+    }
+    throw_new(self, ERROR_IncompatibleClassChangeError, "Failed %s", text_chars(&message));
+    text_release(&message);
+    return false;
+}
+
 static bool check_superclass(Thread *self, Class *draft)
 {
     const Class *super = draft->super;
@@ -80,7 +120,7 @@ static bool check_superclass(Thread *self, Class *draft)
     if (super->access & ACC_FINAL)
         return refuse_change(self, draft, "cannot inherit from final class", super);
     if (!is_permitted(draft, super))
-        return refuse_change(self, draft, "cannot inherit from sealed class", super);
+        return refuse_sealed(self, draft, "cannot inherit from sealed class", super);
 
     /* These are exempt from access checks, so only reflection itself may make them. */
     if (super == LOADED_CLASS(MagicAccessorImpl) || (super->traits & CLASS_REFLECTION_ACCESSOR)) {
@@ -95,7 +135,7 @@ static bool check_superclass(Thread *self, Class *draft)
 static bool check_superinterface(Thread *self, const Class *draft, const Class *super)
 {
     if (!is_permitted(draft, super))
-        return refuse_change(self, draft,
+        return refuse_sealed(self, draft,
                              class_is_interface(draft) ? "cannot extend sealed interface"
                                                        : "cannot implement sealed interface",
                              super);

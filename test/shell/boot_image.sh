@@ -87,8 +87,12 @@ unnoticed "assertions in the JDK" none -esa Probe
 unnoticed "assertions in one of its packages" none -ea:java.util... Probe
 unnoticed "--add-opens" early --add-opens=java.base/java.lang=ALL-UNNAMED Probe
 unnoticed "--limit-modules" early --limit-modules=jdk.unsupported Probe
-unnoticed "a property that the last phase reads" early -Djava.security.manager=allow Probe
-unnoticed "a property that the first phase reads" none -Djava.lang.Integer.IntegerCache.high=300 Probe
+unnoticed "a property that the last phase reads" early \
+    "-Djava.security.manager=$(release_is 25 && echo disallow || echo allow)" Probe
+unnoticed "a property that the first phase reads" none -Djdk.serialFilter=maxdepth=9 Probe
+unnoticed "the size of the Integer cache" "$(release_is 25 && echo early || echo none)" \
+    -Djava.lang.Integer.IntegerCache.high=300 Probe
+unnoticed "a missing temporary folder" plain -Djava.io.tmpdir=absent -version
 unnoticed "a flag that changes translation" none -XX:+ExactTranslation Probe
 unnoticed "the smallest heap" "$(image_of -Xmx4m -version)" -Xmx4m Probe
 unnoticed "moving collections" plain -Xstress:gc=5000 Probe

@@ -12,7 +12,8 @@ cat >Embedded.java <<'JAVA'
 public class Embedded {
     static synchronized void describe() {
         Thread thread = Thread.currentThread();
-        System.out.println(thread + " daemon=" + thread.isDaemon() + " " + System.getProperty("given"));
+        System.out.println(thread.getName() + " " + thread.getPriority() + " " + thread.getThreadGroup().getName()
+            + " daemon=" + thread.isDaemon() + " " + System.getProperty("given"));
     }
 
     static void fail() {

@@ -48,7 +48,7 @@ shapes() {
     grep -E "$1" <<<"$out" | sed -E 's/ +/ /g; s/[0-9]+/N/g' | sort -u
 }
 
-lines='Pause|DefNew|Tenured:|Desired|Age table|- age|User=|^Using'
+lines='Pause|DefNew:|Tenured:|Desired|Age table|- age|User=|^Using'
 log_flags=(-XX:+UseSerialGC -Xms32m -Xmx32m -Xmn2m '-Xlog:gc*,gc+age=trace::none')
 run "$hotspot" "${log_flags[@]}" Churn
 expected=$(shapes "$lines")

@@ -17,7 +17,7 @@ contains "-verbose:jni reports linking by name" "$out" "[Dynamic-linking native 
 contains "and RegisterNatives" "$out" "[Registering JNI native method jni.Binding\$Inner.asByte]"
 
 echo 'not a library' >libBinding.so
-run "$heddle" "${flags[@]}" -Djava.library.path=. jni.Binding
+run "$heddle" "${flags[@]}" --enable-native-access=ALL-UNNAMED -Djava.library.path=. jni.Binding
 contains "a damaged library gives UnsatisfiedLinkError" "$status $err" \
     "1 Exception in thread \"main\" java.lang.UnsatisfiedLinkError: $(pwd -P)/libBinding.so"
 tap_done

@@ -6,7 +6,7 @@ source "$(dirname "$0")/../tap.sh"
 supply_asm classes
 asm=(-cp classes)
 if release_is 17-21; then asm+=("$asm_export"); fi
-jdk_tool javac -g "${asm[@]}" -sourcepath "$root/test/java" -d classes "$root"/test/java/verifier/tools/*.java
+jdk_tool javac -g -source 17 -target 17 -Xlint:-options "${asm[@]}" -sourcepath "$root/test/java" -d classes "$root"/test/java/verifier/tools/*.java
 
 mutants=("${asm[@]}" verifier.tools.Mutants 0 "${MUTANTS:-3000}")
 run "$hotspot" "${mutants[@]}"

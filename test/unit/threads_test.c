@@ -14,6 +14,7 @@
 typedef struct Toy {
     Object object;
     Thread *eetop;
+    Ref holder; /* The toy itself, for the releases that keep the status in another object. */
     uint32_t status;
     uint8_t interrupted;
     long count;
@@ -58,6 +59,8 @@ static void move_everything(Thread *self)
     world_stop(self, "Test");
     memcpy(toys.spaces[!space], toys.spaces[space], sizeof toys.spaces[0]);
     memset(toys.spaces[space], 0xdb, sizeof toys.spaces[0]);
+    for (Toy *copy = toys.spaces[!space]; copy < toys.spaces[!space] + TOYS; copy++)
+        copy->holder = ref_encode(&copy->object);
     threads_each(move_roots, NULL);
     monitors_sweep(moved, NULL);
     space = !space;
@@ -79,7 +82,7 @@ static void start_workers(Thread *self, unsigned count, void (*function)(Thread 
     store_volatile(&running, count);
     for (unsigned i = 0; i < count; i++) {
         Thread *child = thread_create(0);
-        *toy(i) = (Toy){.eetop = child};
+        *toy(i) = (Toy){.eetop = child, .holder = ref_encode(&toy(i)->object)};
         child->object = ref_encode(&toy(i)->object);
         vm_check(thread_start(self, child, run_worker));
     }
@@ -225,7 +228,8 @@ int main(void)
     heap_base = (char *)&toys;
     options.ActiveProcessorCount = 2;
     KNOWN_OFFSET(Thread, eetop) = offsetof(Toy, eetop);
-    KNOWN_OFFSET(Thread, threadStatus) = offsetof(Toy, status);
+    KNOWN_OFFSET(Thread, holder) = offsetof(Toy, holder);
+    KNOWN_OFFSET(Thread, threadStatus) = KNOWN_OFFSET(FieldHolder, threadStatus) = offsetof(Toy, status);
     KNOWN_OFFSET(Thread, interrupted) = offsetof(Toy, interrupted);
     Thread *self = thread_create(0);
     thread_attach(self);

@@ -6,15 +6,16 @@ import support.Assembly;
 import support.Show;
 
 public class OldVersions {
+    static final int NEWEST = 44 + Runtime.version().feature();
     static final String FACTORIAL = """
         iconst_1, top: iload 0, imul, iinc 0 -1, iload 0, ifgt top, ireturn""";
 
     public static void main(String[] args) throws Exception {
         int sum = (int) Assembly.function(3 << 16 | 45, "(I)I", FACTORIAL).invoke(null, 5);
-        for (int version = 45; version <= 61; version++) sum += (int) Assembly.function(version, "(I)I", FACTORIAL).invoke(null, 5);
-        Show.value("versions 45 to 61", sum);
+        for (int version = 45; version <= NEWEST; version++) sum += (int) Assembly.function(version, "(I)I", FACTORIAL).invoke(null, 5);
+        Show.value("versions 45 to " + NEWEST, sum);
         Show.thrown("version 44", () -> Assembly.function(44, "(I)I", FACTORIAL));
-        Show.thrown("version 62", () -> Assembly.function(62, "(I)I", FACTORIAL));
+        Show.thrown("the next version", () -> Assembly.function(NEWEST + 1, "(I)I", FACTORIAL));
         Show.thrown("a preview", () -> Assembly.function(0xffff << 16 | 61, "(I)I", FACTORIAL));
 
         String subroutine = "jsr away, iconst_1, ireturn, away: astore 0, ret 0";
@@ -40,9 +41,11 @@ public class OldVersions {
     }
 }
 
-// expect: versions 45 to 61: 2160
+// expect 17: versions 45 to 61: 2160
+// expect 21: versions 45 to 65: 2640
+// expect 25: versions 45 to 69: 3120
 // expect: version 44: UnsupportedClassVersionError
-// expect: version 62: UnsupportedClassVersionError
+// expect: the next version: UnsupportedClassVersionError
 // expect: a preview: UnsupportedClassVersionError
 // expect: jsr in version 50: 1
 // expect: dead code: 2

@@ -69,11 +69,14 @@ public class Lifecycle {
     }
 }
 
-// expect: main: [Thread[main,5,main], 1, false, system]
+// expect 17: main: [Thread[main,5,main], 1, false, system]
+// expect 21: main: [Thread[#1,main,5,main], 1, false, system]
+// expect 25: main: [Thread[#3,main,5,main], 3, false, system]
 // expect: created: [NEW, false, 0]
 // expect: started: [RUNNABLE, true]
 // expect: blocked in: work
-// expect: waiting in: wait
+// expect 17: waiting in: wait
+// expect 21+: waiting in: wait0
 // expect: notified: BLOCKED
 // expect: parked on the lock: true
 // expect: ended: [TERMINATED, false, null]

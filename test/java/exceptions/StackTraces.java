@@ -55,7 +55,7 @@ public class StackTraces {
             .findStatic(StackTraces.class, "make", MethodType.methodType(Throwable.class)).invokeExact();
         Show.value("method handles are hidden", Show.frames(viaHandle, 2));
         Throwable reflected = (Throwable) StackTraces.class.getDeclaredMethod("make").invoke(null);
-        Show.value("reflection is shown", reflected.getStackTrace()[1]);
+        Show.value("reflection is shown", reflected.getStackTrace()[1].toString().replaceAll(":\\d+", ":N"));
 
         Show.value("native method", caught(() -> new Object().notify()).getStackTrace()[0]);
         Show.value("arraycopy", caught(() -> System.arraycopy(args, 0, args, 0, 9)).getStackTrace()[0]);
@@ -73,7 +73,8 @@ public class StackTraces {
 // expect: limit: 1024
 // expect: lambda classes are hidden: make:28 main:53
 // expect: method handles are hidden: make:28 main:55
-// expect: reflection is shown: java.base/jdk.internal.reflect.NativeMethodAccessorImpl.invoke0(Native Method)
+// expect 17: reflection is shown: java.base/jdk.internal.reflect.NativeMethodAccessorImpl.invoke0(Native Method)
+// expect 21+: reflection is shown: java.base/jdk.internal.reflect.DirectMethodHandleAccessor.invoke(DirectMethodHandleAccessor.java:N)
 // expect: native method: java.base/java.lang.Object.notify(Native Method)
 // expect: arraycopy: java.base/java.lang.System.arraycopy(Native Method)
 // expect: library: [java.base, null, Objects.java]

@@ -78,7 +78,7 @@ public class Lambdas extends ArrayList<String> {
     }
 
     static List<String> members(Object[] members) {
-        return Arrays.stream(members).map(m -> m.toString().replaceAll("\\$\\d+/0x\\p{XDigit}+", "")).sorted().toList();
+        return Arrays.stream(members).map(m -> m.toString().replaceAll("(\\$\\d+)?/0x\\p{XDigit}+", "")).sorted().toList();
     }
 
     private String own() {
@@ -150,8 +150,9 @@ public class Lambdas extends ArrayList<String> {
         // expect: bridge methods: [public java.lang.Object invoke.Lambdas$$Lambda.make(java.lang.Object), public java.lang.String invoke.Lambdas$$Lambda.make(java.lang.String)]
 
         Class<?> type = all.getClass();
-        Show.value("name", type.getName().replaceAll("\\d+/0x\\p{XDigit}+", "N"));
-        // expect: name: invoke.Lambdas$$Lambda$N
+        Show.value("name", type.getName().replaceAll("\\d+/", "N/").replaceAll("0x\\p{XDigit}+", "A"));
+        // expect 17: name: invoke.Lambdas$$Lambda$N/A
+        // expect 21+: name: invoke.Lambdas$$Lambda/A
         Show.value("kind", List.of(type.isHidden(), type.isSynthetic(), Modifier.toString(type.getModifiers())));
         // expect: kind: [true, true, final]
         Show.value("nest", type.getNestHost());

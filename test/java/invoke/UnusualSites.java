@@ -67,7 +67,8 @@ public class UnusualSites {
         Show.value("numeric constant", concat("(I)" + STRING, "\2:\1", 2.5));
         // expect: numeric constant: 2.5:1
         Show.value("Object result", concat("(I)" + OBJECT, "<\1>"));
-        // expect: Object result: <1>
+        // expect 17-21: Object result: <1>
+        // expect 25: Object result: StringConcatException
         Show.value("too few tags", concat("(I)" + STRING, "none"));
         // expect: too few tags: StringConcatException
         Show.value("too many tags", concat("(I)" + STRING, "\1\1"));

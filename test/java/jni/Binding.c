@@ -3,12 +3,20 @@
 
 static jclass found_on_load;
 
+#if defined(JNI_VERSION_24)
+#define NEWEST_JNI_VERSION JNI_VERSION_24
+#elif defined(JNI_VERSION_21)
+#define NEWEST_JNI_VERSION JNI_VERSION_21
+#else
+#define NEWEST_JNI_VERSION JNI_VERSION_10
+#endif
+
 JNIEXPORT jint JNI_OnLoad(JavaVM *vm, void *reserved)
 {
     JNIEnv *env;
     JavaVM *same;
     (*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_10);
-    CHECK(JNI(GetVersion) == JNI_VERSION_10 && JNI(GetJavaVM, &same) == JNI_OK && same == vm);
+    CHECK(JNI(GetVersion) == NEWEST_JNI_VERSION && JNI(GetJavaVM, &same) == JNI_OK && same == vm);
     found_on_load = JNI(NewGlobalRef, JNI(FindClass, "jni/Binding"));
     return JNI_VERSION_1_8;
 }

@@ -126,7 +126,8 @@ public class Intrinsics {
 // expect: US-ASCII: -29073199
 // expect: UTF-16: -285658581
 // expect: charAt past the end: StringIndexOutOfBoundsException
-// expect: a wide charAt below the start: StringIndexOutOfBoundsException: index -1, length 1
+// expect 17: a wide charAt below the start: StringIndexOutOfBoundsException: index -1, length 1
+// expect 21+: a wide charAt below the start: StringIndexOutOfBoundsException: Index -1 out of bounds for length 1
 // expect: rounding: [-1384708694, 648808139, -712054069, 1682467803, 168663634]
 // expect: signs and roots: [1109489829, 1451050692, 13506012, -793638965]
 // expect: pairs: [-634666441, 418971877, 741096860, 1918370648, -1501616402, 1675886851]

@@ -85,7 +85,7 @@ public class Language {
         Show.thrown("wrong argument", () -> ((Function) (Function<String, Integer>) String::length).apply(1));
         Show.thrown("null to unbox", () -> ((ToLongFunction<Integer>) Math::negateExact).applyAsLong(null));
         Class<?> spun = stateless().getClass();
-        Show.value("lambda class", new Object[] {spun.isHidden(), spun.isSynthetic(), spun.getNestHost(), spun.getName().split("\\$\\d")[0]});
+        Show.value("lambda class", new Object[] {spun.isHidden(), spun.isSynthetic(), spun.getNestHost(), spun.getName().split("\\$\\d|/")[0]});
     }
 
     public static void main(String[] args) throws Exception {
@@ -110,7 +110,8 @@ public class Language {
 
 // expect: captures: 10995116277770.5x
 // expect: unbox and widen: -5
-// expect: widen both ways: 7.2057594037927936E16
+// expect 17: widen both ways: 7.2057594037927936E16
+// expect 21+: widen both ways: 7.205759403792794E16
 // expect: unbound receiver: b
 // expect: interface method: 2
 // expect: constructors: [[], [0, 0]]

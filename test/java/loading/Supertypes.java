@@ -76,15 +76,21 @@ public class Supertypes {
 // expect: the same package of another loader: IllegalAccessError: class p.A cannot access its superclass p.Local (p.A is in unnamed module of loader 'other'; p.Local is in unnamed module of loader 'library')
 // expect: not exported: IllegalAccessError: superclass access check failed: class A (in unnamed module) cannot access class sun.nio.cs.US_ASCII (in module java.base) because module java.base does not export sun.nio.cs to unnamed module
 // expect: an interface that is not exported: IllegalAccessError: superinterface check failed: class A (in unnamed module) cannot access class sun.nio.ch.Interruptible (in module java.base) because module java.base does not export sun.nio.ch to unnamed module
-// expect: a false accessor: IllegalAccessError: class A loaded by 'library' cannot access jdk/internal/reflect superclass jdk.internal.reflect.MethodAccessorImpl
+// expect 17-21: a false accessor: IllegalAccessError: class A loaded by 'library' cannot access jdk/internal/reflect superclass jdk.internal.reflect.MethodAccessorImpl
+// expect 25: a false accessor: IllegalAccessError: class A cannot access its abstract superclass jdk.internal.reflect.MethodAccessorImpl (A is in unnamed module of loader 'library'; jdk.internal.reflect.MethodAccessorImpl is in module java.base of loader 'bootstrap')
 // expect: a final method: IncompatibleClassChangeError: class A overrides final method p.Fixed.work(I)V
 // expect: a final method out of reach: class A
 // expect: a final method of Object: IncompatibleClassChangeError: class A overrides final method java.lang.Object.notify()V
 // expect: permitted: class p.Listed
-// expect: not permitted: IncompatibleClassChangeError: class p.Other cannot inherit from sealed class p.Sealed
-// expect: permitted, but out of reach: IncompatibleClassChangeError: class q.Far cannot inherit from sealed class p.Sealed
-// expect: implementing a sealed interface: IncompatibleClassChangeError: class A cannot implement sealed interface p.Closed
-// expect: extending a sealed interface: IncompatibleClassChangeError: class A cannot extend sealed interface p.Closed
-// expect: permitted, in another module: IncompatibleClassChangeError: class p.Listed cannot inherit from sealed class p.Sealed
+// expect 17-21: not permitted: IncompatibleClassChangeError: class p.Other cannot inherit from sealed class p.Sealed
+// expect 25: not permitted: IncompatibleClassChangeError: Failed listed permitted subclass check: class p.Other is not a permitted subclass of p.Sealed
+// expect 17-21: permitted, but out of reach: IncompatibleClassChangeError: class q.Far cannot inherit from sealed class p.Sealed
+// expect 25: permitted, but out of reach: IncompatibleClassChangeError: Failed same package check: non-public subclass q.Far is in package 'q' with classloader 'library', and sealed class p.Sealed is in package 'p' with classloader 'library'
+// expect 17-21: implementing a sealed interface: IncompatibleClassChangeError: class A cannot implement sealed interface p.Closed
+// expect 25: implementing a sealed interface: IncompatibleClassChangeError: Failed listed permitted subclass check: class A is not a permitted subclass of p.Closed
+// expect 17-21: extending a sealed interface: IncompatibleClassChangeError: class A cannot extend sealed interface p.Closed
+// expect 25: extending a sealed interface: IncompatibleClassChangeError: Failed listed permitted subclass check: class A is not a permitted subclass of p.Closed
+// expect 17-21: permitted, in another module: IncompatibleClassChangeError: class p.Listed cannot inherit from sealed class p.Sealed
+// expect 25: permitted, in another module: IncompatibleClassChangeError: Failed same module check: subclass p.Listed is in module 'unnamed module' with loader 'other', and sealed class p.Sealed is in module 'unnamed module' with loader 'library'
 // expect: itself: ClassCircularityError: A
 // expect: a circle: ClassCircularityError: A

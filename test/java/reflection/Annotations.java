@@ -73,7 +73,8 @@ public class Annotations {
         Show.value("superclass", Derived.class.getAnnotatedSuperclass().getAnnotation(Use.class).value());
         // expect: superclass: 1
         Show.value("field", Annotations.class.getDeclaredField("field").getAnnotations());
-        // expect: field: [@reflection.Annotations$Tag("field")]
+        // expect 17: field: [@reflection.Annotations$Tag("field")]
+        // expect 21+: field: [@reflection.Annotations.Tag("field")]
         Show.value("field type", Annotations.class.getDeclaredField("field").getAnnotatedType().getAnnotation(Use.class).value());
         // expect: field type: 3
         Show.value("constructor", Annotations.class.getDeclaredConstructor().getAnnotation(Tag.class).value());
@@ -82,7 +83,8 @@ public class Annotations {
         Show.value("method", List.of(method.getAnnotation(Tag.class).value(), method.getAnnotatedReturnType().getAnnotation(Use.class).value()));
         // expect: method: [method, 4]
         Show.value("parameters", method.getParameterAnnotations());
-        // expect: parameters: [[], [@reflection.Annotations$Tag("parameter")]]
+        // expect 17: parameters: [[], [@reflection.Annotations$Tag("parameter")]]
+        // expect 21+: parameters: [[], [@reflection.Annotations.Tag("parameter")]]
         var component = Point.class.getRecordComponents()[1];
         Show.value("component", List.of(component.getAnnotation(Tag.class).value(), component.getAnnotatedType().getAnnotation(Use.class).value()));
         // expect: component: [component, 2]

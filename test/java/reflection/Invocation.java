@@ -73,7 +73,8 @@ public class Invocation {
         Show.value("exact", all.invoke(null, true, (byte) -1, 'c', (short) -2, 3, 4L, 5f, 6.0, "t"));
         // expect: exact: [true, -1, c, -2, 3, 4, 5.0, 6.0, t]
         Show.value("widened", all.invoke("ignored", false, (byte) 1, 'c', (byte) -2, 'a', -3, 1L << 40, 0.5f, "t"));
-        // expect: widened: [false, 1, c, -2, 97, -3, 1.09951163E12, 0.5, t]
+        // expect 17: widened: [false, 1, c, -2, 97, -3, 1.09951163E12, 0.5, t]
+        // expect 21+: widened: [false, 1, c, -2, 97, -3, 1.0995116E12, 0.5, t]
         Show.once("narrowing", () -> all.invoke(null, true, 1, 'c', (short) 2, 3, 4L, 5f, 6.0, "t"));
         // expect: narrowing: IllegalArgumentException: argument type mismatch
         Show.once("byte to char", () -> all.invoke(null, true, (byte) 1, (byte) 1, (short) 2, 3, 4L, 5f, 6.0, "t"));
@@ -83,9 +84,11 @@ public class Invocation {
         Show.once("boolean to number", () -> letter.invoke(null, true));
         // expect: boolean to number: IllegalArgumentException: argument type mismatch
         Show.once("null primitive", () -> letter.invoke(null, (Object) null));
-        // expect: null primitive: IllegalArgumentException
+        // expect 17: null primitive: IllegalArgumentException
+        // expect 21+: null primitive: IllegalArgumentException: java.lang.NullPointerException: Cannot invoke "java.lang.Number.doubleValue()" because the return value of "sun.invoke.util.ValueConversions.primitiveConversion(sun.invoke.util.Wrapper, Object, boolean)" is null
         Show.once("too few", () -> letter.invoke(null));
-        // expect: too few: IllegalArgumentException: wrong number of arguments
+        // expect 17: too few: IllegalArgumentException: wrong number of arguments
+        // expect 21+: too few: IllegalArgumentException: wrong number of arguments: 0 expected: 1
         Show.hot("boxed result", () -> letter.invoke(null, 1));
         // expect: boxed result: x
 
@@ -99,7 +102,8 @@ public class Invocation {
         Show.thrown("null receiver", () -> name.invoke(null));
         // expect: null receiver: NullPointerException
         Show.once("wrong receiver", () -> name.invoke("text"));
-        // expect: wrong receiver: IllegalArgumentException: object is not an instance of declaring class
+        // expect 17-21: wrong receiver: IllegalArgumentException: object is not an instance of declaring class
+        // expect 25: wrong receiver: IllegalArgumentException: object of type java.lang.String is not an instance of reflection.Invocation$Named
         Show.value("declared exceptions", constructor.getExceptionTypes());
         // expect: declared exceptions: [class java.io.IOException]
         try {

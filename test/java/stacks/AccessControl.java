@@ -1,3 +1,4 @@
+// jdk: 17-21
 // A security manager checks every protection domain on the stack, down to the newest privileged frame.
 // flags: -Djava.security.manager=allow
 package stacks;

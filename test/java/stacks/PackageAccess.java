@@ -1,3 +1,4 @@
+// jdk: 17-21
 // A security manager is asked about each protection domain that names a class, though its loader found it only once.
 // flags: -Djava.security.manager=allow
 package stacks;

@@ -54,9 +54,11 @@ public class Walking {
         // expect: reflection hidden: [frames, main]
         List<?> shown = (List<?>) frames.invoke(null, StackWalker.getInstance(SHOW_REFLECT_FRAMES));
         Show.value("reflection shown", names(shown));
-        // expect: reflection shown: [frames, invoke0, invoke, invoke, invoke, main]
-        Show.value("native frame", shown.get(1));
-        // expect: native frame: java.base/jdk.internal.reflect.NativeMethodAccessorImpl.invoke0(Native Method)
+        // expect 17: reflection shown: [frames, invoke0, invoke, invoke, invoke, main]
+        // expect 21+: reflection shown: [frames, invoke, invoke, main]
+        Show.value("accessor frame", shown.get(1).toString().replaceAll(":\\d+", ":N"));
+        // expect 17: accessor frame: java.base/jdk.internal.reflect.NativeMethodAccessorImpl.invoke0(Native Method)
+        // expect 21+: accessor frame: java.base/jdk.internal.reflect.DirectMethodHandleAccessor.invoke(DirectMethodHandleAccessor.java:N)
         Supplier<Object> plain = () -> frames(StackWalker.getInstance());
         Supplier<Object> hidden = () -> frames(StackWalker.getInstance(SHOW_HIDDEN_FRAMES));
         Show.value("lambda frames", List.of(names(plain.get()).contains("get"), names(hidden.get()).contains("get")));

@@ -79,7 +79,8 @@ public class Accesses {
             }
         }
         U.freeMemory(block);
-        System.out.println(checked > 350); // expect: true
+        // JDK 25 lacks the aliases with "Object" in their names.
+        System.out.println(checked > (Runtime.version().feature() < 25 ? 350 : 335)); // expect: true
 
         ByteBuffer buffer = ByteBuffer.allocate(17);
         for (ByteOrder order : List.of(ByteOrder.BIG_ENDIAN, ByteOrder.LITTLE_ENDIAN)) {

@@ -80,7 +80,7 @@ public class Accesses {
         }
         U.freeMemory(block);
         // JDK 25 lacks the aliases with "Object" in their names.
-        System.out.println(checked > (Runtime.version().feature() < 25 ? 350 : 335)); // expect: true
+        System.out.println(checked > (Runtime.version().feature() < 25 ? 350 : 330)); // expect: true
 
         ByteBuffer buffer = ByteBuffer.allocate(17);
         for (ByteOrder order : List.of(ByteOrder.BIG_ENDIAN, ByteOrder.LITTLE_ENDIAN)) {

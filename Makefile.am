@@ -104,7 +104,34 @@ install-exec-local: $(libjvm) $(launcher) $(images)
 
 uninstall-local:
 	rm -rf '$(DESTDIR)$(shadowdir)' '$(DESTDIR)$(bindir)/heddle'
-	-rmdir '$(DESTDIR)$(exec_prefix)/lib/heddle'
+
+uninstall-hook:
+	for folder in '$(DESTDIR)$(exec_prefix)/lib/heddle' '$(DESTDIR)$(docdir)'; do \
+		test ! -d "$$folder" || find "$$folder" -depth -type d -empty -delete; done
+
+## ---- The man pages, completion, pkg-config and the manual
+
+man1_MANS = share/heddle.1
+dist_man1_MANS = share/heddle-merge.1
+completiondir = $(datadir)/bash-completion/completions
+completion_DATA = share/heddle
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = share/heddle.pc
+
+dist_doc_DATA = README.md NEWS LICENSE CONTRIBUTING.md
+nobase_doc_DATA = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/docs/*.* $(srcdir)/examples/*.* $(srcdir)/examples/*/*.*))
+
+option_lists = $(addprefix $(srcdir)/,boot/launcher/usage.def lab/explore/keys.def core/options.def core/options.c)
+fill_in = $(MKDIR_P) share && shadowdir='$(shadowdir)' docdir='$(docdir)' VERSION='$(VERSION)' \
+	$(AWK) -f $(srcdir)/share/fill-in.awk $(option_lists)
+
+share/heddle.1 share/heddle share/heddle.pc: $(srcdir)/share/fill-in.awk $(option_lists) Makefile
+share/heddle.1: $(srcdir)/share/heddle.1.in
+	$(AM_V_GEN)$(fill_in) $(srcdir)/share/heddle.1.in >$@
+share/heddle: $(srcdir)/share/heddle.bash.in
+	$(AM_V_GEN)$(fill_in) $(srcdir)/share/heddle.bash.in >$@
+share/heddle.pc: $(srcdir)/share/heddle.pc.in
+	$(AM_V_GEN)$(fill_in) $(srcdir)/share/heddle.pc.in >$@
 
 ## ---- The explorer's companions (docs/explore.md)
 
@@ -164,8 +191,12 @@ hazards:
 
 ## ---- Housekeeping
 
-EXTRA_DIST = libjvm.map lab/inspect/viewer lab/explore/junit boot/image/training $(shell_tests) $(java_tests) $(test_files) README.md docs examples scripts
-CLEANFILES = heddle-junit.jar class-lists.stamp images.stamp test/classes.stamp
+EXTRA_DIST = libjvm.map lab/inspect/viewer lab/explore/junit boot/image/training docs examples scripts \
+	share/fill-in.awk share/heddle.1.in share/heddle.bash.in share/heddle.pc.in \
+	$(shell_tests) $(java_tests) $(test_files) .ci .clang-format .clang-tidy .flake8
+AM_DISTCHECK_CONFIGURE_FLAGS = --with-jdk='$(JDK_HOME)' --with-junit='$(JUNIT_DIR)'
+CLEANFILES = heddle-junit.jar class-lists.stamp images.stamp test/classes.stamp \
+	share/heddle.1 share/heddle share/heddle.pc
 
 clean-local:
 	rm -rf heddle jdk test/classes test/lib

@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([Heddle], [0.1.0], [], [heddle])
+AC_INIT([Heddle], [1.0.0], [], [heddle])
 AC_CONFIG_SRCDIR([sources.am])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])

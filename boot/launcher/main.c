@@ -3,9 +3,12 @@
  * The JDK's launcher library does the work: @argfiles, JDK_JAVA_OPTIONS, -jar, -m, wildcards and source-file
  * mode. It loads the VM of the JDK that its executable lives in, so this program is kept in the shadow JDK,
  * whose only VM is Heddle, and `heddle` is a link to it. */
+#include "boot/launcher/usage.h"
+
 #include <jni.h>
 
-#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* The JDK installs no header for libjli. */
 typedef struct ArgumentList {
@@ -36,6 +39,23 @@ static void add_expanded(ArgumentList *arguments, const char *argument)
         JLI_List_add(arguments, expansion->elements[i]);
 }
 
+/* As with `java`, only the spelling with two dashes prints on standard output. */
+static void answer_request_for_help(const ArgumentList *arguments)
+{
+    const char *last = arguments->size > 1 ? arguments->elements[arguments->size - 1] : NULL;
+    /* After a word that may name the program, the request may be the program's. */
+    for (size_t i = 1; i + 1 < arguments->size; i++)
+        if (arguments->elements[i][0] != '-' || strstr(arguments->elements[i], "--module=") != NULL)
+            return;
+    if (last != NULL && strcmp(last, "--help") == 0)
+        usage_print(stdout);
+    else if (last == NULL || strcmp(last, "-h") == 0 || strcmp(last, "-help") == 0 || strcmp(last, "-?") == 0)
+        usage_print(stderr);
+    else
+        return;
+    exit(last == NULL ? EXIT_FAILURE : EXIT_SUCCESS);
+}
+
 int main(int argc, char **argv)
 {
     JLI_InitArgProcessing(JNI_FALSE, JNI_FALSE);
@@ -44,6 +64,7 @@ int main(int argc, char **argv)
     JLI_AddArgsFromEnvVar(arguments, "JDK_JAVA_OPTIONS");
     for (int i = 1; i < argc; i++)
         add_expanded(arguments, argv[i]);
+    answer_request_for_help(arguments);
 
     int count = (int)arguments->size;
     JLI_List_add(arguments, NULL);

@@ -132,18 +132,8 @@ static const struct Key {
     bool (*parse)(const char *value);
     const char *form;
 } known_keys[] = {
-    {"time", parse_time, "a duration such as 500ms, 10s, 5m or 1h"},
-    {"schedules", parse_schedules, "a number above 0"},
-    {"seed", parse_seed, "a number"},
-    {"strategy", parse_strategy, "auto, random, pos, pct, exhaustive or unreduced"},
-    {"memory", parse_memory, "sc or weak"},
-    {"jobs", parse_jobs, "a number from 1 to 1024"},
-    {"shard", parse_shard, "a share such as 3/16, counted from 1"},
-    {"method", parse_method, "a method such as a.b.Class#name"},
-    {"outcomes", parse_outcomes, "nothing, true or false"},
-    {"processors", parse_processors, "a number from 1 to 1024"},
-    {"spurious", parse_spurious, "a number"},
-    {"steps", parse_steps, "a number above 0"},
+#define KEY(name, value, form, help) {#name, parse_##name, form},
+#include "lab/explore/keys.def"
 };
 
 static bool parse_setting(char *setting, Text *problem)

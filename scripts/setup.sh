@@ -49,6 +49,21 @@ fetch_heap_reader() {
     rm -rf "$folder"
 }
 
+# find_jdk RELEASE
+# Prints the home of such a JDK: the system's, or else conda-forge's, which micromamba installs in build-jdkRELEASE/.
+find_jdk() {
+    local home prefix=$root/build-jdk$1
+    for home in /usr/lib/jvm/* "$prefix/lib/jvm"; do
+        if [[ -x $home/bin/javac ]] && grep -q -s -E "^JAVA_VERSION=\"$1[.\"]" "$home/release"; then
+            echo "$home" && return
+        fi
+    done
+    command -v micromamba >/dev/null ||
+        { echo "There is no JDK $1 in /usr/lib/jvm, and no micromamba to install one with." >&2 && return 1; }
+    micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "openjdk=$1" >&2 &&
+        echo "$prefix/lib/jvm"
+}
+
 # configure_in FOLDER [CONFIGURE-OPTION...]
 # Configures FOLDER, a child of the source tree, unless that is done. From then on make keeps it current.
 configure_in() {

@@ -56,8 +56,11 @@ static void log_ages(void)
     log_at(LOG_GC_AGE, LEVEL_DEBUG,
            "GC(%zu) Desired survivor size %zu bytes, new threshold %u (max threshold %u)", heap.collections,
            ages.target, chosen, options.MaxTenuringThreshold);
-    log_at(LOG_GC_AGE, LEVEL_TRACE, "GC(%zu) Age table with threshold %u (max threshold %u)",
-           heap.collections, chosen, options.MaxTenuringThreshold);
+    if (JDK_AGE_TABLE_NAMES_THRESHOLD)
+        log_at(LOG_GC_AGE, LEVEL_TRACE, "GC(%zu) Age table with threshold %u (max threshold %u)",
+               heap.collections, chosen, options.MaxTenuringThreshold);
+    else
+        log_at(LOG_GC_AGE, LEVEL_TRACE, "GC(%zu) Age table:", heap.collections);
     for (size_t age = 1, sum = 0; age <= MAX_AGE; age++) {
         sum += ages.bytes[age];
         if (ages.bytes[age] != 0)

@@ -12,9 +12,11 @@
 #include "lab/lab.h"
 #include "lab/report/report.h"
 #include "loader/loader.h"
+#include "natives/jni_entry.h"
 #include "natives/vm/exit.h"
 #include "runtime/calls.h"
 #include "runtime/interpreter/code.h"
+#include "runtime/stack_walk.h"
 #include "threads/error.h"
 #include "threads/scheduler.h"
 
@@ -103,7 +105,7 @@ static bool runs_source_file(void)
     for (size_t i = 0; i < options.properties.count; i++) {
         const Property *property = &options.properties.items[i];
         if (strcmp(property->key, "sun.java.command") == 0)
-            return strstr(property->value, "com.sun.tools.javac.launcher.Main") != NULL;
+            return strstr(property->value, JDK_SOURCE_LAUNCHER) != NULL;
     }
     return false;
 }
@@ -129,6 +131,17 @@ void explore_vm_started(Thread *self)
 /* The class that the launcher asked for, which may only inherit `main`. */
 static Class *main_class;
 
+/* The method that the launcher would run (JLS 12.1.4), or NULL. */
+static Method *find_main(const Class *klass)
+{
+    Method *main = find_method(klass, "main", MAIN_DESCRIPTOR);
+    if (!JDK_HAS_INSTANCE_MAIN)
+        return main != NULL && (main->access & ACC_STATIC) != 0 ? main : NULL;
+    if (main == NULL || (main->access & ACC_PRIVATE) != 0)
+        main = find_method(klass, "main", "()V");
+    return main != NULL && (main->access & ACC_PRIVATE) == 0 ? main : NULL;
+}
+
 /* The launcher would initialise the main class, but that is part of each schedule. */
 static bool defers_initialization(Thread *self, Class *klass)
 {
@@ -136,20 +149,50 @@ static bool defers_initialization(Thread *self, Class *klass)
         hoisting_initializing(self, klass);
         return false;
     }
-    const Method *main = find_method(klass, "main", MAIN_DESCRIPTOR);
-    if (main == NULL || (main->access & ACC_STATIC) == 0)
+    if (find_main(klass) == NULL)
         return false;
     main_class = main_class != NULL ? main_class : klass;
     return true;
 }
 
+static void note_strings(Ref *cell, void *found)
+{
+    const Class *klass = *cell == 0 ? NULL : object_class(ref_decode(*cell));
+    if (klass != NULL && class_is_array(klass) && klass->component == LOADED_CLASS(String))
+        *(Ref *)found = *cell;
+}
+
+/* The arguments that a launcher is about to pass: the launcher of source files has them in a frame, and the
+ * other in a JNI local. No GC. */
+static Handle launchers_arguments(Thread *self)
+{
+    Ref found = 0;
+    for (StackWalk walk = stack_walk_begin(self); found == 0 && stack_walk_next(&walk);) {
+        for (unsigned i = 0; i < walk.method->argument_slots; i++) {
+            if (stack_walk_local_is_reference(&walk, i))
+                note_strings(&stack_walk_local(&walk, i)->ref, &found);
+        }
+    }
+    if (found == 0)
+        jni_visit_locals(self, note_strings, &found);
+    return roots_push(self, ref_decode(found));
+}
+
+/* The program begins with `main` if that is static, and else with the constructor. */
 static void notice_main(Thread *self)
 {
-    Method *method = frame_code(self->frame)->method;
-    if (main_class == NULL || method != find_method(main_class, "main", MAIN_DESCRIPTOR))
+    const Method *entered = frame_code(self->frame)->method;
+    Method *main = main_class == NULL || machine.driver != NULL ? NULL : find_main(main_class);
+    if (main == NULL)
+        return;
+    bool is_static = (main->access & ACC_STATIC) != 0;
+    if (is_static ? entered != main
+                  : entered->holder != main_class || (entered->traits & METHOD_CONSTRUCTOR) == 0)
         return;
     if (explore_settings.method == NULL)
-        begin(self, main_class, method, handle_of_slot(frame_arguments(self->frame)));
+        begin(self, main_class, main,
+              is_static && main->argument_slots == 1 ? handle_of_slot(frame_arguments(self->frame))
+                                                     : launchers_arguments(self));
     begin_at_named_method(self, main_class->space->loader);
     fail_to_find_class();
 }

@@ -116,12 +116,14 @@ void virtual_thread_yielding(Thread *self)
 
 /* ---- The library's part */
 
-typedef enum Moment { NO_MOMENT, STARTS, FINISHES, HAS_ENDED } Moment;
+typedef enum Moment { NO_MOMENT, STARTS, FINISHES, HAS_ENDED, BORROWS_BUFFER } Moment;
 
 static Moment moment_of(const Method *method)
 {
     if (method->holder == LOADED_CLASS(Thread))
         return symbol_is(method->name, "inheritScopedValueBindings") ? STARTS : NO_MOMENT;
+    if (method->holder == LOADED_CLASS(NioUtil))
+        return options.race && symbol_is(method->name, "getTemporaryDirectBuffer") ? BORROWS_BUFFER : NO_MOMENT;
     if (method->holder != LOADED_CLASS(VirtualThread) || method->argument_slots == 1)
         return NO_MOMENT;
     if (symbol_is(method->name, "run"))
@@ -131,15 +133,16 @@ static Moment moment_of(const Method *method)
 
 bool virtual_threads_watch_returns(const Method *method)
 {
-    return moment_of(method) != NO_MOMENT;
+    return JDK_HAS_VIRTUAL_THREADS && moment_of(method) != NO_MOMENT;
 }
 
-bool virtual_threads_method_returning(Thread *self, const Method *method, Slot *arguments)
+bool virtual_threads_method_returning(Thread *self, const Method *method, Slot *arguments, Slot result)
 {
     Moment moment = moment_of(method);
-    Object *thread = slot_object(ARGUMENT(arguments, 0));
-    if (moment == STARTS && thread_object_is_virtual(thread))
-        start(self, thread);
+    if (moment == BORROWS_BUFFER) /* It is the carrier's, and another virtual thread may have had it last. */
+        shadow_forget(slot_object(result));
+    else if (moment == STARTS && thread_object_is_virtual(slot_object(ARGUMENT(arguments, 0))))
+        start(self, slot_object(ARGUMENT(arguments, 0)));
     else if (moment == FINISHES)
         locks_thread_ending(self);
     else if (moment == HAS_ENDED && is_carrying(self) && self->virtual_mount == NULL)

@@ -12,7 +12,7 @@ void virtual_thread_yielding(Thread *self);
 /* The library's methods that mark a virtual thread's start and end. The second returns false for any other.
  */
 bool virtual_threads_watch_returns(const Method *method);
-bool virtual_threads_method_returning(Thread *self, const Method *method, Slot *arguments);
+bool virtual_threads_method_returning(Thread *self, const Method *method, Slot *arguments, Slot result);
 
 /* Like threads_each, but it also visits a stand-in for each virtual thread that is not mounted. That has only
  * `lab` and `object`. The world must be stopped. */

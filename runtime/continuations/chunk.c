@@ -271,7 +271,7 @@ StackTop chunk_thaw(Object *chunk, Frame *mount, const Instruction *mount_pc, si
         oldest = at.frame;
         at = caller_of(at.frame);
         after = (char *)at.frame == end ? 0 : depth_below(end, at.callee_arguments + 1);
-    } while (after != 0 && before - after < enough);
+    } while (after != 0 && (before - after < enough || !frame_returns_to_interpreter(oldest)));
 
     frame_link(oldest, (StackTop){.frame = (Frame *)end, .pc = mount_pc});
     memcpy((char *)mount - before, end - before, before - after);

@@ -81,6 +81,7 @@ static COLD bool find_library(Thread *self)
     const Instruction *finish = code->instructions;
     while (code_info(code, finish)->operation != OP_finish_trampoline)
         finish++;
+    fetch_or(&frame_code(self->frame)->method->traits, METHOD_HIDDEN); /* No trace shows a mount frame. */
     store_relaxed(&library.enter_call, self->pc);
     store_relaxed(&library.yield_code, code);
     store_relaxed(&library.yield_finish, finish);

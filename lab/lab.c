@@ -85,7 +85,7 @@ static bool watches_returns(const Method *method)
 
 static void method_returning(Thread *self, Method *method, Slot *arguments, Slot result)
 {
-    if (!virtual_threads_method_returning(self, method, arguments))
+    if (!virtual_threads_method_returning(self, method, arguments, result))
         locks_method_returning(self, method, arguments, result);
 }
 

@@ -119,8 +119,10 @@ static unsigned traits_in_scope(const Code *code, unsigned scope, unsigned inher
     if (!lab_is_jdk_class(method->holder))
         return traits &
                ((method->traits & METHOD_CLASS_INITIALIZER) != 0 ? IS_INCOMPLETE : IS_INCOMPLETE | IS_QUIET);
-    traits &=
-        jdk_rule_applies(RULE_HEARD, method->holder, method->name) ? ~(IS_STRONG | IS_QUIET) : ~IS_STRONG;
+    if (!symbol_is(method->holder->name, "jdk/internal/misc/Unsafe")) /* It acts for its caller. */
+        traits &= ~IS_STRONG;
+    if (jdk_rule_applies(RULE_HEARD, method->holder, method->name))
+        traits &= ~IS_QUIET;
     traits |= jdk_rule_applies(RULE_QUIET, method->holder, method->name) ? IS_QUIET : 0;
     traits |= jdk_rule_applies(RULE_RACY_CODE, method->holder, method->name) ? IS_EXCUSED : 0;
     return traits | (jdk_rule_applies(RULE_STRONG, method->holder, method->name) ? IS_STRONG : 0);

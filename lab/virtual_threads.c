@@ -123,7 +123,8 @@ static Moment moment_of(const Method *method)
     if (method->holder == LOADED_CLASS(Thread))
         return symbol_is(method->name, "inheritScopedValueBindings") ? STARTS : NO_MOMENT;
     if (method->holder == LOADED_CLASS(NioUtil))
-        return options.race && symbol_is(method->name, "getTemporaryDirectBuffer") ? BORROWS_BUFFER : NO_MOMENT;
+        return options.race && symbol_is(method->name, "getTemporaryDirectBuffer") ? BORROWS_BUFFER
+                                                                                   : NO_MOMENT;
     if (method->holder != LOADED_CLASS(VirtualThread) || method->argument_slots == 1)
         return NO_MOMENT;
     if (symbol_is(method->name, "run"))

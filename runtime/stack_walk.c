@@ -18,13 +18,6 @@ StackWalk stack_walk_begin(const Thread *thread)
     return walk;
 }
 
-StackWalk stack_walk_begin_platform(const Thread *thread)
-{
-    StackWalk walk = stack_walk_begin_whole(thread);
-    const Frame *mount = thread->virtual_mount;
-    return mount == NULL ? walk : (StackWalk){.frame = frame_caller(mount), .pc = mount->caller_pc};
-}
-
 static void step_to_caller(StackWalk *walk)
 {
     walk->pc = walk->frame->caller_pc;

@@ -18,11 +18,10 @@ typedef struct StackWalk {
     const Frame *end; /* The first frame that is left out, or NULL. */
 } StackWalk;
 
-/* While a virtual thread is mounted, the first walks its frames alone, and the second its carrier's. */
+/* While a virtual thread is mounted, it walks that thread's frames alone. */
 StackWalk stack_walk_begin(const Thread *thread);
-StackWalk stack_walk_begin_platform(const Thread *thread);
 
-/* Both, the virtual thread's first. */
+/* This goes on into the carrier's. */
 StackWalk stack_walk_begin_whole(const Thread *thread);
 
 bool stack_walk_next(StackWalk *walk);

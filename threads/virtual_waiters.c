@@ -50,12 +50,12 @@ static void ring_remove(VirtualWaiter **ring, VirtualWaiter *waiter, WaiterPlace
         store_relaxed(ring, waiter->next == waiter ? NULL : waiter->next);
 }
 
-VirtualWaiter *virtual_waiter_new(Thread *self, Object *object, WaitReason reason)
+VirtualWaiter *virtual_waiter_new(Thread *self, Object *object)
 {
     if (!load_relaxed(&any_has_waited))
         store_relaxed(&any_has_waited, true);
     VirtualWaiter *waiter = native_resize(NULL, sizeof *waiter);
-    *waiter = (VirtualWaiter){.monitor = monitor_of(self, object, ref_encode(object)), .reason = reason};
+    *waiter = (VirtualWaiter){.monitor = monitor_of(self, object, ref_encode(object))};
     return waiter;
 }
 
@@ -63,6 +63,7 @@ void virtual_waiter_wait(Thread *self, VirtualWaiter *waiter, int64_t millis)
 {
     Monitor *monitor = waiter->monitor;
     Ref thread = waiter->thread = self->mounted;
+    waiter->in_wait = true;
     store_relaxed(FIELD(int64_t, thread, timeout), millis);
     store_relaxed(FIELD(uint8_t, thread, notified), false);
     store_release(FIELD(int32_t, thread, state), millis == 0 ? STATE(WAITING) : STATE(TIMED_WAITING));

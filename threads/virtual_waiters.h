@@ -21,21 +21,19 @@
 
 typedef enum WaiterPlace { NOWHERE, IN_WAIT_SET, AMONG_ENTRANTS, HEIR } WaiterPlace;
 
-typedef enum WaitReason { WAITS_IN_WAIT, ENTERS_IN_INSTRUCTION, ENTERS_BEFORE_INSTRUCTION } WaitReason;
-
 /* The queues are rings, known by their oldest member. */
 typedef struct VirtualWaiter {
     struct VirtualWaiter *next, *previous;
     Monitor *monitor;
     Ref thread; /* A root while it is in a queue, and stale otherwise. */
     uint32_t ticket;
-    uint8_t place, reason;
-    bool notified;
+    WaiterPlace place;
+    bool in_wait, notified; /* Whether it is inside Object.wait, and how that ended. */
 } VirtualWaiter;
 
 /* For the virtual thread that `self` carries, whose frames are frozen. The caller frees it once it has won.
  */
-VirtualWaiter *virtual_waiter_new(Thread *self, Object *object, WaitReason reason);
+VirtualWaiter *virtual_waiter_new(Thread *self, Object *object);
 
 /* Joins the wait set, and gives up the monitor. Zero `millis` is no timeout. */
 void virtual_waiter_wait(Thread *self, VirtualWaiter *waiter, int64_t millis);

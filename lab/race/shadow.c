@@ -108,6 +108,16 @@ void shadows_retire_thread(Thread *self)
     lock_release(LOCK_SHADOW);
 }
 
+void shadow_forget(const Object *object)
+{
+    Shadow *shadow = shadow_find(object);
+    for (uint32_t index = 0; shadow != NULL && index < shadow->count; index++) {
+        Stamps *stamps = &shadow->stamps[index];
+        stamps->write = 0;
+        stamps->read = detail_in(stamps->read) != NULL ? stamps->read : 0;
+    }
+}
+
 void shadows_hand_over(LabThread *from, LabThread *to)
 {
     if (from->race == NULL)

@@ -60,6 +60,9 @@ static inline Shadow *shadow_of(Thread *self, const Object *object)
     return likely(shadow != NULL) ? shadow : shadow_create(self, object);
 }
 
+/* Forgets the last accesses of an object that only this thread can reach. */
+void shadow_forget(const Object *object);
+
 Annex *shadow_annex(Shadow *shadow);
 
 /* The stamps of the field at `offset`, which is not a multiple of 4. */

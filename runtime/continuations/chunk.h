@@ -60,8 +60,8 @@ size_t chunk_room_needed(const Object *chunk);
 /* Puts the locks back on the thread's stack of them. It comes before any frame is thawed. */
 void chunk_thaw_locks(Thread *self, Object *chunk);
 
-/* Puts back the newest frames, until they have `enough` bytes and an interpreted caller. The oldest of them then returns to `mount`, as
- * if that had called it from `mount_pc`. */
+/* Puts back the newest frames, until they have `enough` bytes and an interpreted caller. The oldest of them
+ * then returns to `mount`, as if that had called it from `mount_pc`. */
 StackTop chunk_thaw(Object *chunk, Frame *mount, const Instruction *mount_pc, size_t enough);
 
 /* Makes `frame` return to `caller`. */

@@ -20,14 +20,14 @@ static bool may_unmount(const Thread *self)
 }
 
 /* Returns NULL if the thread must stay on its carrier. May GC. */
-static VirtualWaiter *freeze_as_waiter(Thread *self, Handle object, Slot *callee_arguments, WaitReason reason)
+static VirtualWaiter *freeze_as_waiter(Thread *self, Handle object, Slot *callee_arguments)
 {
     monitor_table_limit_growth(self);
     if (continuation_freeze(self, (StackTop){self->frame, self->pc, callee_arguments}) != NOT_PINNED) {
         error_clear(self);
         return NULL;
     }
-    return chunk_frozen(continuation_chunk(self))->waiter = virtual_waiter_new(self, handle_get(object), reason);
+    return chunk_frozen(continuation_chunk(self))->waiter = virtual_waiter_new(self, handle_get(object));
 }
 
 void monitor_resume_waiter(Thread *self, VirtualWaiter *waiter)
@@ -37,19 +37,18 @@ void monitor_resume_waiter(Thread *self, VirtualWaiter *waiter)
         return;
     }
     continuation_go_on(self);
-    monitor_note_taken(self, ref_decode(waiter->monitor->object));
-    if (waiter->reason != WAITS_IN_WAIT)
-        self->locks_top[-1].recursive = false;
-    else if (!waiter->notified)
+    Ref object = waiter->monitor->object;
+    if (!waiter->in_wait)
+        lock_stack_push(self, (HeldLock){object, frame_depth(self, self->frame), false});
+    monitor_note_taken(self, ref_decode(object));
+    if (waiter->in_wait && !waiter->notified)
         status_throw_if_interrupted(self, NULL);
-    self->pc -= waiter->reason == ENTERS_BEFORE_INSTRUCTION;
     free(waiter);
 }
 
-/* ---- Entering */
-
 static bool spin_to_enter(Thread *self, Handle object)
 {
+    sole_locker_settle(self);
     for (unsigned spin = 0; !monitor_enter_if_free(self, object, frame_depth(self, self->frame)); spin++) {
         if (spin == SPINS || !os_spinning_can_help())
             return false;
@@ -67,67 +66,28 @@ bool monitor_enter_unless_unmounting(Thread *self, Handle object)
     return true;
 }
 
-/* The entry is recursive for now, so that dropping it releases nothing. */
-bool monitor_enter_or_promise(Thread *self, Handle object)
-{
-    if (!may_unmount(self)) {
-        monitor_enter(self, object, frame_depth(self, self->frame));
-        return true;
-    }
-    sole_locker_settle(self);
-    if (spin_to_enter(self, object))
-        return true;
-    lock_stack_push(self, (HeldLock){*object.cell, frame_depth(self, self->frame), true});
-    return false;
-}
-
-/* A true recursive entry has an older one of the same object. */
-static bool has_promise(const Thread *self)
-{
-    const HeldLock *newest = self->locks_top - 1, *oldest = self->locks;
-    while (oldest < newest && oldest->object != newest->object)
-        oldest++;
-    return oldest == newest && newest->recursive;
-}
-
-static void keep_promise(Thread *self, WaitReason reason)
-{
-    RootMark mark = roots_mark(self);
-    Handle object = roots_push(self, ref_decode(self->locks_top[-1].object));
-    Slot *below_operands = (Slot *)((char *)self->frame - frame_code(self->frame)->operand_bytes) - 1;
-    VirtualWaiter *waiter = freeze_as_waiter(self, object, below_operands, reason);
-    if (waiter != NULL) {
-        self->events.monitors.contended++;
-        monitor_resume_waiter(self, waiter);
-    } else {
-        self->locks_top--;
-        monitor_enter(self, object, self->locks_top->frame);
-        self->pc -= reason == ENTERS_BEFORE_INSTRUCTION;
-    }
-    roots_release(self, mark);
-}
-
 void monitor_enter_or_unmount(Thread *self, Handle object)
 {
-    if (!monitor_enter_or_promise(self, object))
-        keep_promise(self, ENTERS_IN_INSTRUCTION);
-}
-
-void monitor_keep_any_promise(Thread *self)
-{
-    if (may_unmount(self) && !error_pending(self) && has_promise(self)) {
-        keep_promise(self, ENTERS_BEFORE_INSTRUCTION);
-        self->pc++;
+    VirtualWaiter *waiter = NULL;
+    if (may_unmount(self)) {
+        if (spin_to_enter(self, object))
+            return;
+        Slot *below_operands = (Slot *)((char *)self->frame - frame_code(self->frame)->operand_bytes) - 1;
+        waiter = freeze_as_waiter(self, object, below_operands);
     }
+    if (waiter == NULL) {
+        monitor_enter(self, object, frame_depth(self, self->frame));
+        return;
+    }
+    self->events.monitors.contended++;
+    monitor_resume_waiter(self, waiter);
 }
-
-/* ---- Waiting */
 
 void monitor_wait_or_unmount(Thread *self, Handle object, int64_t millis, Slot *outgoing)
 {
     bool will_wait =
         may_unmount(self) && monitor_is_held(self, handle_get(object)) && !status_is_interrupted(self);
-    VirtualWaiter *waiter = will_wait ? freeze_as_waiter(self, object, outgoing, WAITS_IN_WAIT) : NULL;
+    VirtualWaiter *waiter = will_wait ? freeze_as_waiter(self, object, outgoing) : NULL;
     if (waiter == NULL) {
         monitor_wait(self, object, millis == 0 ? WAIT_FOREVER : clock_nanos_of_millis(millis));
         return;

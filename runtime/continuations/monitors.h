@@ -23,9 +23,3 @@ void monitor_wait_or_unmount(Thread *self, Handle object, int64_t millis, Slot *
 
 /* For a continuation that was frozen by one of those, and has just been mounted. No GC. */
 void monitor_resume_waiter(Thread *self, VirtualWaiter *waiter);
-
-/* monitorenter for a compiled frame, which cannot freeze in the middle of one. Where the thread would unmount,
- * the first only promises the entry, on the stack of locks, and returns false. The frame is then deoptimised to
- * the instruction after the entry, and the second leaves the thread where execution goes on. May GC. */
-bool monitor_enter_or_promise(Thread *self, Handle object);
-void monitor_keep_any_promise(Thread *self);

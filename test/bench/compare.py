@@ -18,8 +18,9 @@ from pathlib import Path
 from statistics import geometric_mean, median
 
 BENCH = Path(__file__).resolve().parent
-BUILD = BENCH.parents[1] / "build"
+BUILD = BENCH.parents[1] / os.environ.get("HEDDLE_BUILD", "build")
 SUITES = ["startup", "kernels", "programs", "threads", "apps"]
+LATER_SUITES = ["virtual"]  # These need JDK 21 or later, and run only when named.
 
 
 class Failure(Exception):
@@ -120,7 +121,8 @@ def positive(text: str) -> int:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("suites", nargs="*", metavar="SUITE", default=SUITES,
-                        help=f"any of {', '.join(SUITES)}; by default all")
+                        help=f"any of {', '.join(SUITES)}; by default all. On JDK 21 or later also "
+                             f"{', '.join(LATER_SUITES)}")
     parser.add_argument("--only", default="", metavar="TEXT", help="only programs whose name holds TEXT")
     parser.add_argument("--vm", type=executable, default=str(BUILD / "heddle"), help="default: build/heddle")
     parser.add_argument("--with", dest="vm_flags", default="", metavar="FLAGS", help="as in --with=-Xint")
@@ -131,8 +133,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--scale", type=positive, help="multiplies the work in kernels, programs and threads")
     options = parser.parse_args()
     for suite in options.suites:
-        if suite not in SUITES:
-            parser.error(f"there is no suite {suite}; choose from {', '.join(SUITES)}")
+        if suite not in SUITES + LATER_SUITES:
+            parser.error(f"there is no suite {suite}; choose from {', '.join(SUITES + LATER_SUITES)}")
     return options
 
 

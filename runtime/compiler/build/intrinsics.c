@@ -109,6 +109,18 @@ static IrNode *current_thread(Builder *b, const Call *call, const Intrinsic *int
     return thread;
 }
 
+static IrNode *carrier_thread(Builder *b, const Call *call, const Intrinsic *intrinsic)
+{
+    IrNode *thread = emit_thread_load(b, offsetof(Thread, object), TYPE_REFERENCE);
+    thread->klass = LOADED_CLASS(Thread);
+    return thread;
+}
+
+static IrNode *scoped_value_cache(Builder *b, const Call *call, const Intrinsic *intrinsic)
+{
+    return emit_thread_load(b, offsetof(Thread, scoped_value_cache), TYPE_REFERENCE);
+}
+
 static IrNode *refers_to(Builder *b, const Call *call, const Intrinsic *intrinsic)
 {
     IrNode *referent = load_word(b, call->arguments[0], KNOWN_OFFSET(Reference, referent), TYPE_REFERENCE);
@@ -268,6 +280,8 @@ static const Intrinsic intrinsics[] = {
     {"java/lang/Object", "hashCode", "(", identity_hash},
     {"java/lang/System", "identityHashCode", "(", identity_hash},
     {"java/lang/Thread", "currentThread", "(", current_thread},
+    {"java/lang/Thread", "currentCarrierThread", "(", carrier_thread},
+    {"java/lang/Thread", "scopedValueCache", "(", scoped_value_cache},
     {"java/lang/Thread", "onSpinWait", "(", fence, IR_SPIN_WAIT},
     {"java/lang/ref/Reference", "reachabilityFence", "(", as_operation, IR_KEEP_ALIVE},
     {"java/lang/ref/Reference", "refersTo0", "(", refers_to},

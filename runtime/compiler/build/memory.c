@@ -67,6 +67,12 @@ static IrNode *guess_call_target(Builder *b, IrNode *site, IrNode *loaded)
 
 static IrNode *load_field(Builder *b, IrNode *object, const Field *field)
 {
+    /* It is declared final, but the VM changes it. */
+    if (field->holder == LOADED_CLASS(CallSite) && field->offset == KNOWN_OFFSET(CallSite, target))
+        return guess_call_target(
+            b, object,
+            emit_raw_load(b, object, long_constant(b, field->offset), TYPE_REFERENCE, ACCESS_PLAIN));
+
     IrNode *value = fold_field(b, object, field);
     if (value == NULL)
         value = known_final_field(b, object, field);
@@ -80,10 +86,6 @@ static IrNode *load_field(Builder *b, IrNode *object, const Field *field)
     declare_type(value, field->holder, field->descriptor->text);
     if (field->holder == LOADED_CLASS(String) && (field->access & ACC_FINAL) != 0)
         value->flags |= IR_IMMUTABLE;
-    if (field->holder == LOADED_CLASS(CallSite) && field->offset == KNOWN_OFFSET(CallSite, target)) {
-        value->field = NULL;
-        return guess_call_target(b, object, add(b, value));
-    }
     return add(b, value);
 }
 

@@ -8,7 +8,6 @@
 #include <cpuid.h>
 #include <sys/mman.h>
 #include <ucontext.h>
-#include <unistd.h>
 
 #define EXTENDED_FEATURES 0x80000001U
 
@@ -21,26 +20,23 @@ bool host_runs_machine_code(void)
            (ecx & bit_LZCNT) != 0;
 }
 
-static bool map_twice(int file, size_t size, uint8_t *to_run, uint8_t **to_write)
-{
-    if (ftruncate(file, (off_t)size) != 0 ||
-        mmap(to_run, size, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED, file, 0) == MAP_FAILED)
-        return false;
-    *to_write = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    return *to_write != MAP_FAILED;
-}
-
+/* Remapping no bytes of a shared mapping makes a second one. A memfd would do too, but perf reads its map of
+ * symbols only for anonymous memory. */
 bool host_map_code(size_t code_size, size_t data_size, uint8_t **to_run, uint8_t **to_write)
 {
-    int file = memfd_create("heddle-code", MFD_CLOEXEC);
-    if (file < 0)
-        return false;
     *to_run = pages_reserve(code_size + data_size);
-    bool mapped = *to_run != NULL && map_twice(file, code_size, *to_run, to_write);
-    if (!mapped && *to_run != NULL)
-        munmap(*to_run, code_size + data_size);
-    close(file);
-    return mapped;
+    if (*to_run == NULL)
+        return false;
+    *to_write =
+        mmap(NULL, code_size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (*to_write != MAP_FAILED) {
+        if (mremap(*to_write, 0, code_size, MREMAP_MAYMOVE | MREMAP_FIXED, *to_run) != MAP_FAILED &&
+            mprotect(*to_run, code_size, PROT_READ | PROT_EXEC) == 0)
+            return true;
+        munmap(*to_write, code_size);
+    }
+    munmap(*to_run, code_size + data_size);
+    return false;
 }
 
 void host_forget_alias(uint8_t *start, size_t size)

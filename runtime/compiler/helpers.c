@@ -7,6 +7,7 @@
 #include "gc/access.h"
 #include "gc/heap.h"
 #include "runtime/arrays.h"
+#include "runtime/bindings.h"
 #include "runtime/compiler/machine.h"
 #include "runtime/continuations/monitors.h"
 #include "runtime/exceptions.h"
@@ -112,6 +113,11 @@ Slot helper_zero_divisor(Thread *self, Slot *arguments)
 {
     throw_zero_divisor(self);
     return pending_exception(self);
+}
+
+Slot helper_call_jni(Thread *self, Slot *arguments)
+{
+    return call_jni_hook(self, running_method(self->frame, self->pc), arguments);
 }
 
 Slot helper_new_multi_array(Thread *self, Slot *arguments)

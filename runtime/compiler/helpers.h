@@ -11,4 +11,5 @@ VmFunction helper_bad_cast;  /* (object, Class *) */
 VmFunction helper_bad_store; /* (value) */
 VmFunction helper_zero_divisor;
 
+VmFunction helper_call_jni;        /* Of the native method that is the site's scope. */
 VmFunction helper_new_multi_array; /* (Class *, dimensions, lengths...) */

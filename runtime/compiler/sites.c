@@ -231,13 +231,29 @@ size_t sites_keep(Sites *sites, Arena *arena, Code *code, SiteTable *table)
 }
 
 /* The last site that is not beyond `pc`. There is at least one. */
-static uint32_t site_number(const Compiled *compiled, const void *pc)
+static NOINLINE uint32_t search_sites(const Compiled *compiled, const void *pc)
 {
     uint32_t offset = (uint32_t)((const uint8_t *)pc - compiled->machine.start);
     const uint32_t *first = compiled->sites.offsets;
     for (uint32_t count = compiled->sites.count; count > 1; count -= count / 2)
         first += first[count / 2] <= offset ? count / 2 : 0;
     return (uint32_t)(first - compiled->sites.offsets);
+}
+
+/* Stack walks and exceptions come to the same few sites again and again. A hint is checked before it is used.
+ */
+static uint16_t hints[4096];
+
+ALWAYS_INLINE uint32_t site_number(const Compiled *compiled, const void *pc)
+{
+    uint16_t *hint = &hints[(uintptr_t)pc % COUNT_OF(hints)];
+    uint32_t site = load_relaxed(hint);
+    if (unlikely(site >= compiled->sites.count ||
+                 compiled->machine.start + compiled->sites.offsets[site] != pc)) {
+        site = search_sites(compiled, pc);
+        store_relaxed(hint, (uint16_t)site);
+    }
+    return site;
 }
 
 const SiteDetail *site_at(const Code *code, const void *pc)

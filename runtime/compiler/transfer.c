@@ -1,6 +1,7 @@
 /* runtime/compiler/transfer.c: entering machine code, and dealing with each way in which it comes back. */
 #include "runtime/compiler/transfer.h"
 
+#include "core/log.h"
 #include "runtime/compiler/deoptimize.h"
 #include "runtime/compiler/queue.h"
 #include "runtime/dispatch.h"
@@ -110,8 +111,33 @@ static void call_for_machine(Thread *self, Method *method, bool selects)
         slow_path_poll(self);
 }
 
+static void *stack_pointer_of(const Frame *frame)
+{
+    return (char *)frame - frame_code(frame)->compiled->machine.frame_bytes;
+}
+
+/* Passes an exception from compiled frame to compiled frame, for as long as nothing else needs doing. */
+static Exit throw_among_compiled(Thread *self, Exit exit)
+{
+    while (exit.reason == EXIT_THROW && !frame_holds_monitor(self, self->frame) &&
+           frame_is_compiled(frame_caller(self->frame)) && !log_enabled(LOG_EXCEPTIONS, LEVEL_INFO)) {
+        self->pc = self->frame->caller_pc;
+        self->frame = frame_caller(self->frame);
+        const Code *code = frame_code(self->frame);
+        const SiteDetail *site = site_at(code, self->pc);
+        if (site->landing != 0 && !compiled_is_invalid(code))
+            exit = machine_resume(self, stack_pointer_of(self->frame),
+                                  code->compiled->machine.start + site->landing, exit.value);
+        else if (site->has_handlers)
+            break;
+    }
+    return exit;
+}
+
 static void take_over(Thread *self, Exit exit)
 {
+    if (exit.reason == EXIT_THROW)
+        exit = throw_among_compiled(self, exit);
     Slot value = {.bits = exit.value};
     switch ((ExitReason)exit.reason) {
     case EXIT_RETURNED:
@@ -215,7 +241,7 @@ const Instruction *transfer_catch(Thread *self, Handle exception)
     }
     self->must_leave_code = false;
     const MachineCode *machine = &code->compiled->machine;
-    Frame *frame = (Frame *)((char *)self->frame - machine->frame_bytes - offsetof(Frame, caller_distance));
+    Frame *frame = (Frame *)((char *)stack_pointer_of(self->frame) - offsetof(Frame, caller_distance));
     frame_initialize(frame, bridge, self->frame, (const Instruction *)(machine->start + site->landing));
     self->frame = frame;
     return &bridge->instructions[NARROW_RETURN];

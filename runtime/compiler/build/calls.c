@@ -4,6 +4,7 @@
 #include "loader/anchors.h"
 #include "runtime/bindings.h"
 #include "runtime/compiler/build/builder.h"
+#include "runtime/compiler/helpers.h"
 #include "runtime/dispatch.h"
 #include "runtime/invoke/linkage.h"
 
@@ -75,7 +76,10 @@ Otherwise try_shortcut(Builder *b, const Call *call, IrNode **result)
 /* Stack traces show the native method although it has no frame. */
 static IrNode *call_without_shortcut(Builder *b, const Call *call)
 {
-    VmFunction *function = binding_of(call->target)->function;
+    const Binding *binding = binding_of(call->target);
+    bool is_jni = call->target->bytecode == NULL && load_acquire(&call->target->code) != NULL &&
+                  binding->trampoline == NULL && binding->operation == OP_nop;
+    VmFunction *function = binding->function != NULL ? binding->function : is_jni ? helper_call_jni : NULL;
     if (function == NULL || (call->target->access & ACC_SYNCHRONIZED) != 0)
         return emit_call(b, IR_CALL, call);
     IrNode *node = node_new(b, IR_CALL_VM, call->result, call->count, call->arguments);

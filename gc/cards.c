@@ -5,13 +5,16 @@
 #include <emmintrin.h>
 #endif
 
+/* So low that the address fits in the barrier's one instruction in compiled code. */
+#define PREFERRED_CARD_TABLE ((void *)0x40000000)
+
 uint8_t *card_table;
 uint64_t *cell_map;
 
 void cards_create(void)
 {
     /* The young spaces have cards too, which nothing reads, so that the barrier needs no test. */
-    card_table = side_table_create(heap.span / CARD_SIZE);
+    card_table = side_table_create_near(PREFERRED_CARD_TABLE, heap.span / CARD_SIZE);
     cell_map = side_table_create(heap_distance(OLD->limit) / CARD_SIZE * sizeof(uint64_t));
 }
 

@@ -4,6 +4,7 @@
 #include "core/fatal.h"
 #include "core/options.h"
 #include "core/pages.h"
+#include "core/vm.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -31,6 +32,16 @@ static char *page_above(const char *address)
 char *page_below(const char *address)
 {
     return (char *)((uintptr_t)address & ~((uintptr_t)getpagesize() - 1));
+}
+
+/* Like pages_reserve, at `preferred` if that address is free. */
+static char *reserve_near(void *preferred, size_t size)
+{
+    char *start = pages_reserve_closed(preferred, size);
+    if (start == NULL || mprotect(start, size, PROT_READ | PROT_WRITE) == 0)
+        return start;
+    munmap(start, size);
+    return NULL;
 }
 
 /* Leaves out a last huge page that is not whole. */
@@ -61,7 +72,8 @@ bool spaces_reserve(size_t old_limit, size_t eden_limit, size_t survivor_limit)
     for (int i = 0; i < SPACE_COUNT; i++)
         heap.span += align_up(limits[i], HUGE_PAGE);
 
-    char *range = pages_reserve(heap.span + HUGE_PAGE);
+    /* Just above Metaspace, compiled code reaches the table of classes by a 32-bit distance from the heap. */
+    char *range = reserve_near(metaspace_is_at_home() ? (char *)vm + 2 * GIB : NULL, heap.span + HUGE_PAGE);
     if (range == NULL)
         return false;
     heap_base = (char *)align_up((uintptr_t)range, HUGE_PAGE);
@@ -133,12 +145,17 @@ void poison_if_stressed(char *start, const char *end)
         memset(start, POISON, (size_t)(end - start));
 }
 
-void *side_table_create(size_t size)
+void *side_table_create_near(void *preferred, size_t size)
 {
-    void *table = pages_reserve(size);
+    void *table = preferred != NULL ? reserve_near(preferred, size) : pages_reserve(size);
     if (table == NULL)
         fatal_out_of_memory("address space for the collector's tables", size);
     return table;
+}
+
+void *side_table_create(size_t size)
+{
+    return side_table_create_near(NULL, size);
 }
 
 void memory_clear(void *start, size_t size)

@@ -65,6 +65,9 @@ void space_zero(const Space *space, char *start, size_t size);
 /* Under -Xstress:gc, fills a vacated range so that a stale reference fails at once. */
 void poison_if_stressed(char *start, const char *end);
 
+/* Like side_table_create, at `preferred` if that address is free. */
+void *side_table_create_near(void *preferred, size_t size);
+
 char *page_below(const char *address);
 
 static inline size_t space_used(const Space *space)

@@ -47,6 +47,52 @@ FrameState *ir_state_copy(IrGraph *graph, const FrameState *state)
     return copy;
 }
 
+static Snapshot *snapshots_renamed(IrGraph *graph, Snapshot *snapshot, IrRenamer *rename, void *context)
+{
+    if (snapshot == NULL)
+        return NULL;
+    Snapshot renamed = *snapshot;
+    renamed.next = snapshots_renamed(graph, snapshot->next, rename, context);
+    if (snapshot->allocated != NULL)
+        renamed.allocated = rename(snapshot->allocated, context);
+    for (uint32_t index = 0; index < snapshot->field_count; index++) {
+        IrNode *value = rename(snapshot->fields[index].value, context);
+        if (value == snapshot->fields[index].value)
+            continue;
+        if (renamed.fields == snapshot->fields) {
+            size_t size = sizeof(*renamed.fields) * renamed.field_count;
+            renamed.fields = memcpy(scratch_allocate(&graph->scratch, size), snapshot->fields, size);
+        }
+        renamed.fields[index].value = value;
+    }
+    if (renamed.next == snapshot->next && renamed.allocated == snapshot->allocated &&
+        renamed.fields == snapshot->fields)
+        return snapshot;
+    return memcpy(scratch_array(&graph->scratch, Snapshot, 1), &renamed, sizeof(renamed));
+}
+
+FrameState *ir_state_renamed(IrGraph *graph, FrameState *state, IrRenamer *rename, void *context)
+{
+    if (state == NULL)
+        return NULL;
+    FrameState *renamed = state, *caller = ir_state_renamed(graph, state->caller, rename, context);
+    Snapshot *snapshots = snapshots_renamed(graph, state->snapshots, rename, context);
+    if (caller != state->caller || snapshots != state->snapshots) {
+        renamed = ir_state_copy(graph, state);
+        renamed->caller = caller;
+        renamed->snapshots = snapshots;
+    }
+    for (uint32_t index = 0; index < ir_state_size(state); index++) {
+        IrNode *value = state->values[index] != NULL ? rename(state->values[index], context) : NULL;
+        if (value == state->values[index])
+            continue;
+        if (renamed == state)
+            renamed = ir_state_copy(graph, state);
+        renamed->values[index] = value;
+    }
+    return renamed;
+}
+
 void ir_replace(IrNode *node, IrNode *value)
 {
     node->replacement = value;

@@ -284,24 +284,37 @@ static inline IrNode *ir_resolved(IrNode *node)
     return node;
 }
 
+/* ir_unrefined() for a graph whose inputs may be out of date. */
+static inline IrNode *ir_underlying(IrNode *node)
+{
+    for (node = ir_resolved(node); ir_has(node, IR_REFINES);)
+        node = ir_resolved(node->inputs[0]);
+    return node;
+}
+
 typedef void IrUseVisitor(IrNode **use, void *context);
 
-/* Visits every value that a state, its snapshots and its callers name, but for the states that have `mark`
- * already. Take a new mark with `++graph->state_marks`. */
+/* Visits every value that one state and its snapshots name. */
+ALWAYS_INLINE void ir_visit_frame(FrameState *state, IrUseVisitor *visit, void *context)
+{
+    for (uint32_t index = 0, size = ir_state_size(state); index < size; index++) {
+        if (state->values[index] != NULL)
+            visit(&state->values[index], context);
+    }
+    for (Snapshot *snapshot = state->snapshots; snapshot != NULL; snapshot = snapshot->next) {
+        if (snapshot->allocated != NULL)
+            visit(&snapshot->allocated, context);
+        for (uint32_t index = 0; index < snapshot->field_count; index++)
+            visit(&snapshot->fields[index].value, context);
+    }
+}
+
+/* The same with its callers, but for those that have `mark` already. A new mark is `++graph->state_marks`. */
 ALWAYS_INLINE void ir_visit_state(FrameState *state, uint32_t mark, IrUseVisitor *visit, void *context)
 {
     for (; state != NULL && state->mark != mark; state = state->caller) {
         state->mark = mark;
-        for (uint32_t index = 0, size = ir_state_size(state); index < size; index++) {
-            if (state->values[index] != NULL)
-                visit(&state->values[index], context);
-        }
-        for (Snapshot *snapshot = state->snapshots; snapshot != NULL; snapshot = snapshot->next) {
-            if (snapshot->allocated != NULL)
-                visit(&snapshot->allocated, context);
-            for (uint32_t index = 0; index < snapshot->field_count; index++)
-                visit(&snapshot->fields[index].value, context);
-        }
+        ir_visit_frame(state, visit, context);
     }
 }
 
@@ -335,6 +348,11 @@ IrNode *ir_node_copy(IrGraph *graph, const IrNode *node);           /* The copy 
 FrameState *ir_state_copy(IrGraph *graph, const FrameState *state); /* It shares the caller and snapshots. */
 void ir_replace(IrNode *node, IrNode *value);                       /* It also unlinks the node. */
 void ir_resolve_all(IrGraph *graph);                                /* In the blocks as last ordered. */
+
+typedef IrNode *IrRenamer(IrNode *value, void *context);
+
+/* Returns a state like this one with its values renamed. Only the parts that differ are new. */
+FrameState *ir_state_renamed(IrGraph *graph, FrameState *state, IrRenamer *rename, void *context);
 
 /* edges.c. All but the first leave the blocks to be ordered again. */
 

@@ -71,16 +71,19 @@ static void find_dominators(IrGraph *graph)
     }
 }
 
+/* Siblings keep their order, so a block ranks after every predecessor but those that loop back to it. */
 static void rank_dominator_tree(IrGraph *graph)
 {
-    /* At first a rank counts from the dominator's. */
+    /* At first a rank counts back from the end of the dominator's subtree. */
     for (uint32_t index = graph->block_count - 1; index > 0; index--) {
         IrBlock *block = graph->blocks[index];
-        block->dominator_rank = block->dominator->dominated_count;
         block->dominator->dominated_count += block->dominated_count;
+        block->dominator_rank = block->dominator->dominated_count - 1;
     }
-    for (uint32_t index = 1; index < graph->block_count; index++)
-        graph->blocks[index]->dominator_rank += graph->blocks[index]->dominator->dominator_rank;
+    for (uint32_t index = 1; index < graph->block_count; index++) {
+        IrBlock *block = graph->blocks[index], *above = block->dominator;
+        block->dominator_rank = above->dominator_rank + above->dominated_count - block->dominator_rank;
+    }
 }
 
 /* Adds a block, or the whole of the inner loop that has it. Returns the block to go on backwards from, or

@@ -9,30 +9,40 @@ IrNode *with_facts_of(IrGraph *graph, IrNode *value, const IrNode *like, IrNode 
     if (knows_as_much(value, like))
         return value;
     IrNode *assume = ir_emit(graph, place, IR_ASSUME, value->type, value, NULL);
-    bool value_has_class =
-        like->klass == NULL || exact_class(value) != NULL ||
-        (exact_class(like) == NULL && instance_verdict(value, like->klass) == VERDICT_TRUE);
-    const IrNode *source = value_has_class ? value : like;
-    assume->klass = source->klass;
-    assume->flags = (exact_class(source) != NULL ? IR_EXACT : 0) |
-                    (is_nonnull(value) || is_nonnull(like) ? IR_NONNULL : 0);
+    learn_from(assume, like);
+    learn_from(assume, value);
     return assume;
 }
 
-static IrNode *underlying(IrNode *node)
+IrNode *emit_simplified(IrGraph *graph, IrNode *place, IrOperation operation, JavaType type, IrNode *first,
+                        IrNode *second)
 {
-    for (node = ir_resolved(node); ir_has(node, IR_REFINES);)
-        node = ir_resolved(node->inputs[0]);
-    return node;
+    IrNode *node = ir_emit(graph, place, operation, type, first, second), *simpler = ir_simplify(graph, node);
+    if (simpler != node)
+        ir_unlink(node);
+    return simpler;
+}
+
+IrNode *value_as_stored(IrGraph *graph, IrNode *store)
+{
+    IrNode *value = ir_resolved(store->inputs[store->input_count - 1]);
+    if (store->detail != TYPE_BYTE && store->detail != TYPE_CHAR && store->detail != TYPE_SHORT)
+        return value;
+    IrNode *narrow = ir_node_new(graph, IR_NARROW, TYPE_INT, 1, &value);
+    narrow->detail = store->detail;
+    value = ir_simplify(graph, narrow);
+    if (value == narrow)
+        ir_insert_before(store, narrow);
+    return value;
 }
 
 /* Returns the one value that a phi has, under some name that all its edges have passed; or NULL. */
 static IrNode *only_value(IrNode *phi)
 {
-    IrNode *first = ir_resolved(phi->inputs[0]), *value = underlying(first);
+    IrNode *first = ir_resolved(phi->inputs[0]), *value = ir_underlying(first);
     bool has_one_name = true;
     for (unsigned index = 1; index < phi->input_count; index++) {
-        IrNode *input = ir_resolved(phi->inputs[index]), *other = underlying(input);
+        IrNode *input = ir_resolved(phi->inputs[index]), *other = ir_underlying(input);
         if (other != phi && other != value)
             return NULL;
         has_one_name &= input == first;
@@ -40,7 +50,7 @@ static IrNode *only_value(IrNode *phi)
     return has_one_name || ir_is_loop_header(phi->block) ? first : value;
 }
 
-static bool remove_phis_of(IrGraph *graph, IrBlock *block)
+bool remove_phis_of(IrGraph *graph, IrBlock *block)
 {
     bool changed = false;
     for (IrNode *phi = block->first; phi->operation == IR_PHI; phi = phi->next) {

@@ -5,7 +5,17 @@
 
 static void inspect(IrGraph *graph, const char *step)
 {
-    (void)step;
+    if (options.PrintIR) {
+        Text text = {0};
+        text_printf(&text, "=== after %s\n", step);
+        ir_print(&text, graph);
+        output_printf(output_stream(), "%s", text_chars(&text));
+        text_release(&text);
+    }
+#ifndef HEDDLE_DEBUG
+    if (!options.CheckIR)
+        return;
+#endif
     ir_check(graph);
 }
 
@@ -19,18 +29,70 @@ static bool run(IrGraph *graph, bool (*pass)(IrGraph *), const char *name)
 
 #define RUN(pass) run(graph, pass, #pass)
 
+/* Each round of these may uncover work for another. */
+#define THREADING_ROUNDS 3
+#define ESCAPE_ROUNDS 4
+
+static void simplify(IrGraph *graph)
+{
+    RUN(infer_phi_classes);
+    RUN(number_values);
+    RUN(remove_redundant_phis);
+    RUN(remove_dead_code);
+    RUN(merge_blocks);
+}
+
+static void optimize_branches(IrGraph *graph)
+{
+    for (unsigned round = 0; round < THREADING_ROUNDS && RUN(thread_jumps); round++)
+        simplify(graph);
+}
+
+static void optimize_objects(IrGraph *graph)
+{
+    for (unsigned round = 0; options.DoEscapeAnalysis && round < ESCAPE_ROUNDS && RUN(replace_objects);
+         round++) {
+        RUN(remove_redundant_phis);
+        simplify(graph);
+        optimize_branches(graph);
+    }
+}
+
+static void optimize_loops(IrGraph *graph)
+{
+    if (graph->has_loops) {
+        RUN(hoist_from_loops);
+        simplify(graph);
+    }
+}
+
+static void lower(IrGraph *graph)
+{
+    RUN(remove_needless_polls);
+    RUN(expand_boxes);
+    RUN(expand_divisions);
+    RUN(drop_refinements);
+    RUN(remove_redundant_phis);
+    if (options.EliminateLocks)
+        RUN(coarsen_locks);
+    RUN(mark_fresh_stores);
+    RUN(remove_dead_code);
+}
+
 void ir_optimize(IrGraph *graph)
 {
     ir_order_blocks(graph);
+    if (ir_split_critical_edges(graph))
+        ir_order_blocks(graph);
     ir_resolve_all(graph);
     inspect(graph, "building");
 
     RUN(remove_redundant_phis);
-    RUN(remove_dead_code);
-
-    RUN(expand_boxes);
-    RUN(drop_refinements);
-    RUN(remove_redundant_phis);
-    RUN(remove_dead_code);
-    RUN(split_critical_edges);
+    simplify(graph);
+    optimize_branches(graph);
+    optimize_objects(graph);
+    if (RUN(make_selects))
+        RUN(merge_blocks);
+    optimize_loops(graph);
+    lower(graph);
 }

@@ -1,19 +1,58 @@
-/* runtime/compiler/optimize/passes.h: the passes that ir_optimize() runs.
+/* runtime/compiler/optimize/passes.h: the passes that ir_optimize() runs, and what they share.
  *
- * Each takes a graph whose blocks are ordered and whose inputs are resolved, leaves it so, and returns
- * whether it changed anything. */
+ * Each pass takes a graph whose blocks are ordered, whose inputs are resolved and which has no critical edge.
+ * It leaves the graph so, and returns whether it changed anything. */
 #pragma once
 
 #include "runtime/compiler/optimize/simplify/simplify.h"
 
-/* cleanup.c */
-bool remove_redundant_phis(IrGraph *graph);
+bool remove_redundant_phis(IrGraph *graph); /* cleanup.c */
 bool remove_dead_code(IrGraph *graph);
+bool infer_phi_classes(IrGraph *graph); /* phi_classes.c */
+
+bool number_values(IrGraph *graph); /* values/ */
+
+bool merge_blocks(IrGraph *graph); /* control/ */
+bool thread_jumps(IrGraph *graph);
+bool make_selects(IrGraph *graph);
+
+bool replace_objects(IrGraph *graph); /* escape/ */
+
+bool hoist_from_loops(IrGraph *graph); /* loops/ */
+bool remove_needless_polls(IrGraph *graph);
+
+bool expand_boxes(IrGraph *graph); /* lower/ */
+bool expand_divisions(IrGraph *graph);
+bool drop_refinements(IrGraph *graph);
+bool mark_fresh_stores(IrGraph *graph);
+bool coarsen_locks(IrGraph *graph);
+
+/* A guard that has no value is replaced by this when it goes, which pins any ASSUME that named it. */
+static inline IrNode *no_guard(IrGraph *graph)
+{
+    return ir_constant(graph, TYPE_INT, 0);
+}
+
+/* Whether the node may run wherever its inputs are known, even if the program would not have run it. */
+static inline bool is_movable(const IrNode *node)
+{
+    if (node->operation == IR_ASSUME)
+        return node->input_count == 2 && !ir_is_constant(node->inputs[1]);
+    if ((node->operation == IR_DIV || node->operation == IR_REM) && type_is_integer(node->type))
+        return ir_is_constant(node->inputs[1]) && node->inputs[1]->bits != 0;
+    return ir_has(node, IR_PURE);
+}
+
+/* The rest is in cleanup.c. */
+
+bool remove_phis_of(IrGraph *graph, IrBlock *block); /* Those that are redundant. It resolves no use. */
 
 /* Returns `value`, or an ASSUME of it before `place` that knows what `like` does. */
 IrNode *with_facts_of(IrGraph *graph, IrNode *value, const IrNode *like, IrNode *place);
 
-/* lower.c */
-bool expand_boxes(IrGraph *graph);
-bool drop_refinements(IrGraph *graph);
-bool split_critical_edges(IrGraph *graph);
+/* ir_emit() for a pure node, unless an older one will do. */
+IrNode *emit_simplified(IrGraph *graph, IrNode *place, IrOperation operation, JavaType type, IrNode *first,
+                        IrNode *second);
+
+/* What a load would give after a STORE or STORE_ELEMENT. */
+IrNode *value_as_stored(IrGraph *graph, IrNode *store);

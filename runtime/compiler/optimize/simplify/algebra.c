@@ -22,11 +22,6 @@ static IrNode *rewrite_with_constant(IrGraph *graph, IrNode *node, IrOperation o
     return rewrite(graph, node, operation, a, ir_constant(graph, is_shift ? TYPE_INT : node->type, b));
 }
 
-static bool is_power_of_two(int64_t value)
-{
-    return value > 0 && (value & (value - 1)) == 0;
-}
-
 /* (x op j) op k is x op (j op k). */
 static IrNode *reassociate(IrGraph *graph, IrNode *node)
 {

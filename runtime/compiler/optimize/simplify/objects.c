@@ -49,17 +49,30 @@ bool are_distinct_objects(IrNode *a, IrNode *b)
     return is_allocation(b) ? is_older_than_method(a) : ir_is_constant(a) && ir_is_constant(b);
 }
 
+static bool knows_class_as_well(const IrNode *value, const IrNode *other)
+{
+    if (exact_class(other) != NULL)
+        return exact_class(value) == other->klass;
+    return other->klass == NULL || instance_verdict(value, other->klass) == VERDICT_TRUE;
+}
+
 bool knows_as_much(const IrNode *value, const IrNode *other)
 {
-    if (value->type != TYPE_REFERENCE || ir_is_constant(value))
+    if (value->type != TYPE_REFERENCE)
         return true;
     if (is_nonnull(other) && !is_nonnull(value))
         return false;
-    if (other->klass == NULL)
-        return true;
-    if (exact_class(other) != NULL)
-        return exact_class(value) != NULL;
-    return instance_verdict(value, other->klass) == VERDICT_TRUE;
+    return ir_is_null(value) || knows_class_as_well(value, other);
+}
+
+void learn_from(IrNode *node, const IrNode *value)
+{
+    if (is_nonnull(value))
+        node->flags |= IR_NONNULL;
+    if (value->klass != NULL && knows_class_as_well(value, node)) {
+        node->klass = value->klass;
+        node->flags |= exact_class(value) != NULL ? IR_EXACT : 0;
+    }
 }
 
 static IrNode *simplify_length(IrGraph *graph, IrNode *node)

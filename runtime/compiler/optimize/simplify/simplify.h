@@ -21,6 +21,11 @@ static inline unsigned type_bits(JavaType type)
     return type == TYPE_LONG || type == TYPE_DOUBLE ? 64 : 32;
 }
 
+static inline bool is_power_of_two(int64_t value)
+{
+    return value > 0 && (value & (value - 1)) == 0;
+}
+
 static inline bool range_within(Range inner, Range outer)
 {
     return inner.low >= outer.low && inner.high <= outer.high;
@@ -83,4 +88,5 @@ const Class *exact_class(const IrNode *value);                     /* Or NULL. *
 Verdict instance_verdict(const IrNode *value, const Class *klass); /* Supposing that it is not null. */
 bool are_distinct_objects(IrNode *a, IrNode *b);                   /* Supposing that neither is null. */
 bool knows_as_much(const IrNode *value, const IrNode *other);
+void learn_from(IrNode *node, const IrNode *value); /* The two are names of one reference. */
 IrNode *simplify_object_use(IrGraph *graph, IrNode *node);

@@ -1,5 +1,6 @@
 /* core/class.c: questions that a loaded class can answer by itself. */
 #include "core/class.h"
+#include "core/prefix.h"
 
 Class **classes_by_index;
 
@@ -73,7 +74,7 @@ unsigned attribute_first_version(const char *name)
     };
     for (size_t i = 0; i < COUNT_OF(introduced); i++) {
         const char *prefix = introduced[i].prefix;
-        if (name[0] == prefix[0] && strncmp(name, prefix, strlen(prefix)) == 0)
+        if (name[0] == prefix[0] && starts_with(name, prefix))
             return introduced[i].version;
     }
     return 45;

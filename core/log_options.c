@@ -2,6 +2,7 @@
 #include "core/lock.h"
 #include "core/log_output.h"
 #include "core/options.h"
+#include "core/prefix.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -207,7 +208,7 @@ static bool normalize_output_name(Text *out, const char *name, Text *problem)
         text_printf(out, "stderr");
         return true;
     }
-    if (strncmp(name, FILE_PREFIX, strlen(FILE_PREFIX)) == 0)
+    if (starts_with(name, FILE_PREFIX))
         name += strlen(FILE_PREFIX);
     else if (name[strcspn(name, "=\"")] == '=')
         return refuse(problem, "Unsupported log output type: %s", name);

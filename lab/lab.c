@@ -2,6 +2,7 @@
 #include "lab/lab.h"
 
 #include "core/options.h"
+#include "core/prefix.h"
 #include "core/probes.h"
 #include "lab/locks/locks.h"
 #include "lab/race/race.h"
@@ -18,7 +19,7 @@ bool lab_is_jdk_class(const Class *klass)
     if (loader_is_privileged(klass->space->loader) || (klass->traits & CLASS_REFLECTION_ACCESSOR) != 0)
         return true;
     const Symbol *module = class_module_name(klass);
-    return module != NULL && strncmp(module->text, "jdk.", strlen("jdk.")) == 0;
+    return module != NULL && starts_with(module->text, "jdk.");
 }
 
 /* The user's code may begin with an initialiser. A tool of the JDK has none, and begins with its `main`; but

@@ -4,6 +4,7 @@
  * mapped only if nobody but this user, root or the owner of libjvm.so's folder could have written it. */
 #include "boot/image/cache.h"
 
+#include "boot/image/user_cache.h"
 #include "boot/options/options.h"
 #include "core/log.h"
 
@@ -41,25 +42,6 @@ const char *cache_own_folder(void)
             slash == NULL ? "." : option_format("%.*s", (int)(slash - library.dli_fname), library.dli_fname);
     }
     return folder;
-}
-
-static uint64_t hash_real_path(uint64_t hash, const char *path)
-{
-    char *real = realpath(path, NULL);
-    for (const char *at = real ?: path; *at != '\0'; at++)
-        hash = (hash ^ (uint8_t)*at) * UINT64_C(0x100000001b3);
-    free(real);
-    return hash;
-}
-
-/* One for each pair of a Heddle and a JDK, so that an update of either replaces its images. May be NULL. */
-static const char *user_folder(void)
-{
-    const char *cache = secure_getenv("XDG_CACHE_HOME"), *home = secure_getenv("HOME");
-    if (cache == NULL || cache[0] != '/')
-        cache = home == NULL || home[0] != '/' ? NULL : option_format("%s/.cache", home);
-    uint64_t hash = hash_real_path(hash_real_path(1, cache_own_folder()), options.java_home);
-    return cache == NULL ? NULL : option_format("%s/heddle/%016llx", cache, (unsigned long long)hash);
 }
 
 static bool is_safe(const struct stat *status, uid_t trusted_owner)
@@ -116,7 +98,13 @@ ImageVerdict cache_map(const ImageKind *kind, ProcessState *state)
     if (options.BootImageDirectory != NULL)
         return map_from(options.BootImageDirectory, kind, state);
     ImageVerdict verdict = map_from(cache_own_folder(), kind, state);
-    return verdict == IMAGE_INVALID ? map_from(user_folder(), kind, state) : verdict;
+    if (verdict != IMAGE_INVALID)
+        return verdict;
+    const char *folder = user_cache_folder(cache_own_folder());
+    verdict = map_from(folder, kind, state);
+    if (verdict == IMAGE_MAPPED)
+        user_cache_touch(folder);
+    return verdict;
 }
 
 /* ---- Making images */
@@ -149,10 +137,12 @@ const char *cache_writable_folder(void)
         return cache_own_folder();
 
     /* A folder that a maker is given may be libjvm.so's own, which needs no check. */
-    const char *folder = options.BootImageDirectory ?: user_folder();
+    const char *folder = options.BootImageDirectory ?: user_cache_folder(cache_own_folder());
     if (folder == NULL)
         return NULL;
     make_folders(folder);
+    if (options.BootImageDirectory == NULL)
+        user_cache_prune(folder);
     struct stat status;
     bool usable = stat(folder, &status) == 0 && (options.DumpSharedSpaces || is_safe(&status, 0));
     return usable && access(folder, W_OK) == 0 ? folder : NULL;
@@ -194,6 +184,7 @@ static void spawn_maker(const char *folder)
     const char *library_path = getenv("LD_LIBRARY_PATH");
     const char *environment[] = {library_path ? option_format("LD_LIBRARY_PATH=%s", library_path) : NULL,
                                  NULL};
+    char *java_home = realpath(options.java_home, NULL); /* The name may last only as long as this process. */
     const char *arguments[] = {"sh",
                                "-c",
                                "nice \"$@\" &",
@@ -201,8 +192,9 @@ static void spawn_maker(const char *folder)
                                option_format("%s/../../bin/heddle", cache_own_folder()),
                                "-Xshare:dump",
                                option_format("-XX:BootImageDirectory=%s", folder),
-                               option_format("-Djava.home=%s", options.java_home),
+                               option_format("-Djava.home=%s", java_home ?: options.java_home),
                                NULL};
+    free(java_home);
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/options.h"
+#include "core/prefix.h"
 
 #include <jni.h>
 
@@ -39,13 +40,6 @@ void options_fit_machine(void);
 
 /* Prints a line on standard error, and returns false. */
 bool option_refuse(const char *format, ...) PRINTF_LIKE(1, 2);
-
-/* Returns what follows `prefix` in `text`, or NULL if `text` does not start with it. */
-static inline const char *after_prefix(const char *text, const char *prefix)
-{
-    size_t length = __builtin_strlen(prefix);
-    return __builtin_strncmp(text, prefix, length) == 0 ? text + length : NULL;
-}
 
 /* Returns a new string that lasts for good. Only the thread that starts the VM may call it. */
 const char *option_format(const char *format, ...) PRINTF_LIKE(1, 2);

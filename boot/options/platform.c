@@ -3,10 +3,14 @@
 #include "runtime/compiler/compiler.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <langinfo.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define SYSTEM_LIBRARY_PATH                                                           \
     "/usr/java/packages/lib:/usr/lib/" HEDDLE_MULTIARCH "/jni:/lib/" HEDDLE_MULTIARCH \
@@ -22,6 +26,11 @@ typedef struct Jdk {
     const char *home; /* NULL if there is no JDK. */
     struct stat modules;
 } Jdk;
+
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
 
 static Jdk jdk_at(const char *folder)
 {
@@ -58,8 +67,7 @@ static const char *find_java_home(void)
         return given;
     Jdk shadow = jdk_of_library((const void *)find_java_home, "../..");
     Jdk launcher = jdk_of_library(dlsym(RTLD_DEFAULT, "JLI_Launch"), "..");
-    bool same_classes =
-        shadow.modules.st_dev == launcher.modules.st_dev && shadow.modules.st_ino == launcher.modules.st_ino;
+    bool same_classes = is_same_file(&shadow.modules, &launcher.modules);
     bool use_launcher = launcher.home != NULL && (shadow.home == NULL || !same_classes);
     free((void *)(use_launcher ? shadow.home : launcher.home));
     return use_launcher ? launcher.home : shadow.home;
@@ -82,6 +90,36 @@ static bool check_release(void)
            option_refuse("%s is JDK %s, and this Heddle was built for JDK %d. Heddle can be built for 17, 21 "
                          "or 25 with ./configure --with-jdk=DIR",
                          options.java_home, version, JDK_NUMBER);
+}
+
+/* The library decodes paths by the locale of the environment. */
+static bool library_can_spell(const char *path)
+{
+    while (*path != '\0' && (uint8_t)*path < 0x80)
+        path++;
+    if (*path == '\0')
+        return true;
+    locale_t locale = newlocale(LC_ALL_MASK, "", (locale_t)0);
+    if (locale == (locale_t)0)
+        return false;
+    bool is_utf8 = strcmp(nl_langinfo_l(CODESET, locale), "UTF-8") == 0;
+    freelocale(locale);
+    return is_utf8;
+}
+
+/* Under the C locale, the library could not open its own files in a home such as /home/zoë/heddle. A
+ * descriptor that stays open gives that folder a name in ASCII, which child processes can use too. */
+static const char *spellable_name(const char *home)
+{
+    int folder = library_can_spell(home) ? -1 : open(home, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return home;
+    const char *name = option_format("/proc/%d/fd/%d", getpid(), folder);
+    struct stat opened, named;
+    if (fstat(folder, &opened) == 0 && stat(name, &named) == 0 && is_same_file(&opened, &named))
+        return name;
+    close(folder);
+    return home;
 }
 
 static void set_default(const char *key, const char *value)
@@ -138,6 +176,7 @@ bool options_describe_platform(void)
         return option_refuse("Heddle's libjvm.so is not inside a JDK; name one with -Djava.home=DIR");
     if (!check_release())
         return false;
+    options.java_home = spellable_name(options.java_home);
     describe_paths();
     describe_vm();
     return true;

@@ -2,6 +2,7 @@
 #include "boot/options/options.h"
 
 #include "core/output.h"
+#include "core/text_file.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -43,8 +44,11 @@ static bool split_words(const char *at, const char *source, FlagOrigin origin, O
 static bool split_file(const char *path, const char *failure, FlagOrigin origin, OptionList *list)
 {
     Text contents = {0};
-    bool split = text_append_file(&contents, path) ? split_words(text_chars(&contents), path, origin, list)
-                                                   : option_refuse(failure, path);
+    const char *fault = text_file_read(&contents, path);
+    bool split =
+        fault == NULL ? split_words(contents.chars, path, origin, list) : option_refuse(failure, path);
+    if (fault != NULL && contents.length > 0)
+        option_refuse("It cannot be used: %s", fault);
     text_release(&contents);
     return split;
 }

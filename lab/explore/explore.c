@@ -4,6 +4,7 @@
 
 #include "core/options.h"
 #include "core/output.h"
+#include "core/prefix.h"
 #include "lab/explore/machine/order.h"
 #include "lab/explore/schedule_file.h"
 #include "lab/explore/search.h"
@@ -74,8 +75,7 @@ static Method *find_method(const Class *klass, const char *name, const char *des
 {
     for (; klass != NULL && !lab_is_jdk_class(klass); klass = klass->super) {
         for (Method *method = klass->methods; method < klass->methods + klass->method_count; method++) {
-            if (symbol_is(method->name, name) &&
-                strncmp(method->descriptor->text, descriptor, strlen(descriptor)) == 0)
+            if (symbol_is(method->name, name) && starts_with(method->descriptor->text, descriptor))
                 return method;
         }
     }

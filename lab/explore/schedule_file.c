@@ -14,7 +14,8 @@
 
 #include "core/options.h"
 #include "core/output.h"
-#include "core/system.h"
+#include "core/prefix.h"
+#include "core/text_file.h"
 #include "gc/access.h"
 #include "lab/explore/explore.h"
 #include "lab/explore/hash.h"
@@ -90,7 +91,7 @@ static bool is_users(const Class *klass)
 {
     return klass->shape < SHAPE_REFERENCE_ARRAY && (klass->traits & CLASS_HIDDEN) == 0 &&
            (klass->space->permanent || !run_object_is_new(ref_encode(loader_object(klass->space->loader)))) &&
-           !lab_is_jdk_class(klass) && strchr(klass->name->text, '\n') == NULL;
+           !lab_is_jdk_class(klass) && strpbrk(klass->name->text, "\r\n") == NULL;
 }
 
 static uint64_t hash_of_trace(const Run *run)
@@ -99,6 +100,18 @@ static uint64_t hash_of_trace(const Run *run)
     for (const Event *event = run->events.items; event < run->events.items + run->events.count; event++)
         hash = hash_mix(hash, (uint64_t)event->thread << 8 | event->kind);
     return hash;
+}
+
+/* Editors and mailers add and remove them, so the checksum leaves them out. */
+static void drop_trailing_blanks(Text *text)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < text->length; i++) {
+        while (text->chars[i] == '\n' && kept > 0 && isblank((unsigned char)text->chars[kept - 1]))
+            kept--;
+        text->chars[kept++] = text->chars[i];
+    }
+    text->chars[text->length = kept] = '\0';
 }
 
 /* ---- Writing */
@@ -146,6 +159,7 @@ static void print_schedule(Text *out, const Run *run)
         print_lesson(out, &lessons.items[i]);
     print_choices(out, "run", &run->choices);
     text_printf(out, "trace " HASH "\n", hash_of_trace(run));
+    drop_trailing_blanks(out);
     text_printf(out, "end " HASH "\n", hash_bytes(0, out->chars, out->length));
 }
 
@@ -167,80 +181,6 @@ const char *schedule_save(const Run *run)
         output_printf(stderr, "Could not write %s: %s\n", path.chars, strerror(errno));
     text_release(&text);
     return is_saved ? path.chars : NULL;
-}
-
-/* ---- The command */
-
-static void print_word(Text *out, const char *word)
-{
-    bool is_plain = word[0] != '\0';
-    for (const char *at = word; *at != '\0'; at++)
-        is_plain &= isalnum((unsigned char)*at) || strchr("_-+=:,./@%", *at) != NULL;
-    text_printf(out, "%s%s", out->length == 0 ? "" : " ", is_plain ? "" : "'");
-    for (; *word != '\0'; word++)
-        text_printf(out, *word == '\'' ? "'\\''" : "%c", *word);
-    text_printf(out, "%s", is_plain ? "" : "'");
-}
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-static bool is_explorers_option(const char *word)
-{
-    bool is_vm_option = false;
-    for (size_t i = 0; i < options.arguments.count; i++)
-        is_vm_option |= strcmp(word, options.arguments.items[i]) == 0;
-    return is_vm_option && (starts_with(word, "-Xexplore") || starts_with(word, "-Xreplay:") ||
-                            starts_with(word, "-Xreport:"));
-}
-
-static void add_word(Text *words, const char *word, size_t length)
-{
-    text_append(words, word, length);
-    text_append(words, "", 1);
-}
-
-/* From what the launcher told the VM, which no longer shows whether an argument had a space in it. */
-static void rebuild_command_line(Text *words)
-{
-    add_word(words, "heddle", strlen("heddle"));
-    for (size_t i = 0; i < options.arguments.count; i++)
-        add_word(words, options.arguments.items[i], strlen(options.arguments.items[i]));
-    const char *command = options_property("sun.java.command") ?: "",
-               *class_path = options_property("java.class.path") ?: "";
-    if (options_property("jdk.module.main") != NULL) {
-        add_word(words, "-m", strlen("-m"));
-    } else if (class_path[0] != '\0') {
-        bool is_jar = starts_with(command, class_path) && strchr(" ", command[strlen(class_path)]) != NULL;
-        add_word(words, is_jar ? "-jar" : "-cp", strlen(is_jar ? "-jar" : "-cp"));
-        add_word(words, class_path, strlen(class_path));
-        command += is_jar ? strlen(class_path) : 0;
-    }
-    for (size_t length; command += strspn(command, " "), (length = strcspn(command, " ")) > 0;
-         command += length)
-        add_word(words, command, length);
-}
-
-void schedule_print_command(Text *out, const char *path)
-{
-    Text words = {0}, option = {0}, command = {0};
-    if (!system_describe_process("cmdline", &words))
-        rebuild_command_line(&words);
-    text_printf(&option, "-Xreplay:%s", path);
-    const char *first = text_chars(&words);
-    print_word(&command, first[0] == '\0' ? "heddle" : first);
-    print_word(&command, option.chars);
-    for (const char *word = first + strlen(first) + 1; word < first + words.length;
-         word += strlen(word) + 1) {
-        if (!is_explorers_option(word))
-            print_word(&command, word);
-    }
-    text_append(out, command.chars, command.length);
-    text_release(&words);
-    text_release(&option);
-    text_release(&command);
 }
 
 /* ---- Reading */
@@ -298,22 +238,10 @@ static bool is_hash(const char *text, uint64_t hash)
     return strncmp(text, digits, HASH_DIGITS) == 0;
 }
 
-/* Version control and editors may have changed the line ends. */
-static void drop_carriage_returns(Text *text)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < text->length; i++) {
-        if (text->chars[i] != '\r')
-            text->chars[kept++] = text->chars[i];
-    }
-    if (kept != text->length)
-        text->chars[text->length = kept] = '\0';
-}
-
 /* Returns what is wrong with it, or NULL. */
 static const char *parse_schedule(Text *text)
 {
-    drop_carriage_returns(text);
+    drop_trailing_blanks(text);
     if (!starts_with(text_chars(text), HEADING " "))
         return "it is not a schedule file";
     const char *version = text->chars + strlen(HEADING " ");
@@ -336,7 +264,7 @@ bool schedule_load(const char *path, Text *problem)
 {
     static Text text; /* `loaded` points into it. */
     loaded.path = path;
-    const char *fault = text_append_file(&text, path) ? parse_schedule(&text) : strerror(errno);
+    const char *fault = text_file_read(&text, path) ?: parse_schedule(&text);
     if (fault != NULL)
         text_printf(problem, "Cannot replay %s: %s", path, fault);
     return fault == NULL;

@@ -7,9 +7,6 @@
  * NULL having printed why not. */
 const char *schedule_save(const Run *run);
 
-/* Appends the command that replays the file, quoted for a shell. */
-void schedule_print_command(Text *out, const char *path);
-
 /* What is being explored. `arguments` is main's String[], or NULL. */
 void schedule_name_program(const Class *klass, const Method *method, const Object *arguments);
 

@@ -3,6 +3,7 @@
  *
  * The parser decides what is well formed. This walk only names the parts, so it takes any bytes, and stops
  * where it cannot go on. It runs on the loading thread with no stop, and so defers its rows. */
+#include "core/prefix.h"
 #include "core/utf8.h"
 #include "lab/explore/hash.h"
 #include "lab/inspect/describe.h"
@@ -256,12 +257,12 @@ static void add_explanation(Row *row, const char *message)
 {
     static const char *const needless[] = {"Exception Details:", "Location:", "bci:", "flags: { }"};
     bool is_location = false;
-    for (const char *line = message; *line != '\0' && strncmp(line, "Bytecode:", strlen("Bytecode:")) != 0;) {
+    for (const char *line = message; *line != '\0' && !starts_with(line, "Bytecode:");) {
         size_t length = strcspn(line, "\n");
         bool is_needed = !is_location;
         for (size_t index = 0; index < COUNT_OF(needless); index++)
-            is_needed &= strncmp(line, needless[index], strlen(needless[index])) != 0;
-        is_location = strncmp(line, "Location:", strlen("Location:")) == 0;
+            is_needed &= !starts_with(line, needless[index]);
+        is_location = starts_with(line, "Location:");
         if (is_needed)
             row_add(row, "W 0 0 0 %.*s", (int)length, line);
         line += length + strspn(line + length, "\n ");

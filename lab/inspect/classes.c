@@ -1,6 +1,7 @@
 /* lab/inspect/classes.c: the method area: the user's classes, their loaders, methods and constant pools. */
 #include "core/options.h"
 #include "core/scratch.h"
+#include "core/text_file.h"
 #include "lab/inspect/describe.h"
 #include "lab/lab.h"
 #include "lab/report/frames.h"
@@ -139,18 +140,15 @@ static ShownClass *shown_class(Class *klass)
 static void describe_source(const ShownClass *known, const Method *method)
 {
     Row row = {0};
-    Text path = {0};
+    Text path = {0}, source = {0};
     row_add(&row, "%c%u", KEY_SOURCE, known->number);
     bool is_named = frame_print_source_path(&path, &(TraceFrame){.method = (Method *)method});
     row_add(&row, "%s", text_chars(&path));
-    FILE *file = is_named ? fopen(path.chars, "re") : NULL;
-    if (file != NULL) {
-        char *line = NULL;
-        for (size_t capacity = 0; getline(&line, &capacity, file) >= 0;)
-            row_add(&row, "%.*s", (int)strcspn(line, "\r\n"), line);
-        free(line);
-        fclose(file);
+    if (is_named && text_file_read(&source, path.chars) == NULL) {
+        for (char *rest = source.chars, *line; (line = text_file_next_line(&rest)) != NULL;)
+            row_add(&row, "%s", line);
     }
+    text_release(&source);
     text_release(&path);
     stream_patch(&row);
 }

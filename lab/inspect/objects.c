@@ -3,6 +3,7 @@
  * An object is known by a number, in a table that holds it weakly. Each keeps a copy of its bytes, and is
  * described again when they differ. That catches every writer, System.arraycopy and native code too, and
  * leaves the JDK's code as fast as it always is. */
+#include "core/prefix.h"
 #include "core/scratch.h"
 #include "core/utf8.h"
 #include "gc/access.h"
@@ -250,7 +251,7 @@ static bool field_is_shown(const Field *field)
         return true;
     if (holder == LOADED_CLASS(Thread))
         return symbol_is(field->name, "target");
-    if (strncmp(name, "java/util/", strlen("java/util/")) == 0)
+    if (starts_with(name, "java/util/"))
         return true;
     return holder != LOADED_CLASS(String) && symbol_is(field->name, "value");
 }
@@ -297,8 +298,7 @@ static const char *role_of(Thread *self, const Object *object)
     const Class *klass = object_class(object);
     if (klass == LOADED_CLASS(String) && object_peek_reference(object, KNOWN_OFFSET(String, value)) != NULL)
         return intern_table_holds(self, object) ? "interned" : "string";
-    if (is_a(object, LOADED_CLASS(Buffer)) &&
-        strncmp(klass->name->text, "java/nio/Direct", strlen("java/nio/Direct")) == 0)
+    if (is_a(object, LOADED_CLASS(Buffer)) && starts_with(klass->name->text, "java/nio/Direct"))
         return "direct";
     return klass->shape == SHAPE_MIRROR ? "class" : strengths[klass->strength];
 }

@@ -2,10 +2,10 @@
 #include "lab/report/frames.h"
 
 #include "core/options.h"
+#include "core/text_file.h"
 #include "lab/lab.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #define USUAL_SOURCE_FOLDERS ".:src:src/main/java:src/test/java"
@@ -121,31 +121,17 @@ bool frame_print_source_path(Text *out, const TraceFrame *frame)
     return true;
 }
 
-static bool print_line_of(Text *out, FILE *file, int wanted)
-{
-    char *line = NULL;
-    size_t capacity = 0;
-    int number = 0;
-    while (number < wanted && getline(&line, &capacity, file) >= 0)
-        number++;
-    bool found = number == wanted && line != NULL;
-    if (found) {
-        const char *text = line + strspn(line, " \t");
-        text_append(out, text, strcspn(text, "\r\n"));
-    }
-    free(line);
-    return found;
-}
-
 bool frame_print_source(Text *out, const TraceFrame *frame)
 {
-    Text path = {0};
-    bool exists = frame_line(frame) > 0 && frame_print_source_path(&path, frame) && keep_if_file(&path, 0);
-    FILE *file = exists ? fopen(text_chars(&path), "re") : NULL;
+    Text path = {0}, source = {0};
+    bool is_read = frame_line(frame) > 0 && frame_print_source_path(&path, frame) && keep_if_file(&path, 0) &&
+                   text_file_read(&source, path.chars) == NULL;
+    char *rest = source.chars, *line = NULL;
+    for (int left = is_read ? frame_line(frame) : 0; left > 0; left--)
+        line = text_file_next_line(&rest);
+    if (line != NULL)
+        text_printf(out, "%s", line + strspn(line, " \t"));
     text_release(&path);
-    if (file == NULL)
-        return false;
-    bool found = print_line_of(out, file, frame_line(frame));
-    fclose(file);
-    return found;
+    text_release(&source);
+    return line != NULL;
 }

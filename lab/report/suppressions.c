@@ -1,14 +1,12 @@
 /* lab/report/suppressions.c: each line is KIND:PATTERN, and a pattern names a location or a method. */
 #include "lab/report/suppressions.h"
 
+#include "core/text_file.h"
 #include "lab/report/frames.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define SPACES " \t\r\n"
+#define SPACES " \t"
 
 typedef struct Suppression {
     const char *kind, *pattern;
@@ -101,22 +99,16 @@ static const char *add_line(char *line)
 
 bool suppressions_read(const char *path, Text *problem)
 {
-    FILE *file = fopen(path, "re");
-    char *line = NULL;
-    size_t capacity = 0;
-    const char *mistake = NULL;
-    int number = 0;
-    while (file != NULL && mistake == NULL && getline(&line, &capacity, file) >= 0) {
-        bool is_marked = ++number == 1 && strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0;
-        mistake = add_line(is_marked ? line + strlen(BYTE_ORDER_MARK) : line);
+    Text text = {0};
+    const char *fault = text_file_read(&text, path);
+    if (fault != NULL)
+        text_printf(problem, "Cannot read the suppressions in %s: %s", path, fault);
+    char *rest = text.chars, *line;
+    for (int number = 1; fault == NULL && (line = text_file_next_line(&rest)) != NULL; number++) {
+        fault = add_line(line);
+        if (fault != NULL)
+            text_printf(problem, "%s, line %d: %s", path, number, fault);
     }
-    bool is_unreadable = file == NULL || ferror(file);
-    if (is_unreadable)
-        text_printf(problem, "Cannot read the suppressions in %s: %s", path, strerror(errno));
-    else if (mistake != NULL)
-        text_printf(problem, "%s, line %d: %s", path, number, mistake);
-    free(line);
-    if (file != NULL)
-        fclose(file);
-    return !is_unreadable && mistake == NULL;
+    text_release(&text);
+    return fault == NULL;
 }

@@ -184,10 +184,20 @@ is "and leaves no file" "$(ls "$images")" ""
 # A VM that runs on another JDK than its own keeps its images in the user's cache.
 mkdir other && cp -as "$shadow/." other && rm other/lib/modules && cp "$jdk/lib/modules" other/lib
 export HOME=$work/home XDG_CACHE_HOME=
+cache=$HOME/.cache/heddle
+for day in 1 2 3 4 5; do
+    mkdir -p "$cache/000000000000000$day" && touch -d "2020-01-0$day" "$cache/000000000000000$day"{/plain.image,}
+done
+mkdir "$cache/notes" && touch -d 2019-01-01 "$cache/notes"
 is "the images of another JDK are not used" "$(image_of -Djava.home="$work/other" -version)" none
-images=$(echo "$HOME"/.cache/heddle/*)
+is "a new folder in the cache pushes out the least recently used" "$(cd "$cache" && echo 00000* notes*)" \
+    "0000000000000003 0000000000000004 0000000000000005 notes"
+rm -r "$cache"/{00000*,notes}
+images=$(echo "$cache"/*)
 await_images
 is "and its own go to the user's cache" "$(image_of -Djava.home="$work/other" -version)" plain
+touch -d 2020-01-01 "$images" && run "$heddle" -Djava.home="$work/other" -version
+ok "where using them counts" test "$images" -nt probe.jar
 HOME=/proc/nowhere run "$heddle" -Djava.home="$work/other" -version
 is "a home that cannot be written is no obstacle" "$status" 0
 tap_done

@@ -1,5 +1,6 @@
 /* lab/explore/machine/natives.c: native methods while exploring. See natives.def. */
 #include "core/options.h"
+#include "core/prefix.h"
 #include "core/system.h"
 #include "core/vm.h"
 #include "gc/access.h"
@@ -199,7 +200,7 @@ static bool is_jdks_file(Thread *self, const Object *name)
 {
     Text path = {0};
     string_print(self, &path, name);
-    bool is_inside = strncmp(text_chars(&path), options.java_home, strlen(options.java_home)) == 0;
+    bool is_inside = starts_with(text_chars(&path), options.java_home);
     text_release(&path);
     return is_inside;
 }

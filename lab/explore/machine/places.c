@@ -3,6 +3,7 @@
 #include "lab/explore/machine/places.h"
 
 #include "core/opcodes.h"
+#include "core/prefix.h"
 #include "gc/rewind.h"
 #include "lab/explore/machine/machine.h"
 #include "lab/jdk_rules.h"
@@ -37,17 +38,12 @@ uint32_t *method_note(const Method *method)
     return &notes[metadata_offset(method) / METADATA_GRAIN];
 }
 
-static bool starts_with(const Symbol *name, const char *prefix)
-{
-    return strncmp(name->text, prefix, strlen(prefix)) == 0;
-}
-
 static unsigned traits_of_jdk_method(const Method *method)
 {
     const Class *holder = method->holder;
     unsigned traits = PLACE_IN_JDK;
-    if (method->bytecode == NULL || starts_with(holder->name, "java/lang/invoke/VarHandle") ||
-        starts_with(holder->name, "java/lang/invoke/LambdaForm$") ||
+    if (method->bytecode == NULL || starts_with(holder->name->text, "java/lang/invoke/VarHandle") ||
+        starts_with(holder->name->text, "java/lang/invoke/LambdaForm$") ||
         symbol_is(holder->name, "jdk/internal/misc/Unsafe") || symbol_is(holder->name, "sun/misc/Unsafe"))
         return traits | PLACE_FORWARDS;
     if (jdk_rule_applies(RULE_HEARD, holder, method->name))

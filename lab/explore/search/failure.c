@@ -4,6 +4,7 @@
 #include "core/output.h"
 #include "core/vm.h"
 #include "gc/access.h"
+#include "lab/explore/replay_command.h"
 #include "lab/explore/schedule_file.h"
 #include "lab/explore/search.h"
 #include "lab/explore/search/story.h"
@@ -176,7 +177,7 @@ void search_report_failure(const Run *run, const char *schedule)
     text_append_json(&text, schedule);
     report_set_member("replay", text_chars(&text));
     text_release(&text);
-    schedule_print_command(&text, schedule);
+    replay_command_print(&text, schedule);
     output_printf(stderr, "Replay it with:\n  %s\n", text_chars(&text));
     text_release(&text);
 }

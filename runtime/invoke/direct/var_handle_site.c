@@ -5,6 +5,7 @@
  * error, to what the library would have linked. */
 #include "runtime/invoke/direct/var_handle_site.h"
 
+#include "core/prefix.h"
 #include "core/probes.h"
 #include "loader/anchors.h"
 #include "loader/loader.h"
@@ -154,7 +155,7 @@ static JavaType variable_type_by_name(const Class *klass, VariableKind kind)
                                      [VARIABLE_INSTANCE] = "FieldInstanceReadWrite",
                                      [VARIABLE_ELEMENT] = "Array"};
 
-    if (strncmp(klass->name->text, VAR_HANDLE, strlen(VAR_HANDLE)) != 0)
+    if (!starts_with(klass->name->text, VAR_HANDLE))
         return TYPE_VOID;
     const char *name = klass->name->text + strlen(VAR_HANDLE);
     const ModeName *family = take_name(&name, families, COUNT_OF(families));

@@ -42,7 +42,13 @@ void native_methods_install(const NativeHooks *hooks)
     for (unsigned body = 0; body < INJECTED_BODY_COUNT; body++)
         bindings[FIRST_INJECTED + body] =
             (Binding){.name = "injected", .function = invoke_injected_bodies[body]};
-    const Binding *const intrinsics[] = {core_intrinsics, math_intrinsics, text_intrinsics};
+    const Binding *const intrinsics[] = {
+        core_intrinsics,        math_intrinsics,   text_intrinsics, array_intrinsics,
+        big_integer_intrinsics, digest_intrinsics,
+#ifdef HAVE_X86_64_ASSEMBLY
+        aes_intrinsics,         base64_intrinsics, crc_intrinsics,  ghash_intrinsics,
+#endif
+    };
     for (size_t list = 0; list < COUNT_OF(intrinsics); list++) {
         for (const Binding *binding = intrinsics[list]; binding->name != NULL; binding++)
             add_binding(*binding);

@@ -22,7 +22,7 @@ install_packages() {
 }
 
 install_build_packages() {
-    local packages=(gcc libc6-dev make autoconf automake libffi-dev zlib1g-dev libatomic-ops-dev)
+    local packages=(gcc libc6-dev make autoconf automake libffi-dev zlib1g-dev libatomic-ops-dev nettle-dev)
     command -v javac >/dev/null || packages+=(openjdk-17-jdk-headless)
     install_packages "${packages[@]}"
 }

@@ -23,7 +23,7 @@ static ShortcutResult copy_without_checks(Slot *arguments)
         probes.access != NULL)
         return DECLINED;
     access_copy_elements(NULL, from, from_index, to, to_index, count);
-    return int_result(0);
+    return DONE;
 }
 
 static Slot fill_in_stack_trace(Thread *self, Slot *arguments)

@@ -1,12 +1,22 @@
-/* runtime/intrinsics/intrinsics.h: the library methods that the interpreter does itself, because JNI or
- * bytecode would be many times slower. Each list ends with a zeroed binding. */
+/* runtime/intrinsics/intrinsics.h: the library methods that the VM does itself, because JNI or bytecode would
+ * be many times slower, and how they read their arguments.
+ *
+ * A shortcut declines unless its arguments are in range, and leaves the exception to the library's own code.
+ * It reads each length and field once, so a racing thread can spoil its result but not the heap. */
 #pragma once
 
+#include "core/class.h"
 #include "runtime/bindings.h"
 
-extern HIDDEN const Binding core_intrinsics[], math_intrinsics[], text_intrinsics[];
+/* Each list ends with a zeroed binding. */
+extern HIDDEN const Binding core_intrinsics[], math_intrinsics[], text_intrinsics[], array_intrinsics[],
+    big_integer_intrinsics[], digest_intrinsics[];
+#ifdef HAVE_X86_64_ASSEMBLY
+extern HIDDEN const Binding aes_intrinsics[], base64_intrinsics[], crc_intrinsics[], ghash_intrinsics[];
+#endif
 
 #define DECLINED ((ShortcutResult){.done = false})
+#define DONE ((ShortcutResult){.done = true})
 
 ALWAYS_INLINE ShortcutResult int_result(int32_t value)
 {
@@ -16,4 +26,44 @@ ALWAYS_INLINE ShortcutResult int_result(int32_t value)
 ALWAYS_INLINE int32_t int_argument(const Slot *arguments, unsigned index)
 {
     return ARGUMENT(arguments, index).i;
+}
+
+/* Returns the address of `count` elements from `first`, or NULL if the array is null or has no such range.
+ * Its own elements have `stored_size` bytes; a String's array of bytes may be read with a `size` of two. No
+ * GC. */
+ALWAYS_INLINE void *array_range(const Object *array, size_t stored_size, int64_t first, int64_t count,
+                                size_t size)
+{
+    if (array == NULL || (first | count) < 0 ||
+        (uint64_t)(first + count) * size > (uint64_t)array_length(array) * stored_size)
+        return NULL;
+    return (char *)array_data(array) + (size_t)first * size;
+}
+
+#define ELEMENTS(Type, array, first, count) \
+    ((Type *)array_range(array, sizeof(Type), first, count, sizeof(Type)))
+
+/* For the usual pair of arguments: an array at `index`, and then an offset into it. */
+#define ELEMENTS_FROM(Type, arguments, index, count) \
+    ELEMENTS(Type, object_argument(arguments, index), int_argument(arguments, (index) + 1), count)
+
+ALWAYS_INLINE bool ranges_overlap(const void *one, size_t one_size, const void *other, size_t other_size)
+{
+    return (uintptr_t)one < (uintptr_t)other + other_size && (uintptr_t)other < (uintptr_t)one + one_size;
+}
+
+/* A field of a boot class that few programs load. It is looked up at first use, so that start-up pays
+ * nothing, and a release that lacks it merely runs its own code. */
+typedef struct LibraryField {
+    const char *holder, *name, *descriptor;
+    const Field *found;
+} LibraryField;
+
+/* Returns the field's address, or NULL if the object is null or has no such field. No GC. */
+void *library_field_address(LibraryField *field, const Object *object);
+
+static inline Object *library_field_object(LibraryField *field, const Object *object)
+{
+    const Ref *cell = library_field_address(field, object);
+    return cell == NULL ? NULL : ref_decode(load_relaxed(cell));
 }

@@ -93,8 +93,8 @@ class Program(Statements):
         members["Sub3"] += "static Object make() {\nreturn new Sub3();\n}\n"
         parents = {"Base": "implements Face", "Sub2": "extends Sub1"}
         return f"interface Face {{\n{face}}}\n" + "".join(
-            f"static class {name} {parents.get(name, 'extends Base')} {{\n{text}}}\n" for name,
-                                                          text in members.items())
+            f"static class {name} {parents.get(name, 'extends Base')} {{\n{text}}}\n"
+            for name, text in members.items())
 
     def subject(self, name: str, loops: bool) -> str:
         """A method that gets hot by being called, or else by looping, so that it is replaced on the stack."""

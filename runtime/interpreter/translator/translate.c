@@ -119,13 +119,12 @@ static Code *translate_analyzed(Translator *t, bool runs_bytecode)
         emit_heat(t, false);
     if ((t->method->access & ACC_SYNCHRONIZED) != 0)
         enter_method_monitor(t);
-    if (runs_bytecode) {
-        if (has_shortcut(t, t->method))
-            try_shortcut_first(t);
+    if (has_shortcut(t, t->method))
+        try_shortcut_first(t);
+    if (runs_bytecode)
         translate_blocks(t);
-    } else {
+    else
         translate_native_body(t);
-    }
     lay_out_runs(t);
     Code *code = assemble_code(t);
     if (options.PrintTranslation)

@@ -1,0 +1,118 @@
+/* runtime/intrinsics/arrays.c: comparing, hashing and filling primitive arrays. */
+#include "runtime/intrinsics/intrinsics.h"
+#include "runtime/intrinsics/sequences.h"
+
+/* vectorizedMismatch(a, its byte offset, b, its byte offset, count, log2 of the element size). It returns the
+ * index of a mismatch, or the complement of how many elements it left unchecked. */
+static ShortcutResult vectorized_mismatch(Slot *arguments)
+{
+    const uint8_t *a = (const uint8_t *)object_argument(arguments, 0),
+                  *b = (const uint8_t *)object_argument(arguments, 3);
+    if (a == NULL || b == NULL)
+        return DECLINED; /* Memory outside the heap can fault. */
+    int32_t size_log2 = int_argument(arguments, 7);
+    size_t length = (size_t)int_argument(arguments, 6) << size_log2;
+    size_t index = first_difference(a + ARGUMENT(arguments, 1).j, b + ARGUMENT(arguments, 4).j, length);
+    return int_result(index < length ? (int32_t)(index >> size_log2) : ~0);
+}
+
+/* Arrays.equals, for the integral types. */
+static ShortcutResult arrays_equal(Slot *arguments)
+{
+    const Object *a = object_argument(arguments, 0), *b = object_argument(arguments, 1);
+    if (a == NULL || b == NULL)
+        return DECLINED;
+    size_t size = (size_t)array_length(a) << object_class(a)->element_size_log2;
+    return int_result(array_length(a) == array_length(b) && memcmp(array_data(a), array_data(b), size) == 0);
+}
+
+#define ARRAY_HASH(name, Type)                                                                          \
+    DEFINE_HASH(name##_elements, Type)                                                                  \
+    static ShortcutResult name(Slot *arguments)                                                         \
+    {                                                                                                   \
+        const Object *array = object_argument(arguments, 0);                                            \
+        if (array == NULL)                                                                              \
+            return DECLINED;                                                                            \
+        return int_result((int32_t)name##_elements(1, array_data(array), (size_t)array_length(array))); \
+    }
+
+ARRAY_HASH(hash_bytes, int8_t)
+ARRAY_HASH(hash_chars, uint16_t)
+ARRAY_HASH(hash_shorts, int16_t)
+ARRAY_HASH(hash_ints, int32_t)
+
+/* Repeats a word over `count` bytes. Each store begins and ends on the boundary of an element, so none tears.
+ */
+VECTOR_FUNCTION(size_t, repeat_word, (uint8_t * to, size_t count, uint64_t word), (to, count, word))
+{
+    typedef uint64_t Words __attribute__((vector_size(32), aligned(1)));
+    size_t index = 0;
+    for (; index + 2 * sizeof(Words) <= count; index += 2 * sizeof(Words))
+        ((Words *)(to + index))[0] = ((Words *)(to + index))[1] = (Words){word, word, word, word};
+    for (; index + sizeof word <= count; index += sizeof word)
+        memcpy(to + index, &word, sizeof word);
+    _Pragma("GCC unroll 3") for (size_t size = sizeof word / 2; size > 0; size /= 2)
+    {
+        if ((count & size) != 0)
+            memcpy(to + index, &word, size);
+        index += count & size;
+    }
+    return index;
+}
+
+/* Arrays.fill, for the whole array and for (array, from, to, value). */
+#define ARRAY_FILL(name, Type)                                                                              \
+    static ShortcutResult name##_between(const Object *array, int64_t from, int64_t to, Slot value)         \
+    {                                                                                                       \
+        uint8_t *start = (uint8_t *)ELEMENTS(Type, array, from, to - from);                                 \
+        if (start == NULL)                                                                                  \
+            return DECLINED;                                                                                \
+        repeat_word(start, (size_t)(to - from) * sizeof(Type), (Type)value.bits * (UINT64_MAX / (Type)-1)); \
+        return DONE;                                                                                        \
+    }                                                                                                       \
+    static ShortcutResult name(Slot *arguments)                                                             \
+    {                                                                                                       \
+        const Object *array = object_argument(arguments, 0);                                                \
+        return array == NULL ? DECLINED                                                                     \
+                             : name##_between(array, 0, array_length(array), ARGUMENT(arguments, 1));       \
+    }                                                                                                       \
+    static ShortcutResult name##_range(Slot *arguments)                                                     \
+    {                                                                                                       \
+        return name##_between(object_argument(arguments, 0), int_argument(arguments, 1),                    \
+                              int_argument(arguments, 2), ARGUMENT(arguments, 3));                          \
+    }
+
+ARRAY_FILL(fill_8, uint8_t)
+ARRAY_FILL(fill_16, uint16_t)
+ARRAY_FILL(fill_32, uint32_t)
+ARRAY_FILL(fill_64, uint64_t)
+
+#define ARRAYS "java/util/Arrays"
+
+#define FILL_BINDINGS(letter, name)                                            \
+    {ARRAYS, "fill", "([" letter letter ")V", .shortcut = (name)},             \
+    {                                                                          \
+        ARRAYS, "fill", "([" letter "II" letter ")V", .shortcut = name##_range \
+    }
+
+const Binding array_intrinsics[] = {
+    {"jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I",
+     .shortcut = vectorized_mismatch, .only_reads = true},
+    {ARRAYS, "equals", "([B[B)Z", .shortcut = arrays_equal, .only_reads = true},
+    {ARRAYS, "equals", "([C[C)Z", .shortcut = arrays_equal, .only_reads = true},
+    {ARRAYS, "equals", "([I[I)Z", .shortcut = arrays_equal, .only_reads = true},
+    {ARRAYS, "equals", "([J[J)Z", .shortcut = arrays_equal, .only_reads = true},
+    {ARRAYS, "hashCode", "([B)I", .shortcut = hash_bytes, .only_reads = true},
+    {ARRAYS, "hashCode", "([C)I", .shortcut = hash_chars, .only_reads = true},
+    {ARRAYS, "hashCode", "([S)I", .shortcut = hash_shorts, .only_reads = true},
+    {ARRAYS, "hashCode", "([I)I", .shortcut = hash_ints, .only_reads = true},
+    FILL_BINDINGS("Z", fill_8),
+    FILL_BINDINGS("B", fill_8),
+    FILL_BINDINGS("C", fill_16),
+    FILL_BINDINGS("S", fill_16),
+    FILL_BINDINGS("I", fill_32),
+    FILL_BINDINGS("F", fill_32),
+    FILL_BINDINGS("J", fill_64),
+    FILL_BINDINGS("D", fill_64),
+    {0},
+};

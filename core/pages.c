@@ -6,8 +6,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Linux would otherwise count a reservation against the memory that it has promised. */
-#ifdef HAVE_MAP_NORESERVE
+/* Linux would otherwise count a reservation against the memory that it has promised, and refuse a large one.
+ */
+#ifdef MAP_NORESERVE
 #define UNTOUCHED_MEMORY (MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE)
 #else
 #define UNTOUCHED_MEMORY (MAP_PRIVATE | MAP_ANONYMOUS)

@@ -3,6 +3,7 @@
 
 #include "core/atomics.h"
 
+#include <link.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -51,6 +52,18 @@ bool system_describe_process(const char *name, Text *out)
 #else
     return false;
 #endif
+}
+
+static int describe_library(struct dl_phdr_info *library, size_t size, void *out)
+{
+    text_printf(out, "%012zx %s\n", (size_t)library->dlpi_addr, library->dlpi_name);
+    return 0;
+}
+
+void system_describe_mappings(Text *out)
+{
+    if (!system_describe_process("maps", out))
+        dl_iterate_phdr(describe_library, out);
 }
 
 size_t system_malloc_total(void)

@@ -35,7 +35,6 @@ HEDDLE_EXTENSION([pthread_setname_np], [#include <pthread.h>],
 HEDDLE_LINUX([proc])
 HEDDLE_LINUX([zeroing_madvise])
 HEDDLE_LINUX([user_time_clocks])
-HEDDLE_CONSTANT([MAP_NORESERVE], [sys/mman.h])
 HEDDLE_CONSTANT([MADV_HUGEPAGE], [sys/mman.h])
 HEDDLE_CONSTANT([MADV_POPULATE_WRITE], [sys/mman.h])
 HEDDLE_CONSTANT([O_PATH], [fcntl.h])
@@ -49,6 +48,10 @@ HEDDLE_FUNCTION([posix_spawn_file_actions_addclosefrom_np], [spawn.h])
 HEDDLE_FUNCTION([pthread_getattr_np], [pthread.h])
 HEDDLE_FUNCTION([sched_getaffinity], [sched.h])
 
-dnl The explorer switches stacks with its own instructions, or else with swapcontext.
-HEDDLE_EXTENSION([x86_64_assembly], [], [__asm__("push %r15; pop %r15");])
+dnl The compiler and the explorer's switch of stacks need this, which is a matter of the processor alone.
+AC_CACHE_CHECK([for x86-64], [heddle_cv_x86_64_assembly],
+    [AC_COMPILE_IFELSE([AC_LANG_PROGRAM([], [[__asm__("push %r15; pop %r15");]])],
+        [heddle_cv_x86_64_assembly=yes], [heddle_cv_x86_64_assembly=no])])
+AS_IF([test "$heddle_cv_x86_64_assembly" = yes],
+    [AC_DEFINE([HAVE_X86_64_ASSEMBLY], [1], [Define to use the code that is written for x86-64.])])
 ])

@@ -91,6 +91,11 @@ jdk_tool() {
         { echo "Bail out! $1 failed"; exit 1; }
 }
 
+# has_extension NAME: configure found this part of the system, such as BACKTRACE.
+has_extension() {
+    grep -q "^#define HAVE_$1 " "$build/config.h"
+}
+
 # release_is RANGE: the JDK's release is in a range such as 17, 21+ or 17-21.
 release_is() {
     local range=${1/%+/-999}

@@ -67,9 +67,14 @@ void stream_announce(Row *row)
     text_release(row);
 }
 
-static int compare_keys(const void *a, const void *b)
+/* Numbers go by their value, so that row 9 comes before row 10. */
+static int compare_keys(const void *first, const void *second)
 {
-    return strverscmp(((const Row *)a)->chars, ((const Row *)b)->chars);
+    const char *a = ((const Row *)first)->chars, *b = ((const Row *)second)->chars;
+    while (*a == *b && *a != '\0')
+        a++, b++;
+    size_t digits_a = strspn(a, "0123456789"), digits_b = strspn(b, "0123456789");
+    return digits_a != digits_b ? (digits_a < digits_b ? -1 : 1) : (uint8_t)*a - (uint8_t)*b;
 }
 
 static Row *find_row(const Row *key)
@@ -157,23 +162,24 @@ uint64_t stream_version(void)
     return version;
 }
 
-typedef struct Listing {
+/* twalk passes no context. */
+static _Thread_local struct {
     char kind;
     VECTOR(const Row *) rows;
-} Listing;
+} listing;
 
-static void list_node(const void *node, VISIT order, void *context)
+static void list_node(const void *node, VISIT order, int depth)
 {
-    Listing *listing = context;
     const Row *row = *(const Row *const *)node;
-    if ((order == postorder || order == leaf) && row->chars[0] == listing->kind)
-        vector_push(&listing->rows, row);
+    if ((order == postorder || order == leaf) && row->chars[0] == listing.kind)
+        vector_push(&listing.rows, row);
 }
 
 const Row **model_list(char kind)
 {
-    Listing listing = {.kind = kind};
-    twalk_r(model, list_node, &listing);
+    memset(&listing, 0, sizeof listing);
+    listing.kind = kind;
+    twalk(model, list_node);
     vector_push(&listing.rows, NULL);
     return listing.rows.items;
 }

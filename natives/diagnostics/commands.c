@@ -190,8 +190,7 @@ static void vm_command_line(Thread *self, const char *const *values, Text *out)
 
 static void vm_dynlibs(Thread *self, const char *const *values, Text *out)
 {
-    if (!system_describe_process("maps", out))
-        throw_new(self, ERROR_IOException, "Cannot read /proc/self/maps");
+    system_describe_mappings(out);
 }
 
 static void vm_print_flags(Thread *self, const char *const *values, Text *out)

@@ -19,6 +19,9 @@
 
 #define MOST_BUFFER_BYTES (RESULT_REAL_REGISTERS * 16)
 
+/* With less Java stack than this, the library would exit without having printed the exception. */
+#define ROOM_TO_REPORT (12 * 1024)
+
 /* Owner: the arena that it was made in. */
 typedef struct Upcall {
     void *function; /* The key in `upcalls`. */
@@ -79,6 +82,8 @@ static COLD Thread *attach(void)
 static Slot call_target(Thread *self, const Upcall *upcall, const Word *words)
 {
     const Signature *signature = &upcall->signature;
+    if (unlikely(self->frame != NULL && (char *)self->frame - self->stack_low < ROOM_TO_REPORT))
+        give_up("java.lang.StackOverflowError");
     Argument arguments[1 + MOST_PIECES];
     arguments[0].l = upcall->target;
     for (unsigned i = 0; i < signature->piece_count; i++)

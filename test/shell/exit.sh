@@ -77,6 +77,6 @@ fi
 run "$heddle" End crash 2>/dev/null
 is "a crash aborts, without the hooks" "$status $out" "134 "
 contains "and names the fault" "$err" "fatal error: SIGSEGV at address 0x"
-contains "the C stack" "$err" "(libjvm.so+0x"
+if has_extension BACKTRACE; then contains "the C stack" "$err" "(libjvm.so+0x"; fi
 contains "and the Java stack" "$err" $'\tat End.main(End.java:'
 tap_done

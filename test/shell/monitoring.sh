@@ -153,18 +153,23 @@ tool jcmd "$pid" -f commands
 is "jcmd runs a file of commands" "$status $err" "0 "
 for part in $'\nGC.class_histogram\n' "-overwrite : " "Heddle version " "java_command: Subject" "colour=red" \
     "tenured generation" "No instances waiting" "Unable to create packed dump.gz: File exists" \
-    "Dump file is incomplete: No space left on device" "Other (reserved=5MB, committed=5MB)" "  'app'" \
+    "Dump file is incomplete: No space left on device" "  'app'" \
     "Number of entries" "Classes         loaded" "libjava.so" "only 'writeable' flags can be set" \
     "-XX:+HeapDumpOnOutOfMemoryError" "Found one Java-level deadlock"; do
     contains "jcmd prints ${part//$'\n'/}" "$out" "$part"
 done
+if has_extension MALLOC_USABLE_SIZE; then
+    contains "jcmd prints the size of Unsafe's blocks" "$out" "Other (reserved=5MB, committed=5MB)"
+fi
 contains "VM.log starts a log, which shows GC.run" "$(<gc.log)" "Pause Full (Diagnostic Command)"
 gunzip "packed dump.gz"
 check_dump "a compressed dump reads the same" "packed dump"
 
 tool jcmd "$pid" Thread.print -x
 contains "an unknown option is named" "$status $err" "1 java.lang.IllegalArgumentException: Unknown argument '-x'"
-if ((EUID == 0)) && command -v setpriv >/dev/null && [[ -x /usr/bin/python3 ]]; then
+if ! has_extension SO_PEERCRED; then
+    skip "another user is refused" "only the mode of the socket does that here"
+elif ((EUID == 0)) && command -v setpriv >/dev/null && [[ -x /usr/bin/python3 ]]; then
     chmod 666 "$socket" # So that the listener's own check is what refuses.
     run setpriv --reuid=65534 --regid=65534 --clear-groups /usr/bin/python3 -I -c "import socket
 connection = socket.socket(socket.AF_UNIX)

@@ -7,10 +7,11 @@
 #include "threads/status.h"
 
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #define SETTLING_ATTEMPTS 2000
-#define SETTLING_MICROS 500
+#define SETTLING_NANOS 500000
 
 /* Outside the heap, every write is logged, and not just the first to each word. */
 #define MOST_CHANGES (32 * MIB)
@@ -62,7 +63,7 @@ static void stop_settled_world(Thread *self)
         if (settling.all_wait || attempt == SETTLING_ATTEMPTS)
             return;
         world_resume(self);
-        usleep(SETTLING_MICROS);
+        nanosleep(&(struct timespec){.tv_nsec = SETTLING_NANOS}, NULL);
     }
 }
 

@@ -232,7 +232,7 @@ static void record_roots(Allocator *a, Step *step)
 
 static void note_reference(Allocator *a, Value *value)
 {
-    if (value->node->type == TYPE_REFERENCE && !value->is_constant)
+    if ((value->node->type == TYPE_REFERENCE && !value->is_constant) || is_decoded(value->node))
         vector_push(&a->references, value);
 }
 
@@ -261,7 +261,8 @@ static void allocate_step(Allocator *a, Step *step)
     if ((step->traits & STEP_COLLECTS) != 0)
         record_roots(a, step);
     if (step->result != NULL) {
-        allocator_hold(a, step->result, step->result_register, false);
+        allocator_hold(a, step->result, step->result_register, is_decoded(step->node));
+        step->result->needs_slot = is_decoded(step->node);
         note_reference(a, step->result);
     }
 }

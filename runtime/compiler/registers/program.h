@@ -158,6 +158,13 @@ static inline bool set_has(const uint64_t *set, const Value *value)
     return value->bit != NOT_GLOBAL && (set[value->bit / 64] >> value->bit % 64 & 1) != 0;
 }
 
+/* The home of an object's address holds its Ref from the start, and the register is loaded again from there
+ * after a collection. */
+static inline bool is_decoded(const IrNode *node)
+{
+    return node->operation == IR_DECODE;
+}
+
 static inline Register holding_register(const Holding *holding, const Value *value)
 {
     Value *const *next = holding->values;

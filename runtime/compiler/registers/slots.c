@@ -86,7 +86,8 @@ void program_assign_slots(Program *program)
         for (uint32_t number = block->first_step; number < block->end_step; number++) {
             Step *step = &program->steps[number];
             if (step->result != NULL)
-                define(&slots, step->result, step->result_register, 2 * number, step + 1);
+                define(&slots, step->result, is_decoded(step->node) ? AT_HOME : step->result_register,
+                       2 * number, step + 1);
         }
     }
     for (StepBlock *block = program->blocks; block != end; block++) {

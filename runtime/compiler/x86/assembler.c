@@ -181,9 +181,9 @@ static void encode(Assembler *a, unsigned opcode, Width width, Register reg, Ope
         *next++ = prefixes[opcode >> 10 & 3];
 
     /* Without a REX prefix, byte registers 4 to 7 are the second bytes of the first four. */
-    bool names_byte =
-        (width == BYTE && reg >= RSP) || ((width == BYTE || (opcode & READS_BYTE) != 0) &&
-                                          operand.kind == OPERAND_REGISTER && operand.base >= RSP);
+    bool names_byte = (width == BYTE && value_size == 0 && reg >= RSP) ||
+                      ((width == BYTE || (opcode & READS_BYTE) != 0) && operand.kind == OPERAND_REGISTER &&
+                       operand.base >= RSP);
     unsigned rex = (width == QWORD ? 8 : 0) | extensions(reg, operand);
     if (rex != 0 || names_byte)
         *next++ = (uint8_t)(0x40 | rex);

@@ -86,7 +86,7 @@ static void pass_java_arguments(Generator *g, const IrNode *call)
     for (unsigned index = 0; index < call->input_count; index++) {
         const IrNode *argument = call->inputs[index];
         transfers[index] =
-            (Transfer){java_argument_place(call, index), source_of(g, argument), argument->type};
+            (Transfer){java_argument_place(call, index), source_of(g, argument), argument->type, false};
         if (is_memory(transfers[index].to) && type_width(argument->type) == DWORD)
             asm_move(g->a, QWORD, transfers[index].to, immediate(0));
     }
@@ -223,7 +223,7 @@ static void emit_pure_call(Generator *g, const IrNode *node)
         const IrNode *argument = node->inputs[index];
         Register reg =
             type_is_real(argument->type) ? (Register)(XMM0 + index - integers) : c_arguments[integers++];
-        transfers[index] = (Transfer){in_register(reg), source_of(g, argument), argument->type};
+        transfers[index] = (Transfer){in_register(reg), source_of(g, argument), argument->type, false};
     }
     emit_transfers(g, transfers, node->input_count);
     asm_load(g->a, QWORD, SCRATCH, immediate((intptr_t)node->function));

@@ -20,10 +20,45 @@ void emit_jump_to_block(Generator *g, const IrBlock *block)
         asm_jump(g->a, CC_ALWAYS, block_label(g, block));
 }
 
+static void emit_epilogue(Generator *g)
+{
+    if (g->frame_bytes != 0)
+        asm_compute(g->a, ALU_ADD, QWORD, RSP, immediate(g->frame_bytes));
+    asm_bytes(g->a, BYTE_RET, 1);
+}
+
+/* A block that only returns is hardly longer than a jump to it. Returns whether `block` is one. */
+static bool repeat_return(Generator *g, const StepBlock *block, const Move *moves)
+{
+    const Step *step = &g->program.steps[block->first_step];
+    if (step->node->operation != IR_RETURN || step->moves != NULL || block->entering != NULL)
+        return false;
+    if (step->node->input_count > 0) {
+        const IrNode *result = step->node->inputs[0];
+        Register where = step->use_count > 0 ? step->uses[0].where : AT_HOME;
+        for (; moves != NULL; moves = moves->next) {
+            if (moves->target->node == result && moves->to == where)
+                break;
+        }
+        if (moves != NULL) {
+            result = moves->source->node;
+            where = moves->from;
+        }
+        emit_move(g, result->type, in_register(SCRATCH),
+                  where != AT_HOME ? in_register(where) : home_of(g, result));
+    }
+    emit_epilogue(g);
+    return true;
+}
+
 static void emit_goto(Generator *g, const IrNode *node)
 {
-    emit_moves_at_once(g, program_block(&g->program, node->block)->leaving);
-    emit_jump_to_block(g, node->block->successors[0]);
+    const IrBlock *successor = node->block->successors[0];
+    const Move *moves = program_block(&g->program, node->block)->leaving;
+    if (successor->predecessor_count > 1 && repeat_return(g, program_block(&g->program, successor), moves))
+        return;
+    emit_moves_at_once(g, moves);
+    emit_jump_to_block(g, successor);
 }
 
 const Rule goto_rule = {select_nothing, emit_goto};
@@ -170,9 +205,7 @@ static void emit_return(Generator *g, const IrNode *node)
 {
     if (node->input_count > 0)
         emit_move(g, node->inputs[0]->type, in_register(SCRATCH), source_of(g, node->inputs[0]));
-    if (g->frame_bytes != 0)
-        asm_compute(g->a, ALU_ADD, QWORD, RSP, immediate(g->frame_bytes));
-    asm_bytes(g->a, BYTE_RET, 1);
+    emit_epilogue(g);
 }
 
 const Rule return_rule = {select_leaving, emit_return};

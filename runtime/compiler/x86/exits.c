@@ -18,6 +18,8 @@ void call_frame_stub(Generator *g, FrameStub stub, SiteKind kind)
         g->trampolines[stub] = asm_label(g->a);
     asm_call(g->a, at_label(g->trampolines[stub]));
     add_site(g, kind);
+    if (kind == SITE_SLOW_PATH && (g->step->traits & STEP_COLLECTS) != 0)
+        reload_addresses(g);
 }
 
 Label guard_exit(Generator *g)

@@ -133,6 +133,7 @@ bool machine_compile(const MachineJob *job, MachineCode *code)
         return false;
     g->a = &g->assembler;
 
+    hoist_array_bases(job->graph);
     select_instructions(g);
     program_find_liveness(&g->program);
     program_allocate_registers(&g->program);

@@ -130,6 +130,7 @@ void fold(Generator *g, const IrNode *node);
 
 /* moves.c */
 bool is_folded(const Generator *g, const IrNode *node);
+Operand home_of(const Generator *g, const IrNode *node);
 Register register_of(const Generator *g, const IrNode *node);
 Operand operand_of(Generator *g, const IrNode *node); /* For a folded load it may need SCRATCH. */
 Operand source_of(Generator *g, const IrNode *node);  /* For emit_move(): any number may be an immediate. */
@@ -137,12 +138,14 @@ Operand source_of(Generator *g, const IrNode *node);  /* For emit_move(): any nu
 typedef struct Transfer {
     Operand to, from;
     JavaType type;
+    bool decodes; /* From a Ref to an address. */
 } Transfer;
 
 void emit_move(Generator *g, JavaType type, Operand to, Operand from); /* It may change the flags. */
 void emit_transfers(Generator *g, Transfer *transfers, size_t count);  /* All at once, through SCRATCH. */
 void emit_moves_in_turn(Generator *g, const Move *moves);
 void emit_moves_at_once(Generator *g, const Move *moves);
+void reload_addresses(Generator *g); /* After the current step may have collected. */
 
 /* exits.c */
 void add_site(Generator *g, SiteKind kind); /* Here, for the current step. */
@@ -150,6 +153,10 @@ void call_frame_stub(Generator *g, FrameStub stub, SiteKind kind);
 Label guard_exit(Generator *g);
 void emit_trampolines(Generator *g);
 void report_sites(Generator *g);
+
+/* bases.c */
+extern HIDDEN const Rule decode_rule;
+void hoist_array_bases(IrGraph *graph);
 
 /* layout.c */
 void lay_out_blocks(Generator *g);

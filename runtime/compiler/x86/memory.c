@@ -107,15 +107,25 @@ static Operand raw_address(Generator *g, const IrNode *access, Register base)
     return at_index(base, variable, 0, offset.constant);
 }
 
+static Operand in_accessed_object(const Generator *g, const IrNode *access, int64_t offset)
+{
+    Register object = register_of(g, access->inputs[0]);
+    return is_decoded(access->inputs[0]) || access->operation == IR_LOAD_NATIVE ? at(object, offset)
+                                                                                : in_object(object, offset);
+}
+
 static Operand element_address(Generator *g, const IrNode *access)
 {
-    Register array = register_of(g, access->inputs[0]);
+    Register base = register_of(g, access->inputs[0]);
     Index index = placed_index(g, access);
     int64_t offset = ARRAY_DATA_OFFSET + index.constant * type_width(access->detail);
     if (index.variable == NULL)
-        return in_object(array, offset);
-    asm_op(g->a, X86_LEA, QWORD, SCRATCH, in_object(array, 0));
-    return at_index(SCRATCH, register_of(g, index.variable), size_log2(access), offset);
+        return in_accessed_object(g, access, offset);
+    if (!is_decoded(access->inputs[0])) {
+        asm_op(g->a, X86_LEA, QWORD, SCRATCH, in_object(base, 0));
+        base = SCRATCH;
+    }
+    return at_index(base, register_of(g, index.variable), size_log2(access), offset);
 }
 
 Operand address_of(Generator *g, const IrNode *access)
@@ -124,10 +134,8 @@ Operand address_of(Generator *g, const IrNode *access)
         return raw_address(g, access, SCRATCH);
     if (is_element(access))
         return element_address(g, access);
-    Register base = register_of(g, access->inputs[0]);
-    if (access->operation == IR_LOAD_NATIVE)
-        return at(base, access->bits);
-    return in_object(base, access->operation == IR_ARRAY_LENGTH ? ARRAY_LENGTH_OFFSET : access->bits);
+    return in_accessed_object(g, access,
+                              access->operation == IR_ARRAY_LENGTH ? ARRAY_LENGTH_OFFSET : access->bits);
 }
 
 /* The next instruction is the access itself. */
@@ -162,6 +170,11 @@ const Rule load_rule = {use_address, emit_load};
 /* Sets SCRATCH to the distance from the heap's base, in units of the power of two that it returns. */
 static unsigned locate_cell(Generator *g, const IrNode *access, Register object)
 {
+    if (is_decoded(access->inputs[0])) {
+        asm_op(g->a, X86_LEA, QWORD, SCRATCH, address_of(g, access));
+        asm_compute(g->a, ALU_SUB, QWORD, SCRATCH, in_register(HEAP_REGISTER));
+        return 0;
+    }
     Index index =
         is_raw(access) || is_element(access) ? placed_index(g, access) : (Index){NULL, access->bits};
     int64_t offset =
@@ -196,6 +209,27 @@ static void emit_full_fence(Generator *g)
 {
     asm_bytes(g->a, BYTE_LOCK, 1);
     asm_alu(g->a, ALU_ADD, DWORD, at(RSP, -CACHE_LINE), immediate(0));
+}
+
+static bool is_full_fence(const IrNode *node)
+{
+    if (is_raw(node) && ir_has(node, IR_ORDERS))
+        return true;
+    bool may_fence = node->operation == IR_STORE || node->operation == IR_STORE_ELEMENT ||
+                     node->operation == IR_STORE_RAW || node->operation == IR_FENCE;
+    return may_fence && node->mode == ACCESS_VOLATILE;
+}
+
+/* Whether another fence follows before anything could tell that this one was missing. */
+static bool is_fenced_later(const IrNode *node)
+{
+    for (node = node->next; node->state == NULL && !ir_has(node, IR_ENDS_BLOCK); node = node->next) {
+        if (ir_has(node, IR_READS))
+            return false;
+        if (is_full_fence(node))
+            return true;
+    }
+    return false;
 }
 
 static const IrNode *stored_value(const IrNode *store)
@@ -261,7 +295,7 @@ static void emit_store(Generator *g, const IrNode *node)
     note_possible_fault(g, node);
     emit_move(g, node->detail, address, source_of(g, is_folded(g, value) ? value->inputs[0] : value));
     mark_card(g, node, value);
-    if (node->mode == ACCESS_VOLATILE)
+    if (node->mode == ACCESS_VOLATILE && !is_fenced_later(node))
         emit_full_fence(g);
 }
 
@@ -303,7 +337,7 @@ static void emit_fence(Generator *g, const IrNode *node)
 {
     if (node->operation == IR_SPIN_WAIT)
         asm_bytes(g->a, PAUSE, 2);
-    else if (node->operation == IR_FENCE && node->mode == ACCESS_VOLATILE)
+    else if (node->operation == IR_FENCE && node->mode == ACCESS_VOLATILE && !is_fenced_later(node))
         emit_full_fence(g);
 }
 

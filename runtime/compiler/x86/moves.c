@@ -24,7 +24,7 @@ Register register_of(const Generator *g, const IrNode *node)
     return use->where;
 }
 
-static Operand home_of(const Generator *g, const IrNode *node)
+Operand home_of(const Generator *g, const IrNode *node)
 {
     if (node->operation == IR_THREAD)
         return in_register(THREAD_REGISTER);
@@ -125,6 +125,13 @@ static void break_cycle(Generator *g, Transfer *transfer)
     transfer->from = in_register(SCRATCH);
 }
 
+static void emit_transfer(Generator *g, const Transfer *transfer)
+{
+    emit_move(g, transfer->type, transfer->to, transfer->from);
+    if (transfer->decodes)
+        asm_op(g->a, X86_LEA, QWORD, transfer->to.base, in_object(transfer->to.base, 0));
+}
+
 void emit_transfers(Generator *g, Transfer *transfers, size_t count)
 {
     while (count > 0) {
@@ -132,7 +139,7 @@ void emit_transfers(Generator *g, Transfer *transfers, size_t count)
         for (size_t index = count; index-- > 0;) {
             Transfer *transfer = &transfers[index];
             if (is_same_place(transfer->to, transfer->from) || !is_still_read(transfers, count, index)) {
-                emit_move(g, transfer->type, transfer->to, transfer->from);
+                emit_transfer(g, transfer);
                 *transfer = transfers[--count];
             }
         }
@@ -143,15 +150,16 @@ void emit_transfers(Generator *g, Transfer *transfers, size_t count)
 
 static Transfer transfer_of(const Generator *g, const Move *move)
 {
+    bool decodes = is_decoded(move->source->node) && move->from == AT_HOME;
     return (Transfer){place_of(g, move->target, move->to), place_of(g, move->source, move->from),
-                      move->target->node->type};
+                      decodes ? TYPE_REFERENCE : move->target->node->type, decodes};
 }
 
 void emit_moves_in_turn(Generator *g, const Move *moves)
 {
     for (; moves != NULL; moves = moves->next) {
         Transfer transfer = transfer_of(g, moves);
-        emit_move(g, transfer.type, transfer.to, transfer.from);
+        emit_transfer(g, &transfer);
     }
 }
 
@@ -166,4 +174,14 @@ void emit_moves_at_once(Generator *g, const Move *moves)
     for (size_t index = 0; index < count; index++, moves = moves->next)
         transfers[index] = transfer_of(g, moves);
     emit_transfers(g, transfers, count);
+}
+
+void reload_addresses(Generator *g)
+{
+    const Holding *holding = g->step->holding;
+    Value *const *next = holding->values;
+    for (RegisterSet rest = holding->occupied; rest != 0; rest &= rest - 1, next++) {
+        if (is_decoded((*next)->node))
+            emit_moves_in_turn(g, &(Move){NULL, *next, *next, AT_HOME, lowest_register(rest)});
+    }
 }

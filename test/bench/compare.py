@@ -19,7 +19,7 @@ from statistics import geometric_mean, median
 
 BENCH = Path(__file__).resolve().parent
 BUILD = BENCH.parents[1] / os.environ.get("HEDDLE_BUILD", "build")
-SUITES = ["startup", "kernels", "programs", "threads", "apps"]
+SUITES = ["startup", "kernels", "programs", "threads", "apps", "libraries"]
 LATER_SUITES = ["virtual"]  # These need JDK 21 or later, and run only when named.
 
 
@@ -130,7 +130,7 @@ def parse_options() -> argparse.Namespace:
                         help="the java to compare with; by default the configured JDK's")
     parser.add_argument("--peer-with", dest="peer_flags", default="", metavar="FLAGS", help="its flags")
     parser.add_argument("--runs", type=positive, default=3, help="runs on each VM; default: 3")
-    parser.add_argument("--scale", type=positive, help="multiplies the work in kernels, programs and threads")
+    parser.add_argument("--scale", type=positive, help="multiplies the work, except in startup and apps")
     options = parser.parse_args()
     for suite in options.suites:
         if suite not in SUITES + LATER_SUITES:

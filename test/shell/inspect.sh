@@ -111,6 +111,10 @@ fi
 for trace in mailbox promotion replayed explored; do
     ok "$trace.json keeps the rules of its format" python3 -B "$root/test/page/check_trace.py" "$trace.json"
 done
+if ! has_extension MALLOC_USABLE_SIZE; then
+    skip "the pages in a browser" "they show the size of direct memory, which this system does not tell"
+    tap_done
+fi
 run python3 -B "$root/test/page/check_pages.py"
 while read -r line; do
     if [[ $line == "ok "* ]]; then pass "${line#ok }"; else fail "${line#not ok }"; fi

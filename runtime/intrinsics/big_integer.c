@@ -3,11 +3,14 @@
  * The library keeps a magnitude as ints with the most significant first. The products here work on 64-bit
  * limbs with the least significant first, which takes a quarter of the multiplications. */
 #include "core/scratch.h"
+#include "core/vm.h"
 #include "gc/access.h"
 #include "gc/heap.h"
 #include "runtime/intrinsics/intrinsics.h"
 #include "threads/error.h"
 #include "threads/safepoint.h"
+
+#include <stdlib.h>
 
 typedef uint64_t Limb;
 typedef unsigned __int128 DoubleLimb;

@@ -119,28 +119,6 @@ typedef struct IrCases {
     } cases[];
 } IrCases;
 
-/* One operation of a VECTOR_LOOP, which is done for several consecutive values of its counter at once.
- *
- *     PARAMETER       the node's input number `input`, in every lane
- *     PHI             the counter
- *     LOAD_ELEMENT    from the array `input`, at the counter plus the int `input` + 1, which is in bounds
- *     STORE_ELEMENT   of `a`, to such a place
- *     a shift         of `a`, by the constant `detail`
- *     any other       of `a`, and of `b` if it is binary */
-typedef struct IrVectorStep {
-    uint8_t operation, type, detail; /* As in a node. */
-    uint8_t a, b;                    /* Earlier steps. */
-    uint8_t input;
-} IrVectorStep;
-
-#define MOST_VECTOR_STEPS 32
-
-typedef struct IrVector {
-    uint8_t lanes, step_count;
-    uint8_t reduced; /* The step whose values make the result, if there is one. */
-    IrVectorStep steps[MOST_VECTOR_STEPS];
-} IrVector;
-
 struct IrNode {
     uint8_t operation; /* IrOperation */
     uint8_t type;      /* TYPE_INT, TYPE_LONG, TYPE_FLOAT, TYPE_DOUBLE, TYPE_REFERENCE or TYPE_VOID. */
@@ -157,7 +135,6 @@ struct IrNode {
         Method *method;
         void (*function)(void);
         IrCases *cases;
-        const IrVector *vector;
     };
     const Class *klass; /* A reference is null or an instance of this. NULL if nothing is known. */
     FrameState *state;

@@ -73,7 +73,6 @@ static inline Effects effects_of(const IrNode *node)
     case IR_STORE_RAW ... IR_FETCH_ADD:
         return effects | CHANGES_ANYTHING;
     case IR_CALL_SHORTCUT:
-    case IR_VECTOR_LOOP:
         return (node->flags & IR_ONLY_READS) != 0 ? 0 : ALL_ELEMENTS;
     default:
         return effects;

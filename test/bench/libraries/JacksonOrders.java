@@ -24,7 +24,7 @@ public class JacksonOrders {
         long hash = 0;
         for (int i = 0; i < 15_000 * scale; i++) {
             Order order = new Order();
-            order.id = random.nextLong();
+            order.id = random.nextInt();
             order.notes.put("from", "Zo\u00eb \"" + random.nextInt(1000) + "\"");
             for (int n = random.nextInt(12); n >= 0; n--) {
                 Line line = new Line();

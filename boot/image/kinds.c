@@ -49,7 +49,7 @@ const char *option_against_images(void)
         return "--finalization=disabled";
     if (options.verification != VERIFY_REMOTE)
         return "-Xverify";
-    if (probes.access != NULL || probes.wants_frame_slot)
+    if (probes.access != NULL || probes.wants_frame_slot || probes.wants_bound_virtual_threads)
         return "a tool that needs its own translation";
     for (const Flag *flag = vm_flags; flag->name != NULL; flag++)
         if (flag->origin != ORIGIN_DEFAULT && !has_word(indifferent_flags, flag->name))

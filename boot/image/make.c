@@ -88,7 +88,7 @@ static const char harmless_natives[] =
     " java/io/FileDescriptor.getHandle java/io/UnixFileSystem.canonicalize0"
     " java/io/UnixFileSystem.getBooleanAttributes0 java/util/concurrent/atomic/AtomicLong.VMSupportsCS8"
     " java/lang/ref/Finalizer.isFinalizationEnabled java/lang/Thread.getNextThreadIdOffset"
-    " jdk/internal/vm/ContinuationSupport jdk/internal/misc/PreviewFeatures ";
+    " jdk/internal/vm/ContinuationSupport ";
 
 static bool sets_up_libjava(const Method *method)
 {

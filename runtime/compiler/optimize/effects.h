@@ -44,6 +44,15 @@ static inline bool is_plain_load(const IrNode *node)
     return is_heap_load(node) && node->mode == ACCESS_PLAIN;
 }
 
+/* Splits an index into a node, which is NULL for a constant, and what is added to it. */
+static inline IrNode *index_base(IrNode *index, int64_t *offset)
+{
+    index = ir_underlying(index);
+    bool is_sum = has_constant_operand(index, IR_ADD);
+    *offset = is_sum ? index->inputs[1]->bits : ir_is_constant(index) ? index->bits : 0;
+    return is_sum ? ir_underlying(index->inputs[0]) : ir_is_constant(index) ? NULL : index;
+}
+
 /* A load whose value depends on its inputs alone. */
 static inline bool is_constant_load(const IrNode *node)
 {

@@ -63,6 +63,7 @@ static void optimize_loops(IrGraph *graph)
     if (graph->has_loops) {
         RUN(hoist_from_loops);
         simplify(graph);
+        RUN(carry_stored_elements);
     }
 }
 

@@ -19,6 +19,7 @@ bool make_selects(IrGraph *graph);
 bool replace_objects(IrGraph *graph); /* escape/ */
 
 bool hoist_from_loops(IrGraph *graph); /* loops/ */
+bool carry_stored_elements(IrGraph *graph);
 bool remove_needless_polls(IrGraph *graph);
 
 bool expand_boxes(IrGraph *graph); /* lower/ */

@@ -66,15 +66,6 @@ void loads_note_store(Loads *loads, IrNode *store)
     note_access(loads, ir_unrefined(store->inputs[0]), alias_class(store));
 }
 
-/* Splits an index into a node, which is NULL for a constant, and what is added to it. */
-static IrNode *index_base(IrNode *index, int64_t *offset)
-{
-    index = ir_underlying(index);
-    bool is_sum = has_constant_operand(index, IR_ADD);
-    *offset = is_sum ? index->inputs[1]->bits : ir_is_constant(index) ? index->bits : 0;
-    return is_sum ? ir_underlying(index->inputs[0]) : ir_is_constant(index) ? NULL : index;
-}
-
 /* Whether `other` accesses what `load` would in `object`. Their alias class is the same. */
 static Verdict is_same_place(const IrNode *load, IrNode *object, const IrNode *other)
 {

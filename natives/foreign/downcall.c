@@ -80,6 +80,13 @@ static NOINLINE void call_through_libffi(Signature *signature, Word *words, Resu
              signature->has_result_address ? words[PLACE_SPECIAL].address : results, addresses);
 }
 
+/* A call reads more of them than it has arguments. Two small clearings are much faster than one large. */
+ALWAYS_INLINE void clear_registers(Word *words)
+{
+    memset(words + PLACE_INTEGERS, 0, INTEGER_REGISTERS * sizeof(Word));
+    memset(words + PLACE_REALS, 0, REAL_REGISTERS * sizeof(Word));
+}
+
 /* No GC, and in a call that passes arrays, none until the function has returned. */
 ALWAYS_INLINE void place_arguments(const Downcall *downcall, const Slot *argument, Word *words)
 {
@@ -124,8 +131,7 @@ Slot foreign_downcall(Thread *self, const Method *method, Slot *arguments)
                                              KNOWN_OFFSET(NativeEntryPoint, downcallStubAddress));
     Signature *signature = &downcall->signature;
     Word words[PLACE_LIMIT];
-    for (unsigned i = 0; i < PLACE_STACK; i++)
-        words[i].integer = 0;
+    clear_registers(words);
     place_arguments(downcall, arguments, words);
 
     Results results = {0};

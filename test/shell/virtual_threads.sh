@@ -37,7 +37,7 @@ is "but not if one is joined before the other starts" "$status" 0
 bug deadlock -Xexplore:schedules=100000
 is "the explorer finds the deadlock" "$status $(findings kind)" "66 deadlock"
 contains "and names its threads" "$err" "monitor first"
-bug deadlock -Xreplay:heddle-Bugs.schedule
+bug deadlock -Xreplay:heddle-virtual.support.Bugs.schedule
 is "which it replays" "$status $(findings kind)" "66 deadlock"
 bug lost-update -Xexplore:schedules=100000
 contains "it finds a lost update between an executor's tasks" "$status $err" "AssertionError: count is 1"

@@ -61,19 +61,6 @@ bool stack_walk_local_is_reference(const StackWalk *walk, unsigned index)
     return index / 32 < length && (words[index / 32] >> (index % 32) & 1) != 0;
 }
 
-void stack_visit_frame(Frame *frame, const Instruction *pc, const Slot *callee_arguments, bool full,
-                       RefVisitor *visit, void *context)
-{
-    frame_visit_roots(frame, pc, callee_arguments, visit, context);
-
-    /* This only keeps the class loaded, and with it whatever it inlined. The method area moves the mirror. */
-    const Class *holder = frame_code(frame)->method->holder;
-    if (full && (holder->traits & CLASS_UNLOADABLE) != 0) {
-        Ref mirror = holder->mirror;
-        visit(&mirror, context);
-    }
-}
-
 void stack_visit_roots(Thread *thread, bool full, RefVisitor *visit, void *context)
 {
     const Slot *callee_arguments = NULL;
@@ -83,7 +70,11 @@ void stack_visit_roots(Thread *thread, bool full, RefVisitor *visit, void *conte
             callee_arguments = NULL;
             continue;
         }
-        stack_visit_frame(walk.frame, walk.pc, callee_arguments, full, visit, context);
+        frame_visit_roots(walk.frame, walk.pc, callee_arguments, visit, context);
         callee_arguments = frame_arguments(walk.frame);
+
+        Ref mirror = full ? method_keeper(frame_code(walk.frame)->method) : 0;
+        if (mirror != 0) /* The method area moves the mirror. */
+            visit(&mirror, context);
     }
 }

@@ -37,11 +37,12 @@ static inline bool stack_walk_is_physical(const StackWalk *walk)
 Slot *stack_walk_local(const StackWalk *walk, unsigned index);
 bool stack_walk_local_is_reference(const StackWalk *walk, unsigned index);
 
-/* Visits the roots of one frame that is at `pc`, apart from those at or below `callee_arguments`, and always
- * in the same order. With `full`, also a copy of the mirror that keeps its code loaded. The frame may be a
- * copy. */
-void stack_visit_frame(Frame *frame, const Instruction *pc, const Slot *callee_arguments, bool full,
-                       RefVisitor *visit, void *context);
+/* The mirror that a frame of `method` must keep alive so that its code stays loaded, and with it whatever
+ * that inlined; or 0 if none is needed. */
+static inline Ref method_keeper(const Method *method)
+{
+    return (method->holder->traits & CLASS_UNLOADABLE) != 0 ? method->holder->mirror : 0;
+}
 
 /* HeapHooks.visit_frames */
 void stack_visit_roots(Thread *thread, bool full, RefVisitor *visit, void *context);

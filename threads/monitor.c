@@ -172,14 +172,14 @@ static NOINLINE void name_heir(Monitor *monitor)
         wakeup_send(heir);
 }
 
-void monitor_give_up(Monitor *monitor, uint32_t role)
+void monitor_give_up(Thread *self, Monitor *monitor, uint32_t role)
 {
     uint32_t word = fetch_add(&monitor->word, -role) - role;
     uint32_t wanted = word & MONITOR_LOCKED ? 0 : monitor_heirs_wanted(word);
     if (wanted & MONITOR_QUEUED)
         name_heir(monitor);
     if (wanted & MONITOR_VIRTUAL_QUEUED)
-        virtual_waiters_name_heir(monitor);
+        virtual_waiters_name_heir(self, monitor);
 }
 
 /* Returns MONITOR_HEIR, or 0 if the thread was suspended: others must not wait for it meanwhile. May GC. */
@@ -189,7 +189,7 @@ static uint32_t await_turn(Thread *self, Monitor *monitor)
         wakeup_await_unsuspended(self, WAIT_FOREVER);
     if (likely((load_relaxed(&self->state) & STATE_SUSPENDED) == 0))
         return MONITOR_HEIR;
-    monitor_give_up(monitor, MONITOR_HEIR);
+    monitor_give_up(self, monitor, MONITOR_HEIR);
     safepoint_poll(self);
     return 0;
 }
@@ -308,7 +308,7 @@ ALWAYS_INLINE void unlock(Thread *self, Object *object, Ref ref)
         if (run_state_compare_and_swap(self, &object->header, &header, header - HEADER_THIN))
             return;
     }
-    monitor_give_up(monitor_of(self, object, ref), MONITOR_LOCKED);
+    monitor_give_up(self, monitor_of(self, object, ref), MONITOR_LOCKED);
 }
 
 static COLD bool throw_not_owner(Thread *self)
@@ -377,7 +377,7 @@ bool monitor_wait(Thread *self, Handle object, int64_t nanos)
     self->wait_ticket = monitor->tickets++;
     queue_append(&monitor->waiters, self);
     monitor_unlock_queues(monitor);
-    monitor_give_up(monitor, MONITOR_LOCKED);
+    monitor_give_up(self, monitor, MONITOR_LOCKED);
 
     bool notified = await_notification(self, monitor, deadline);
     if (!notified)

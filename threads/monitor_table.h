@@ -76,7 +76,7 @@ ALWAYS_INLINE bool monitor_try_release(Monitor *monitor)
 }
 
 /* Gives up being the owner or an heir, whichever `role` names. No GC. */
-void monitor_give_up(Monitor *monitor, uint32_t role);
+void monitor_give_up(Thread *self, Monitor *monitor, uint32_t role);
 
 /* The world must be stopped. */
 void monitors_each(void (*visit)(Monitor *monitor, void *context), void *context);

@@ -2,11 +2,9 @@
 #include "threads/virtual_waiters.h"
 
 #include "core/class.h"
+#include "core/scratch.h"
 #include "core/vm.h"
-#include "threads/blocking.h"
-
-/* The heirs that the library has yet to hear of. Lock: LOCK_UNBLOCKED. */
-static VirtualThreads unblocked;
+#include "threads/unblocker.h"
 
 /* It spares other programs' collections a pass over the monitors. */
 static bool any_has_waited;
@@ -72,7 +70,7 @@ void virtual_waiter_wait(Thread *self, VirtualWaiter *waiter, int64_t millis)
     waiter->ticket = monitor->tickets++;
     ring_append(&monitor->virtual_waiters, waiter, IN_WAIT_SET);
     monitor_unlock_queues(monitor);
-    monitor_give_up(monitor, MONITOR_LOCKED);
+    monitor_give_up(self, monitor, MONITOR_LOCKED);
 }
 
 /* Returns whether it took the monitor. */
@@ -102,7 +100,7 @@ bool virtual_waiter_compete(Thread *self, VirtualWaiter *waiter)
     return has_won;
 }
 
-void virtual_waiters_name_heir(Monitor *monitor)
+void virtual_waiters_name_heir(Thread *self, Monitor *monitor)
 {
     Ref thread = 0;
     monitor_lock_queues(monitor);
@@ -113,12 +111,8 @@ void virtual_waiters_name_heir(Monitor *monitor)
         ring_remove(&monitor->virtual_entrants, heir, HEIR);
     }
     monitor_unlock_queues(monitor);
-    if (thread == 0)
-        return;
-    lock_acquire(LOCK_UNBLOCKED);
-    vector_push(&unblocked, thread);
-    lock_release(LOCK_UNBLOCKED);
-    wake_all(&unblocked);
+    if (thread != 0)
+        unblocker_add(self, thread);
 }
 
 /* A thread that is still unmounting, or whose stack is being read, sees `notified` afterwards. */
@@ -133,18 +127,6 @@ void virtual_waiters_notify(Monitor *monitor)
     int32_t *state = FIELD(int32_t, waiter->thread, state), found = load_volatile(state);
     if (found == STATE(WAIT) || found == STATE(TIMED_WAIT))
         compare_and_swap(state, &found, STATE(BLOCKED));
-}
-
-void virtual_waiters_take_heirs(Thread *self, VirtualThreads *heirs)
-{
-    heirs->count = 0;
-    lock_acquire(LOCK_UNBLOCKED);
-    while (unblocked.count == 0)
-        wait_for_key(self, &unblocked, LOCK_UNBLOCKED);
-    VirtualThreads taken = unblocked;
-    unblocked = *heirs;
-    *heirs = taken;
-    lock_release(LOCK_UNBLOCKED);
 }
 
 typedef struct Visit {
@@ -169,6 +151,5 @@ void virtual_waiters_visit_roots(RefVisitor *visit, void *context)
 {
     if (any_has_waited)
         monitors_each(visit_monitor, &(Visit){visit, context});
-    for (size_t i = 0; i < unblocked.count; i++)
-        visit(&unblocked.items[i], context);
+    unblocker_visit_roots(visit, context);
 }

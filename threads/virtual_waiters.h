@@ -9,13 +9,12 @@
  *         |                           |       +---------------+ another thread was quicker     |
  *         +--- its carrier, after a timeout or an interrupt -----------------------------------+
  *
- * The library reschedules an heir, on a thread of its own that calls virtual_waiters_take_heirs. It may also
- * run a waiter at any other time, which then only goes back to its queue.
+ * An heir is rescheduled through threads/unblocker.h. The library may also run a waiter at any other time,
+ * which then only goes back to its queue.
  *
- * Lock: monitor_lock_queues. Only taking the heirs May GC. */
+ * Lock: monitor_lock_queues. No GC. */
 #pragma once
 
-#include "core/scratch.h"
 #include "threads/monitor_table.h"
 #include "threads/status.h"
 
@@ -42,15 +41,10 @@ void virtual_waiter_wait(Thread *self, VirtualWaiter *waiter, int64_t millis);
 bool virtual_waiter_compete(Thread *self, VirtualWaiter *waiter);
 
 /* For threads/monitor.c. The second needs the lock, and a virtual thread in the wait set. */
-void virtual_waiters_name_heir(Monitor *monitor);
+void virtual_waiters_name_heir(Thread *self, Monitor *monitor);
 void virtual_waiters_notify(Monitor *monitor);
 
 /* The status of a VirtualThread that no carrier runs. */
 ThreadStatus virtual_thread_status(const Object *virtual_thread);
-
-typedef VECTOR(Ref) VirtualThreads;
-
-/* Waits until there are heirs to reschedule, and swaps them with the emptied `heirs`, which is no root. */
-void virtual_waiters_take_heirs(Thread *self, VirtualThreads *heirs);
 
 void virtual_waiters_visit_roots(RefVisitor *visit, void *context);

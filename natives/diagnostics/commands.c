@@ -254,11 +254,36 @@ static void vm_native_memory(Thread *self, const char *const *values, Text *out)
     }
 }
 
-void print_serialized_properties(Thread *self, const char *method, Text *out)
+static void print_bytes(Thread *self, Slot bytes, Text *out)
 {
-    Slot bytes = call_static_named(self, "jdk/internal/vm/VMSupport", method, "()[B", NULL);
     if (!error_pending(self))
         text_append(out, array_data(slot_object(bytes)), (size_t)array_length(slot_object(bytes)));
+}
+
+void print_serialized_properties(Thread *self, const char *method, Text *out)
+{
+    print_bytes(self, call_static_named(self, "jdk/internal/vm/VMSupport", method, "()[B", NULL), out);
+}
+
+/* Only the library knows the virtual threads. */
+static void thread_dump_to_file(Thread *self, const char *const *values, Text *out)
+{
+    const char *format = or_else(values[2], "plain");
+    bool as_json = strcmp(format, "json") == 0;
+    if (!JDK_HAS_VIRTUAL_THREADS || (!as_json && strcmp(format, "plain") != 0)) {
+        text_printf(out, "%s\n",
+                    JDK_HAS_VIRTUAL_THREADS ? "The format is plain or json." : "This needs JDK 21 or later.");
+        return;
+    }
+    ROOT_SCOPE(self);
+    Argument arguments[] = {{.l = roots_push(self, string_from_c(self, values[0]))},
+                            {.i = values[1] != NULL}};
+    if (!error_pending(self))
+        print_bytes(self,
+                    call_static_named(self, "jdk/internal/vm/ThreadDumper",
+                                      as_json ? "dumpThreadsToJson" : "dumpThreads",
+                                      "(Ljava/lang/String;Z)[B", arguments),
+                    out);
 }
 
 static void vm_system_properties(Thread *self, const char *const *values, Text *out)
@@ -301,6 +326,10 @@ const Command diagnostic_commands[] = {
     {"GC.run_finalization", "Calls System.runFinalization().", gc_run_finalization, NO_PARAMETERS},
     {"ManagementAgent.start_local", "Starts the JMX agent for local tools.", agent_start_local, NO_PARAMETERS},
     {"ManagementAgent.status", "Prints the state of the JMX agent.", agent_status, NO_PARAMETERS},
+    {"Thread.dump_to_file", "Writes every thread's stack to a file, virtual threads included.", thread_dump_to_file, {
+        {"filepath", PARAMETER_REQUIRED, "The file to write"},
+        {"-overwrite", PARAMETER_SWITCH, "Replace the file if it exists"},
+        {"-format", PARAMETER_OPTION, "plain or json"}}},
     {"Thread.print", "Prints every thread with its stack and locks, and any deadlock.", thread_print, {
         {"-l", PARAMETER_SWITCH, "List the java.util.concurrent locks that each thread holds"},
         {"-e", PARAMETER_SWITCH, "Accepted; it adds nothing"}}},

@@ -1,10 +1,11 @@
 /* natives/vm/virtual_thread.c: the natives of Continuation and VirtualThread, and those of scoped values. */
 #include "gc/access.h"
 #include "natives/natives.h"
+#include "runtime/calls.h"
 #include "runtime/continuations/continuation.h"
 #include "runtime/stack_walk.h"
 #include "threads/error.h"
-#include "threads/virtual_waiters.h"
+#include "threads/unblocker.h"
 
 /* ---- Continuation */
 
@@ -53,22 +54,31 @@ static Slot set_current_thread(Thread *self, Slot *arguments)
     return NO_VALUE;
 }
 
-/* Only the library's unblocker calls it. Returns the heirs of monitors, linked by `next`, each of them once.
- */
-static Slot take_threads_to_unblock(Thread *self, Slot *arguments)
+/* Only the library's unblocker calls it. It takes a list, and gets one heir at a time. */
+static Slot take_thread_to_unblock(Thread *self, Slot *arguments)
 {
-    static VirtualThreads heirs;
-    virtual_waiters_take_heirs(self, &heirs);
-    Object *list = NULL;
-    for (size_t i = heirs.count; i-- > 0;) {
-        Object *thread = ref_decode(heirs.items[i]);
-        if (object_load_boolean(self, thread, KNOWN_OFFSET(VirtualThread, onWaitingList)))
-            continue;
-        object_store_boolean(self, thread, KNOWN_OFFSET(VirtualThread, onWaitingList), true);
-        object_store_ref(self, thread, KNOWN_OFFSET(VirtualThread, next), list);
-        list = thread;
+    Ref heir;
+    while ((heir = unblocker_take()) == 0)
+        unblocker_await(self);
+    object_store_boolean(self, ref_decode(heir), KNOWN_OFFSET(VirtualThread, onWaitingList), true);
+    return (Slot){.bits = heir};
+}
+
+/* It is called before and after each unmount. Afterwards the carrier is itself again, and can do the
+ * unblocker's job. A scheduler that refuses an heir has failed that thread, and not this one. */
+static Slot notice_unmount(Thread *self, Slot *arguments)
+{
+    static Method *unblock;
+    Ref heir;
+    while (self->mounted == 0 && (heir = unblocker_take()) != 0) {
+        ROOT_SCOPE(self);
+        if (load_acquire(&unblock) == NULL)
+            store_release(&unblock, class_declared_method(LOADED_CLASS(VirtualThread), symbol_of("unblock"),
+                                                          symbol_of("()V")));
+        call_method(self, load_acquire(&unblock), &(Argument){.l = roots_push(self, ref_decode(heir))});
+        error_clear(self);
     }
-    return slot_of_object(list);
+    return NO_VALUE;
 }
 
 /* ---- Scoped values */
@@ -117,8 +127,9 @@ const VmMethod virtual_thread_methods[] = {
     {THREAD, "setScopedValueCache", "([Ljava/lang/Object;)V", set_scoped_value_cache, NULL},
     {THREAD, "findScopedValueBindings", "()Ljava/lang/Object;", find_scoped_value_bindings, NULL},
     {THREAD, "ensureMaterializedForStackWalk", "(Ljava/lang/Object;)V", do_nothing, NULL},
-    {VIRTUAL_THREAD, "takeVirtualThreadListToUnblock", "()L" VIRTUAL_THREAD ";", take_threads_to_unblock,
+    {VIRTUAL_THREAD, "takeVirtualThreadListToUnblock", "()L" VIRTUAL_THREAD ";", take_thread_to_unblock,
      NULL},
+    {VIRTUAL_THREAD, "notifyJvmtiUnmount", "(Z)V", notice_unmount, NULL},
     {VIRTUAL_THREAD, "notifyJvmtiDisableSuspend", "(Z)V", do_nothing, NULL},
     {VIRTUAL_THREAD, "postPinnedEvent", "(Ljava/lang/String;)V", do_nothing, NULL},
     {0},

@@ -7,6 +7,8 @@
 #include "runtime/stack_walk.h"
 #include "threads/monitor.h"
 
+#include <stdlib.h>
+
 #define CHUNK(field) KNOWN_OFFSET(StackChunk, field)
 
 /* An array that is this long, and more than three quarters empty, is replaced. */
@@ -82,25 +84,61 @@ static uint32_t depth_below(const void *origin, const void *address)
 
 /* ---- Freezing */
 
-/* What a freeze has to store. */
+/* Marks the depth of a frame, in place of a cell's, where the frame's method_keeper goes. */
+#define IS_KEEPER 1
+#define USUAL_REFERENCES 128
+
+/* What a freeze has to store. Depths stay true when a collection changes the cells. */
 typedef struct Survey {
+    char *origin;
     Frame *oldest;
-    uint32_t reference_count, widest;
+    uint32_t widest;
+    uint32_t count, capacity;
+    uint32_t *depths; /* Of the cells that hold a reference; in `usual` if they fit. */
+    uint32_t usual[USUAL_REFERENCES];
 } Survey;
 
-static void count_reference(Ref *cell, void *survey)
+static void survey_release(Survey *survey)
 {
-    ((Survey *)survey)->reference_count++;
+    if (survey->depths != survey->usual)
+        free(survey->depths);
+}
+
+static NOINLINE void survey_grow(Survey *survey)
+{
+    survey->capacity *= 2;
+    uint32_t *larger = native_resize(NULL, sizeof(uint32_t) * survey->capacity);
+    memcpy(larger, survey->depths, sizeof(uint32_t) * survey->count);
+    survey_release(survey);
+    survey->depths = larger;
+}
+
+ALWAYS_INLINE void note_depth(Survey *survey, uint32_t depth)
+{
+    if (unlikely(survey->count == survey->capacity))
+        survey_grow(survey);
+    survey->depths[survey->count++] = depth;
+}
+
+ALWAYS_INLINE void note_cell(Ref *cell, void *context)
+{
+    Survey *survey = context;
+    if (*cell != 0)
+        note_depth(survey, depth_below(survey->origin, cell));
 }
 
 /* Returns false if C code called one of the frames. */
-static bool survey_frames(StackTop top, const Frame *mount, Survey *survey)
+static bool survey_frames(Survey *survey, StackTop top)
 {
-    for (; top.frame != mount; top = caller_of(top.frame)) {
+    survey->count = survey->widest = 0;
+    for (; (char *)top.frame != survey->origin; top = caller_of(top.frame)) {
         if (frame_is_entry(top.frame))
             return false;
-        stack_visit_frame(top.frame, top.pc, top.callee_arguments, true, count_reference, survey);
-        survey->widest = MAX_OF(survey->widest, (uint32_t)frame_code(top.frame)->operand_bytes);
+        const Code *code = frame_code(top.frame);
+        frame_visit_roots(top.frame, top.pc, top.callee_arguments, note_cell, survey);
+        if (method_keeper(code->method) != 0)
+            note_depth(survey, depth_below(survey->origin, top.frame) | IS_KEEPER);
+        survey->widest = MAX_OF(survey->widest, (uint32_t)code->operand_bytes);
         survey->oldest = top.frame;
     }
     return true;
@@ -118,9 +156,10 @@ static int32_t length_for(size_t needed)
     return (int32_t)(needed < LEAST_SHRUNK_LENGTH / 4 ? needed : needed + needed / 2);
 }
 
-static void store_reference(Thread *self, Object *array, const Ref *cell, Ref value)
+ALWAYS_INLINE void store_reference(Ref *cell, Ref value)
 {
-    object_store_ref(self, array, (size_t)((const char *)cell - (char *)array), ref_decode(value));
+    store_plain_reference(cell, value);
+    access_barrier((Object *)cell, 0, TYPE_REFERENCE);
 }
 
 /* These two return false with an exception pending. May GC. */
@@ -142,9 +181,9 @@ static bool replace_references(Thread *self, Handle chunk, size_t needed)
     uint32_t count = *reference_count(handle_get(chunk));
     if (references != NULL && count != 0) {
         const Ref *from = newest_reference(handle_get(chunk));
-        const Ref *to = (Ref *)array_data(references) + array_length(references) - count;
+        Ref *to = (Ref *)array_data(references) + array_length(references) - count;
         for (uint32_t i = 0; i < count; i++)
-            store_reference(self, references, to + i, from[i]);
+            store_reference(to + i, from[i]);
     }
     return fill_field(self, chunk, CHUNK(references), references);
 }
@@ -164,19 +203,7 @@ static NOINLINE bool make_room(Thread *self, Handle continuation, size_t slots, 
             replace_references(self, chunk, references));
 }
 
-typedef struct Saver {
-    Thread *self;
-    Object *references;
-    Ref *next;
-} Saver;
-
-static void save_reference(Ref *cell, void *context)
-{
-    Saver *saver = context;
-    store_reference(saver->self, saver->references, saver->next++, *cell);
-}
-
-static void save_locks(Thread *self, Frozen *frozen, uint32_t count, Saver *saver)
+static void save_locks(Thread *self, Frozen *frozen, uint32_t count, Ref *references)
 {
     self->locks_top -= count;
     frozen->lock_count = count;
@@ -184,19 +211,35 @@ static void save_locks(Thread *self, Frozen *frozen, uint32_t count, Saver *save
         HeldLock *lock = &frozen->locks[i];
         *lock = self->locks_top[i];
         lock->frame -= lock->frame == 0 ? 0 : frame_depth(self, self->mount);
-        save_reference(&lock->object, saver);
+        store_reference(references + i, lock->object);
+    }
+}
+
+/* Chains the cells on the stack, which is about to be copied and left. */
+static void save_references(const Survey *survey, Frozen *frozen, Ref *references)
+{
+    for (uint32_t i = survey->count; i-- > 0;) {
+        uint32_t depth = survey->depths[i];
+        if (unlikely(depth & IS_KEEPER)) {
+            const Frame *frame = (Frame *)(survey->origin - (depth - IS_KEEPER));
+            store_reference(references + i, method_keeper(frame_code(frame)->method));
+        } else {
+            Ref *cell = (Ref *)(survey->origin - depth);
+            store_reference(references + i, *cell);
+            *cell = frozen->first_cell;
+            frozen->first_cell = depth;
+        }
     }
 }
 
 static void push_frames(Thread *self, Object *chunk, StackTop top, const Survey *survey, uint32_t lock_count)
 {
     Frozen *frozen = chunk_frozen(chunk);
-    char *origin = (char *)self->mount;
-    *reference_count(chunk) += survey->reference_count + lock_count;
-    Saver saver = {self, peek_reference(chunk, CHUNK(references)), newest_reference(chunk)};
-    save_locks(self, frozen, lock_count, &saver);
-    for (StackTop at = top; at.frame != self->mount; at = caller_of(at.frame))
-        stack_visit_frame(at.frame, at.pc, at.callee_arguments, true, save_reference, &saver);
+    char *origin = survey->origin;
+    *reference_count(chunk) += survey->count + lock_count;
+    Ref *references = newest_reference(chunk);
+    save_locks(self, frozen, lock_count, references);
+    save_references(survey, frozen, references + lock_count);
 
     uint32_t before = *frozen_bytes(chunk), after = depth_below(origin, top.callee_arguments + 1);
     if (before != 0)
@@ -209,49 +252,53 @@ static void push_frames(Thread *self, Object *chunk, StackTop top, const Survey 
     frozen->widest = MAX_OF(survey->widest, before == 0 ? 0 : frozen->widest);
 }
 
-/* While it allocates, another thread may walk this stack and so thaw the rest: hence the second survey. */
-FreezeResult chunk_freeze(Thread *self, Handle continuation, StackTop top, uint32_t lock_count)
+/* While it allocates, another thread may walk this stack and so thaw the rest: hence the loop. */
+bool chunk_freeze(Thread *self, Handle continuation, StackTop top, uint32_t lock_count)
 {
+    __attribute__((cleanup(survey_release))) Survey survey;
+    survey.origin = (char *)self->mount;
+    survey.depths = survey.usual;
+    survey.capacity = USUAL_REFERENCES;
     size_t bytes =
         sizeof(Frozen) + sizeof(HeldLock) * lock_count + depth_below(self->mount, top.callee_arguments + 1);
-    for (;;) {
-        Survey survey = {0};
-        if (!survey_frames(top, self->mount, &survey))
-            return FREEZE_MET_C_FRAME;
+    while (survey_frames(&survey, top)) {
         Object *chunk = peek_reference(handle_get(continuation), KNOWN_OFFSET(Continuation, tail));
-        uint32_t kept = chunk == NULL ? 0 : *reference_count(chunk);
-        size_t references = (size_t)kept + survey.reference_count + lock_count;
+        uint32_t kept = chunk == NULL ? 0 : *frozen_bytes(chunk);
+        size_t references = (size_t)(kept == 0 ? 0 : *reference_count(chunk)) + survey.count + lock_count;
         if (chunk == NULL || !suits(peek_reference(chunk, CHUNK(frames)), bytes / sizeof(Slot)) ||
             !suits(peek_reference(chunk, CHUNK(references)), references)) {
             if (!make_room(self, continuation, bytes / sizeof(Slot), references))
-                return FREEZE_OUT_OF_MEMORY;
+                return false;
             chunk = peek_reference(handle_get(continuation), KNOWN_OFFSET(Continuation, tail));
-            if (*reference_count(chunk) != kept)
+            if (*frozen_bytes(chunk) != kept)
                 continue;
         }
         push_frames(self, chunk, top, &survey, lock_count);
-        return FREEZE_DONE;
+        return true;
     }
+    return false;
 }
 
 /* ---- Thawing */
 
-/* The chunk must not keep alive what the frame goes on to drop. A null needs no barrier. */
-static void restore_reference(Ref *cell, void *context)
+/* The chunk must not keep alive what a frame goes on to drop. A null needs no barrier. */
+ALWAYS_INLINE Ref take_reference(Ref **next)
 {
-    Ref **next = (Ref **)context;
-    *cell = **next;
+    Ref value = **next;
     *(*next)++ = 0;
+    return value;
 }
 
 void chunk_thaw_locks(Thread *self, Object *chunk)
 {
     Frozen *frozen = chunk_frozen(chunk);
+    if (frozen->lock_count == 0)
+        return;
     Ref *next = newest_reference(chunk);
     for (uint32_t i = 0; i < frozen->lock_count; i++) {
         HeldLock lock = frozen->locks[i];
         lock.frame += lock.frame == 0 ? 0 : frame_depth(self, self->mount);
-        restore_reference(&lock.object, (void *)&next);
+        lock.object = take_reference(&next);
         lock_stack_push(self, lock);
     }
     *reference_count(chunk) -= frozen->lock_count;
@@ -260,25 +307,32 @@ void chunk_thaw_locks(Thread *self, Object *chunk)
 
 StackTop chunk_thaw(Object *chunk, Frame *mount, const Instruction *mount_pc, size_t enough)
 {
-    StackTop top = frozen_top(chunk, (char *)mount);
+    Frozen *frozen = chunk_frozen(chunk);
     char *end = end_of_frames(chunk);
-    uint32_t before = *frozen_bytes(chunk), after;
+    StackTop top = frozen_top(chunk, (char *)mount), at = frozen_top(chunk, end);
+    uint32_t before = *frozen_bytes(chunk), after, cell_depth = frozen->first_cell;
     Ref *first = newest_reference(chunk), *next = first;
-    StackTop at = frozen_top(chunk, end);
     Frame *oldest;
     do {
-        stack_visit_frame(at.frame, at.pc, at.callee_arguments, true, restore_reference, (void *)&next);
         oldest = at.frame;
-        at = caller_of(at.frame);
+        at = caller_of(oldest);
         after = (char *)at.frame == end ? 0 : depth_below(end, at.callee_arguments + 1);
+        while (cell_depth > after) {
+            Ref *cell = (Ref *)(end - cell_depth);
+            cell_depth = *cell;
+            *cell = take_reference(&next);
+        }
+        if (method_keeper(frame_code(oldest)->method) != 0)
+            take_reference(&next);
     } while (after != 0 && (before - after < enough || !frame_returns_to_interpreter(oldest)));
 
     frame_link(oldest, (StackTop){.frame = (Frame *)end, .pc = mount_pc});
     memcpy((char *)mount - before, end - before, before - after);
     *frozen_bytes(chunk) = after;
     *reference_count(chunk) -= (uint32_t)(next - first);
-    chunk_frozen(chunk)->pc = at.pc;
-    chunk_frozen(chunk)->newest = depth_below(end, at.frame);
+    frozen->pc = at.pc;
+    frozen->newest = depth_below(end, at.frame);
+    frozen->first_cell = cell_depth;
     return top;
 }
 

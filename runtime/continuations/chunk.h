@@ -8,8 +8,9 @@
  *
  * The first has the frames' bytes, each at the distance from its end that it has from the mount frame, and
  * `sp` counts them. The second has every reference that the frames' maps name, and the mirrors that keep
- * their code loaded, and `size` counts those. The collector sees two ordinary arrays, and thawing writes the
- * references back. */
+ * their code loaded, and `size` counts those. So the collector sees two ordinary arrays. The cell that a
+ * reference came from holds the distance of the next such cell meanwhile, and thawing follows that chain
+ * without reading a map. */
 #pragma once
 
 #include "gc/access.h"
@@ -34,15 +35,15 @@ typedef struct Frozen {
     struct VirtualWaiter *waiter; /* Unless it stopped in a call of Continuation.yield. */
     uint32_t newest;              /* Bytes from the mount frame down to the newest frame. */
     uint32_t widest;              /* No frame's operands reach further below it. */
+    uint32_t first_cell;          /* Bytes down to the first cell of the chain, or 0. */
     uint32_t lock_count;
     HeldLock locks[]; /* Their `frame` counts from the mount frame, and their `object` is stale. */
 } Frozen;
 
-typedef enum FreezeResult { FREEZE_DONE, FREEZE_MET_C_FRAME, FREEZE_OUT_OF_MEMORY } FreezeResult;
-
 /* Moves the frames from `top` up to the thread's mount frame into the chunk, and its newest `lock_count`
- * locks. If it fails, the thread is unchanged, but for a pending OutOfMemoryError. May GC. */
-FreezeResult chunk_freeze(Thread *self, Handle continuation, StackTop top, uint32_t lock_count);
+ * locks. Returns false, having moved nothing, if C code called one of them, or with OutOfMemoryError pending.
+ * May GC. */
+bool chunk_freeze(Thread *self, Handle continuation, StackTop top, uint32_t lock_count);
 
 /* The rest is No GC. */
 

@@ -262,7 +262,7 @@ Pinned continuation_freeze(Thread *self, StackTop top)
         return pinned;
     uint32_t own_locks = (uint32_t)(self->locks_top - continuation_first_lock(self, self->mount));
     Handle continuation = handle_argument(frame_arguments(self->mount), CONTINUATION);
-    return chunk_freeze(self, continuation, top, own_locks) == FREEZE_DONE ? NOT_PINNED : PINNED_BY_C_FRAME;
+    return chunk_freeze(self, continuation, top, own_locks) ? NOT_PINNED : PINNED_BY_C_FRAME;
 }
 
 void continuation_leave(Thread *self)

@@ -44,7 +44,6 @@ const Binding core_intrinsics[] = {
     {VIRTUAL_THREAD, "notifyJvmtiStart", "()V", .operation = OP_null_check},
     {VIRTUAL_THREAD, "notifyJvmtiEnd", "()V", .operation = OP_null_check},
     {VIRTUAL_THREAD, "notifyJvmtiMount", "(Z)V", .operation = OP_null_check},
-    {VIRTUAL_THREAD, "notifyJvmtiUnmount", "(Z)V", .operation = OP_null_check},
     {VIRTUAL_THREAD, "notifyJvmtiHideFrames", "(Z)V", .operation = OP_null_check},
     {"java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V",
      .function = system_arraycopy, .shortcut = copy_without_checks},

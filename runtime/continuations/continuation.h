@@ -36,8 +36,8 @@ Pinned continuation_freeze(Thread *self, StackTop top);
 /* The chunk that was just frozen. No GC. */
 Object *continuation_chunk(const Thread *self);
 
-/* After a freeze, one of these two follows. They move the thread to an instruction that is to count as
- * completed: the end of enterSpecial, or the one that was frozen. No GC. */
+/* After a freeze the frames on the stack are spoilt, and one of these two follows. They move the thread to an
+ * instruction that is to count as completed: the end of enterSpecial, or the one that was frozen. No GC. */
 void continuation_leave(Thread *self);
 void continuation_go_on(Thread *self);
 

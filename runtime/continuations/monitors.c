@@ -22,6 +22,8 @@ static bool may_unmount(const Thread *self)
 /* Returns NULL if the thread must stay on its carrier. May GC. */
 static VirtualWaiter *freeze_as_waiter(Thread *self, Handle object, Slot *callee_arguments)
 {
+    ROOT_SCOPE(self);
+    object = roots_push(self, handle_get(object)); /* Freezing spoils the frame's own cell. */
     monitor_table_limit_growth(self);
     if (continuation_freeze(self, (StackTop){self->frame, self->pc, callee_arguments}) != NOT_PINNED) {
         error_clear(self);
@@ -92,7 +94,7 @@ void monitor_wait_or_unmount(Thread *self, Handle object, int64_t millis, Slot *
         monitor_wait(self, object, millis == 0 ? WAIT_FOREVER : clock_nanos_of_millis(millis));
         return;
     }
-    monitor_note_wait(self, handle_get(object));
+    monitor_note_wait(self, ref_decode(waiter->monitor->object));
     virtual_waiter_wait(self, waiter, millis);
     continuation_leave(self);
 }

@@ -2,6 +2,7 @@
 #include "runtime/continuations/stack_view.h"
 
 #include "core/lock.h"
+#include "core/scratch.h"
 #include "runtime/continuations/continuation.h"
 #include "runtime/interpreter/interpreter.h"
 #include "threads/status.h"

@@ -22,6 +22,9 @@
 #define MIB (KIB * KIB)
 #define GIB (KIB * MIB)
 
+#define NANOS_PER_MILLI INT64_C(1000000)
+#define NANOS_PER_SECOND INT64_C(1000000000)
+
 typedef struct Class Class;
 typedef struct ClassSpace ClassSpace;
 typedef struct Code Code;

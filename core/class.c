@@ -1,5 +1,6 @@
 /* core/class.c: questions that a loaded class can answer by itself. */
 #include "core/class.h"
+
 #include "core/prefix.h"
 
 Class **classes_by_index;
@@ -50,6 +51,16 @@ Field *class_declared_field(const Class *klass, const Symbol *name, const Symbol
         Field *field = &klass->fields[index->slots[at & index->mask] - 1];
         if (field->name == name && field->descriptor == descriptor)
             return field;
+    }
+    return NULL;
+}
+
+/* javac puts it last. */
+Method *class_initializer(const Class *klass)
+{
+    for (int index = klass->method_count - 1; index >= 0; index--) {
+        if ((klass->methods[index].traits & METHOD_CLASS_INITIALIZER) != 0)
+            return &klass->methods[index];
     }
     return NULL;
 }

@@ -344,6 +344,9 @@ ALWAYS_INLINE bool class_is_subtype(const Class *sub, const Class *super)
 Method *class_declared_method(const Class *klass, const Symbol *name, const Symbol *descriptor);
 Field *class_declared_field(const Class *klass, const Symbol *name, const Symbol *descriptor);
 
+/* Returns its <clinit>, or NULL. */
+Method *class_initializer(const Class *klass);
+
 /* The type of the innermost elements of an array class; any other class itself. */
 static inline const Class *class_element(const Class *klass)
 {

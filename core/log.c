@@ -1,15 +1,14 @@
 /* core/log.c: decorating log lines and writing them out. */
+#include "core/log.h"
+
 #include "core/lock.h"
 #include "core/log_output.h"
-#include "core/system.h"
 #include "core/output.h"
+#include "core/system.h"
 
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
-
-#define NANOS_PER_MILLI 1000000
-#define NANOS_PER_SECOND 1000000000
 
 #define EVERY_TOPIC_AT(level)                 \
     {                                         \

@@ -7,6 +7,7 @@
 #include "core/symbol.h"
 
 #include "core/atomics.h"
+#include "core/hash.h"
 #include "core/lock.h"
 #include "core/vm.h"
 
@@ -34,19 +35,13 @@ static uint64_t read_bytes(const char *text, size_t size)
     return word;
 }
 
-static uint64_t mix(uint64_t hash, uint64_t word)
-{
-    __uint128_t product = (__uint128_t)(hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
-}
-
 /* Takes eight bytes at a time; the last word overlaps the one before it. */
 static uint32_t hash_text(const char *text, size_t length)
 {
     uint64_t hash = (length + 1) * UINT64_C(0xff51afd7ed558ccd), last = 0;
     if (length >= 8) {
         for (size_t at = 0; at + 8 < length; at += 8)
-            hash = mix(hash, read_bytes(text + at, 8));
+            hash = hash_fold(hash, read_bytes(text + at, 8));
         last = read_bytes(text + length - 8, 8);
     } else if (length >= 4) {
         last = read_bytes(text, 4) << 32 | read_bytes(text + length - 4, 4);
@@ -54,7 +49,7 @@ static uint32_t hash_text(const char *text, size_t length)
         last = read_bytes(text, 1) << 16 | read_bytes(text + length / 2, 1) << 8 |
                read_bytes(text + length - 1, 1);
     }
-    return (uint32_t)(mix(hash, last) >> 24);
+    return (uint32_t)(hash_fold(hash, last) >> 24);
 }
 
 static Symbol *slot_symbol(uint64_t slot)

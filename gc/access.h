@@ -6,6 +6,11 @@
 #include "core/frame.h"
 #include "core/probes.h"
 
+ALWAYS_INLINE AccessMode field_mode(const Field *field)
+{
+    return (field->access & ACC_VOLATILE) != 0 ? ACCESS_VOLATILE : ACCESS_PLAIN;
+}
+
 /* One byte for each 256 bytes of heap, indexed by the distance from `heap_base`. */
 extern HIDDEN uint8_t *card_table;
 

@@ -1,4 +1,6 @@
 /* gc/statistics.c: the figures of the pools and collectors, and their lines in -Xlog:gc*. */
+#include "gc/statistics.h"
+
 #include "gc/report.h"
 
 #include "core/log.h"

@@ -4,6 +4,7 @@
  * those who are still reading it. Each frame caches the site of its call in its tool slot. */
 #include "lab/sites.h"
 
+#include "core/hash.h"
 #include "core/lock.h"
 #include "core/probes.h"
 #include "lab/jdk_rules.h"
@@ -65,7 +66,7 @@ void sites_create(void)
 /* Returns the entry of the key's node, or the empty one where that belongs. */
 ALWAYS_INLINE Site *entry_for(Index *index, Key key)
 {
-    uint64_t mixed = ((uint64_t)key.parent << 32 | key.place) * 0x9e3779b97f4a7c15U;
+    uint64_t mixed = ((uint64_t)key.parent << 32 | key.place) * HASH_MULTIPLIER;
     for (uint32_t place = (uint32_t)(mixed >> 40) + key.locks * 0x9e3779b1U;; place++) {
         Site *entry = &index->sites[place & index->mask], site = load_acquire(entry);
         const Key *found = &nodes[site].key;

@@ -2,6 +2,8 @@
  *
  * Lock: LOCK_ANCHORS covers every store, so none is lost while the array is copied. Readers take none: an
  *       outgrown array still has each anchor that they can know of. */
+#include "loader/anchors.h"
+
 #include "core/lock.h"
 #include "loader/records.h"
 

@@ -1,5 +1,7 @@
 /* loader/modules.c: each loader's packages and modules, as the library defines them (JVMS 5.3.6).
  * The library has checked the module graph; the VM keeps what it needs for access checks. */
+#include "loader/modules.h"
+
 #include "core/lock.h"
 #include "core/log.h"
 #include "loader/derive/derive.h"

@@ -92,11 +92,7 @@ static bool initialize_supertypes(Thread *self, const Class *klass)
 /* Step 9. */
 static bool run_initializer(Thread *self, const Class *klass)
 {
-    Method *initializer = NULL;
-    for (int index = klass->method_count - 1; index >= 0 && initializer == NULL; index--) {
-        if ((klass->methods[index].traits & METHOD_CLASS_INITIALIZER) != 0)
-            initializer = &klass->methods[index];
-    }
+    Method *initializer = class_initializer(klass);
     log_at(LOG_CLASS_INIT, LEVEL_INFO, "Initializing '%s'%s", klass->name->text,
            initializer == NULL ? " (no method)" : "");
     if (initializer != NULL)

@@ -17,6 +17,7 @@
  * Invariant: no two live entries have the same text, and the index has every live entry but the newest. */
 #include "runtime/intern.h"
 
+#include "core/hash.h"
 #include "core/lock.h"
 #include "core/log.h"
 #include "core/options.h"
@@ -193,24 +194,18 @@ static void segment_add(Thread *self, Segment *segment, Entry entry)
 
 /* ---- Interning */
 
-static uint64_t mix(uint64_t hash, uint64_t word)
-{
-    __uint128_t product = (__uint128_t)(hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
-}
-
 /* Not String.hashCode, whose collisions are so easy to make that real programs meet them by the thousand. */
 static uint32_t hash_of(StringValue text)
 {
-    uint64_t hash = mix(1, text.size), word;
+    uint64_t hash = hash_fold(1, text.size), word;
     size_t at = 0;
     for (; at + sizeof word <= text.size; at += sizeof word) {
         memcpy(&word, text.bytes + at, sizeof word);
-        hash = mix(hash, word);
+        hash = hash_fold(hash, word);
     }
     for (word = 0; at < text.size; at++)
         word = word << 8 | text.bytes[at];
-    return (uint32_t)mix(mix(hash, word), 0);
+    return (uint32_t)hash_fold(hash_fold(hash, word), 0);
 }
 
 static uint32_t segment_index(uint32_t hash)

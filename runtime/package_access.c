@@ -9,7 +9,7 @@
 #include "runtime/stack_walk.h"
 #include "threads/error.h"
 
-static Object *domain_of(Thread *self, const Class *klass)
+Object *class_protection_domain(Thread *self, const Class *klass)
 {
     return object_load_ref(self, class_mirror(klass), KNOWN_OFFSET(Class, protectionDomain));
 }
@@ -28,8 +28,9 @@ bool package_access_check(Thread *self, const Class *accessor, const Loader *loa
     if (loader == loader_boot() || likely(!security_manager_is_set(self)))
         return true;
     const Class *element = class_element(klass);
-    const Object *domain = domain_of(self, accessor);
-    if (domain == NULL || element->shape == SHAPE_PRIMITIVE || domain == domain_of(self, element))
+    const Object *domain = class_protection_domain(self, accessor);
+    if (domain == NULL || element->shape == SHAPE_PRIMITIVE ||
+        domain == class_protection_domain(self, element))
         return true;
 
     Method *check = class_declared_method(LOADED_CLASS(ClassLoader), symbol_of("checkPackageAccess"),
@@ -41,7 +42,7 @@ bool package_access_check(Thread *self, const Class *accessor, const Loader *loa
     ROOT_SCOPE(self);
     Argument arguments[] = {{.l = roots_push(self, loader_object(loader))},
                             {.l = roots_push(self, class_mirror(element))},
-                            {.l = roots_push(self, domain_of(self, accessor))}};
+                            {.l = roots_push(self, class_protection_domain(self, accessor))}};
     call_method(self, check, arguments);
     return !error_pending(self);
 }

@@ -1,6 +1,7 @@
 /* threads/blocking.c: waiting for the VM's events, parking, sleeping, and acting on other threads. */
 #include "threads/blocking.h"
 
+#include "core/hash.h"
 #include "threads/error.h"
 #include "threads/internal.h"
 #include "threads/queue.h"
@@ -14,7 +15,7 @@ static ThreadQueue key_queues[1 << KEY_QUEUE_BITS];
 
 static uint32_t index_of_key(const void *key)
 {
-    return (uint32_t)((uintptr_t)key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - KEY_QUEUE_BITS));
+    return (uint32_t)((uintptr_t)key * HASH_MULTIPLIER >> (64 - KEY_QUEUE_BITS));
 }
 
 void wait_for_key(Thread *self, const void *key, LockId lock)

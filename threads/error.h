@@ -33,3 +33,11 @@ ALWAYS_INLINE bool error_pending(const Thread *self)
 {
     return unlikely(self->error_kind != ERROR_NONE);
 }
+
+/* Returns false with a NullPointerException pending. No GC. */
+static inline bool check_not_null(Thread *self, const Object *object)
+{
+    if (object == NULL)
+        throw_plain(self, ERROR_NullPointerException);
+    return object != NULL;
+}

@@ -1,6 +1,7 @@
 /* threads/futex.c: sleeping on a word of memory (threads/os.h), with Linux's futex or with POSIX's condition
  * variables. Both leave errno alone, for native code reads it after calls into the VM that may have slept. */
 #include "core/atomics.h"
+#include "core/hash.h"
 #include "threads/os.h"
 
 #include <errno.h>
@@ -57,7 +58,7 @@ static Queue queues[1 << QUEUE_BITS] = {[0 ...(1 << QUEUE_BITS) - 1] = {.lock = 
 
 static Queue *queue_of(const uint32_t *word)
 {
-    return &queues[(uintptr_t)word * UINT64_C(0x9e3779b97f4a7c15) >> (64 - QUEUE_BITS)];
+    return &queues[(uintptr_t)word * HASH_MULTIPLIER >> (64 - QUEUE_BITS)];
 }
 
 static Sleeper **link_to(Queue *queue, const Sleeper *sleeper)

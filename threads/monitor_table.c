@@ -2,6 +2,7 @@
 #include "threads/monitor_table.h"
 
 #include "core/class.h"
+#include "core/hash.h"
 #include "core/log.h"
 #include "core/run_state.h"
 #include "core/scratch.h"
@@ -27,7 +28,7 @@ static size_t monitor_limit = SMALLEST_LIMIT; /* Changed while the world is stop
 
 static uint32_t hash_of(Ref ref)
 {
-    return (uint32_t)(ref * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+    return hash_of_word(ref);
 }
 
 static uint32_t part_index(Ref ref)

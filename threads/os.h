@@ -8,8 +8,6 @@
 
 /* As a duration or a deadline. */
 #define WAIT_FOREVER INT64_MAX
-#define NANOS_PER_MILLI INT64_C(1000000)
-#define NANOS_PER_SECOND INT64_C(1000000000)
 
 int64_t clock_monotonic_nanos(void);
 int64_t clock_wall_nanos(void);

@@ -1,6 +1,7 @@
 /* threads/thread.c: making, listing, starting and ending threads. */
 #include "threads/thread.h"
 
+#include "core/hash.h"
 #include "core/log.h"
 #include "core/run_state.h"
 #include "core/vm.h"
@@ -52,7 +53,7 @@ static void keep_unused_thread(Thread *thread)
 void thread_seed_hashes(Thread *thread, uint64_t seed)
 {
     for (unsigned i = 0; i < COUNT_OF(thread->hash_state); i++) {
-        uint64_t bits = (seed * COUNT_OF(thread->hash_state) + i) * UINT64_C(0x9e3779b97f4a7c15);
+        uint64_t bits = (seed * COUNT_OF(thread->hash_state) + i) * HASH_MULTIPLIER;
         bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
         bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
         thread->hash_state[i] = (uint32_t)(bits >> 32) | 1;

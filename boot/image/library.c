@@ -7,6 +7,7 @@
 
 #include "boot/failure.h"
 #include "boot/options/options.h"
+#include "core/hash.h"
 #include "loader/sources/boot_path.h"
 #include "runtime/calls.h"
 #include "runtime/fill.h"
@@ -238,7 +239,7 @@ static void set_constants(Thread *self)
     set_static(self, CONCURRENT_MAP, "NCPU", slot_of_int((int32_t)options.ActiveProcessorCount));
 
     /* It varies the order of Set.of and Map.of from run to run, and has no say in their layout. */
-    int64_t salt = (int64_t)((uint64_t)clock_monotonic_nanos() * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+    int64_t salt = (int64_t)((uint64_t)clock_monotonic_nanos() * HASH_MULTIPLIER >> 32);
     set_static(self, COLLECTIONS, "SALT32L", slot_of_long(salt));
     set_static(self, COLLECTIONS, "REVERSE", slot_of_int(salt % 2 == 0));
 }

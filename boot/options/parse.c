@@ -147,6 +147,17 @@ static bool set_unsafe_access(Parser *parser, const char *value, const char *det
     return true;
 }
 
+/* ---- Lab tools */
+
+/* Returns what follows the colon, or NULL having refused the option. */
+static const char *file_in(const Parser *parser, const char *value, const char *form)
+{
+    if (value[0] == ':' && value[1] != '\0')
+        return value + 1;
+    option_refuse("Invalid %s: the form is %s", parser->option->text, form);
+    return NULL;
+}
+
 static bool enable_race_detector(Parser *parser, const char *value, const char *detail)
 {
     options.race = true;
@@ -167,37 +178,30 @@ static bool enable_explorer(Parser *parser, const char *value, const char *detai
     return true;
 }
 
-static bool enable_replay(Parser *parser, const char *value, const char *detail)
+static bool enable_replay(Parser *parser, const char *value, const char *form)
 {
-    if (value[0] != ':' || value[1] == '\0')
-        return option_refuse("Invalid %s: the form is -Xreplay:FILE", parser->option->text);
-    options.replay = value + 1;
-    return true;
+    options.replay = file_in(parser, value, form);
+    return options.replay != NULL;
 }
 
-static bool add_report(Parser *parser, const char *value, const char *detail)
+static bool add_report(Parser *parser, const char *value, const char *form)
 {
-    if (value[0] != ':' || value[1] == '\0')
-        return option_refuse("Invalid %s: the form is -Xreport:FILE.json or -Xreport:FILE.sarif",
-                             parser->option->text);
-    vector_push(&options.reports, (ReportRequest){value + 1, parser->option->origin == ORIGIN_ENVIRONMENT});
-    return true;
+    const char *path = file_in(parser, value, form);
+    if (path != NULL)
+        vector_push(&options.reports, (ReportRequest){path, parser->option->origin == ORIGIN_ENVIRONMENT});
+    return path != NULL;
 }
 
-static bool set_record_file(Parser *parser, const char *value, const char *detail)
+static bool set_record_file(Parser *parser, const char *value, const char *form)
 {
-    if (value[0] != ':' || value[1] == '\0')
-        return option_refuse("Invalid %s: the form is -Xrecord:FILE.html", parser->option->text);
-    options.record = value + 1;
-    return true;
+    options.record = file_in(parser, value, form);
+    return options.record != NULL;
 }
 
-static bool set_timeline_file(Parser *parser, const char *value, const char *detail)
+static bool set_timeline_file(Parser *parser, const char *value, const char *form)
 {
-    if (value[0] != ':' || value[1] == '\0')
-        return option_refuse("Invalid %s: the form is -Xtimeline:FILE.json", parser->option->text);
-    options.timeline = value + 1;
-    return true;
+    options.timeline = file_in(parser, value, form);
+    return options.timeline != NULL;
 }
 
 static bool enable_stepping(Parser *parser, const char *value, const char *detail)
@@ -206,12 +210,12 @@ static bool enable_stepping(Parser *parser, const char *value, const char *detai
     return true;
 }
 
-static bool add_suppressions(Parser *parser, const char *value, const char *detail)
+static bool add_suppressions(Parser *parser, const char *value, const char *form)
 {
-    if (value[0] != ':' || value[1] == '\0')
-        return option_refuse("Invalid %s: the form is -Xsuppress:FILE", parser->option->text);
-    vector_push(&options.suppression_files, value + 1);
-    return true;
+    const char *path = file_in(parser, value, form);
+    if (path != NULL)
+        vector_push(&options.suppression_files, path);
+    return path != NULL;
 }
 
 /* ---- Assertions */
@@ -448,7 +452,6 @@ static bool refuse_removed(Parser *parser, const char *value, const char *name)
 }
 
 #define NO_AGENTS "Heddle has no JVM TI, and cannot run agents"
-#define NO_TOOL "this version of Heddle does not have that tool"
 
 /* A name that ends in '*' matches the start of an option. The first rule that matches is used. */
 static const struct Rule {
@@ -532,13 +535,13 @@ static const struct Rule {
     {"-Xrun*", refuse, NO_AGENTS},
     {"-Xrace", enable_race_detector, NULL},
     {"-Xlockorder", enable_lock_order, NULL},
-    {"-Xreport*", add_report, NULL},
-    {"-Xsuppress*", add_suppressions, NULL},
+    {"-Xreport*", add_report, "-Xreport:FILE.json or -Xreport:FILE.sarif"},
+    {"-Xsuppress*", add_suppressions, "-Xsuppress:FILE"},
     {"-Xexplore*", enable_explorer, NULL},
-    {"-Xreplay*", enable_replay, NULL},
-    {"-Xrecord*", set_record_file, NULL},
+    {"-Xreplay*", enable_replay, "-Xreplay:FILE"},
+    {"-Xrecord*", set_record_file, "-Xrecord:FILE.html"},
     {"-Xstep", enable_stepping, NULL},
-    {"-Xtimeline*", set_timeline_file, NULL},
+    {"-Xtimeline*", set_timeline_file, "-Xtimeline:FILE.json"},
 };
 
 static void suggest_extra_option(const char *misspelt)

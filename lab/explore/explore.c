@@ -102,12 +102,7 @@ static void begin_at_named_method(Thread *self, Loader *loader)
 
 static bool runs_source_file(void)
 {
-    for (size_t i = 0; i < options.properties.count; i++) {
-        const Property *property = &options.properties.items[i];
-        if (strcmp(property->key, "sun.java.command") == 0)
-            return strstr(property->value, JDK_SOURCE_LAUNCHER) != NULL;
-    }
-    return false;
+    return strstr(options_property("sun.java.command") ?: "", JDK_SOURCE_LAUNCHER) != NULL;
 }
 
 static __attribute__((noreturn)) void fail_to_find_class(void)

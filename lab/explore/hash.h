@@ -1,11 +1,11 @@
 /* lab/explore/hash.h: the explorer's hashes, by SplitMix64's mixing step. */
 #pragma once
 
-#include "core/base.h"
+#include "core/hash.h"
 
 static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
 {
-    uint64_t mixed = (hash ^ word) + 0x9e3779b97f4a7c15U + (hash << 17 | hash >> 47);
+    uint64_t mixed = (hash ^ word) + HASH_MULTIPLIER + (hash << 17 | hash >> 47);
     mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9U;
     mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111ebU;
     return mixed ^ mixed >> 31;

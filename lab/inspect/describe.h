@@ -83,7 +83,6 @@ void objects_each_escape(void (*visit)(Escape *escape, void *context), void *con
 
 /* These need no stop, and no other tool sees them. `string` may be NULL. */
 Object *object_peek_reference(const Object *object, size_t offset);
-void string_peek_text(Text *out, const Object *string);
 
 /* ---- areas.c */
 

@@ -211,7 +211,7 @@ Object *object_peek_reference(const Object *object, size_t offset)
     return slot_object(peek(object, offset, TYPE_REFERENCE));
 }
 
-void string_peek_text(Text *out, const Object *string)
+static void string_peek_text(Text *out, const Object *string)
 {
     const Object *bytes = string == NULL ? NULL : object_peek_reference(string, KNOWN_OFFSET(String, value));
     if (bytes == NULL)

@@ -2,6 +2,7 @@
 #include "lab/locks/graph.h"
 
 #include "core/class.h"
+#include "core/hash.h"
 #include "core/lock.h"
 #include "gc/heap.h"
 #include "lab/locks/cycles.h"
@@ -33,15 +34,9 @@ static uint32_t node_count;
 static size_t node_limit = NODES_BETWEEN_COLLECTIONS;
 static bool wants_collection;
 
-static uint64_t mix(uint64_t digest, uint64_t value)
-{
-    digest = (digest ^ value) * 0x9e3779b97f4a7c15U;
-    return digest ^ digest >> 32;
-}
-
 static struct Entry *table_place(const Table *table, uint64_t key)
 {
-    size_t index = mix(0, key) & (table->size - 1);
+    size_t index = hash_of_word(key) & (table->size - 1);
     while (table->entries[index].key != 0 && table->entries[index].key != key)
         index = (index + 1) & (table->size - 1);
     return &table->entries[index];
@@ -168,8 +163,8 @@ static bool is_recorded(LockThread *state, const Held *wanted, const Held **guar
     uint64_t digest = 0;
     for (unsigned index = 0; index <= count; index++) {
         const Held *lock = index < count ? guards[index] : wanted;
-        digest =
-            mix(mix(digest, node_key(lock->lock, lock->is_monitor) << 1 | lock->is_shared), lock->segment);
+        digest = hash_fold(hash_fold(digest, node_key(lock->lock, lock->is_monitor) << 1 | lock->is_shared),
+                           lock->segment);
     }
     uint64_t *remembered = &state->recorded[digest % REMEMBERED_ACQUISITIONS];
     bool was_there = *remembered == digest;

@@ -4,6 +4,7 @@
  * lane. Two accesses conflict if one writes, one is plain, and the earlier one is not covered by this
  * thread's clock. */
 #include "core/lock.h"
+#include "lab/happens_before.h"
 #include "lab/jdk_rules.h"
 #include "lab/race/race.h"
 
@@ -158,16 +159,6 @@ ALWAYS_INLINE bool is_inside(const Shadow *shadow, const Class *klass, const Hea
     return access->offset >= first && access->size <= size && access->offset - first <= size - access->size;
 }
 
-static bool acquires(AccessMode mode)
-{
-    return mode == ACCESS_ACQUIRE || mode == ACCESS_VOLATILE;
-}
-
-static bool releases(AccessMode mode)
-{
-    return mode == ACCESS_RELEASE || mode == ACCESS_VOLATILE;
-}
-
 /* Memory outside the heap is not checked, but all of it together passes on what is released through it. */
 static Shadow outside_heap;
 static Stamps outside_stamps;
@@ -188,24 +179,24 @@ static void take_in(RaceThread *race, Stamps *stamps, AccessMode mode)
     if (detail == NULL || (summary != 0 && clock_covers(&race->clock, summary)))
         return;
     lock_acquire_stripe(LOCK_RACE_LOCATIONS, location_stripe(stamps));
-    clock_join(acquires(mode) ? &race->clock : &race->observed, &detail->channel.clock);
+    clock_join(mode_acquires(mode) ? &race->clock : &race->observed, &detail->channel.clock);
     lock_release_stripe(LOCK_RACE_LOCATIONS, location_stripe(stamps));
 }
 
 static void pass_on(const Check *check, const RaceThread *race, Stamps *stamps, AccessMode mode)
 {
-    if (!releases(mode) && race->fenced.count == 0)
+    if (!mode_releases(mode) && race->fenced.count == 0)
         return;
     lock_acquire_stripe(LOCK_RACE_LOCATIONS, location_stripe(stamps));
     Channel *channel = &shadow_detail(check->shadow, stamps)->channel;
-    if (releases(mode)) {
+    if (mode_releases(mode)) {
         channel_release(check->self, channel);
     } else {
         store_release(&channel->summary, 0);
         clock_join(&channel->clock, &race->fenced);
     }
     lock_release_stripe(LOCK_RACE_LOCATIONS, location_stripe(stamps));
-    if (releases(mode))
+    if (mode_releases(mode))
         lane_advance(check->self);
 }
 

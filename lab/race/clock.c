@@ -1,6 +1,8 @@
 /* lab/race/clock.c: vector clocks. */
 #include "lab/race/clock.h"
 
+#include "lab/happens_before.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,8 +24,7 @@ void clock_set(Clock *clock, uint32_t lane, uint32_t time)
 void clock_join(Clock *into, const Clock *other)
 {
     widen(into, other->count);
-    for (uint32_t lane = 0; lane < other->count; lane++)
-        into->times[lane] = MAX_OF(into->times[lane], other->times[lane]);
+    times_join(into->times, other->times, other->count);
 }
 
 void clock_release(Clock *clock)

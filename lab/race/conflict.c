@@ -1,4 +1,5 @@
 /* lab/race/conflict.c: deciding whether two unordered accesses are a race, and describing it. */
+#include "core/hash.h"
 #include "core/lock.h"
 #include "gc/access.h"
 #include "lab/jdk_rules.h"
@@ -49,7 +50,7 @@ static bool is_settled(const Conflict *conflict, const Field *field)
     uint64_t location = object_class_index(conflict->object) * 31 + (field == NULL ? 0 : field->offset);
     uint64_t pair =
         (location << SITE_BITS | stamp_site(conflict->now)) << SITE_BITS | stamp_site(conflict->earlier);
-    uint64_t *entry = &settled_pairs[(pair * 0x9e3779b97f4a7c15U >> 32) % COUNT_OF(settled_pairs)];
+    uint64_t *entry = &settled_pairs[hash_of_word(pair) % COUNT_OF(settled_pairs)];
     return load_relaxed(entry) == pair || exchange(entry, pair) == pair;
 }
 

@@ -9,7 +9,7 @@
 /* Everything that ended threads did. Lock: LOCK_RACE_THREADS. */
 static Clock ended;
 
-void channel_acquire(RaceThread *race, const Channel *channel)
+static void channel_acquire(RaceThread *race, const Channel *channel)
 {
     if (channel->summary == 0 || !clock_covers(&race->clock, channel->summary))
         clock_join(&race->clock, &channel->clock);
@@ -105,20 +105,11 @@ void race_last_thread_awaited(Thread *self)
     acquire_ended(&race_thread(self)->clock);
 }
 
-static bool has_initializer(const Class *klass)
-{
-    for (const Method *method = klass->methods; method != klass->methods + klass->method_count; method++) {
-        if ((method->traits & METHOD_CLASS_INITIALIZER) != 0)
-            return true;
-    }
-    return false;
-}
-
 /* The JDK's initialisers are quiet, and a class without one has nothing to order. */
 bool race_watches_class(const Class *klass)
 {
     for (; klass != NULL && !lab_is_jdk_class(klass); klass = klass->super) {
-        if (has_initializer(klass))
+        if (class_initializer(klass) != NULL)
             return true;
     }
     return false;
@@ -128,7 +119,7 @@ bool race_watches_class(const Class *klass)
 void race_class_state_changing(Thread *self, Class *klass, unsigned state)
 {
     if (state != CLASS_INITIALIZED || !lab_has_started() || lab_is_jdk_class(klass) ||
-        !has_initializer(klass))
+        class_initializer(klass) == NULL)
         return;
     channel_release(self, &shadow_annex(shadow_of(self, class_mirror(klass)))->initialization);
     lane_advance(self);

@@ -11,7 +11,6 @@ bool race_watches_access(const Method *method, const Field *field);
 void race_access(Thread *self, const HeapAccess *access);
 
 /* edges.c. A channel's user holds whatever guards it. */
-void channel_acquire(RaceThread *race, const Channel *channel);
 void channel_release(Thread *self, Channel *channel);
 void race_fence(Thread *self, bool acquires, bool releases);
 void race_monitor_entered(Thread *self, Object *object);

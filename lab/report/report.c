@@ -12,6 +12,7 @@
 #include <errno.h>
 #include <search.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <unistd.h>
 
 #define SARIF_SUFFIX ".sarif"
@@ -72,7 +73,7 @@ static bool create_file(const ReportRequest *request, Text *problem)
 {
     ReportFile file = {.path = report_expand_process_id(request->path)};
     const char *suffix = strrchr(file.path, '.');
-    file.is_sarif = suffix != NULL && strcmp(suffix, SARIF_SUFFIX) == 0;
+    file.is_sarif = suffix != NULL && strcasecmp(suffix, SARIF_SUFFIX) == 0;
     file.stream = request->is_inherited ? create_unshared(&file.path) : fopen(file.path, "we");
     if (file.stream == NULL) {
         text_printf(problem, "Cannot write the report %s: %s", file.path, strerror(errno));
@@ -103,7 +104,8 @@ static void write_file(const ReportFile *file)
 
 /* ---- The beginning and the end */
 
-bool report_close(void)
+/* Writes the files, and returns whether anything was found. Later findings are ignored. */
+static bool report_close(void)
 {
     lock_acquire(LOCK_REPORT);
     if (!report.closed) {

@@ -44,7 +44,3 @@ void report_listen(void (*listener)(const Finding *finding));
 
 /* Sets a member of the JSON report's outermost object, such as "schedules". `json` is its value. */
 void report_set_member(const char *name, const char *json);
-
-/* Writes the files, and returns whether anything was found. The process's exit does this too, and then makes
- * the status STATUS_FOUND_SOMETHING. Later findings are ignored. */
-bool report_close(void);

@@ -1,4 +1,5 @@
 /* lab/report/text_format.c: a finding as people read it, with the JDK's frames folded away. */
+#include "lab/printable.h"
 #include "lab/report/formats.h"
 #include "lab/report/frames.h"
 
@@ -15,30 +16,10 @@ typedef struct Page {
     Text line; /* Being written. */
 } Page;
 
-static bool is_surrogate(const uint8_t *at, uint8_t half)
-{
-    return at[0] == 0xed && (at[1] & 0xf0) == half && at[2] != 0;
-}
-
-/* Names are the program's, so they must not steer the terminal. Modified UTF-8's pairs become UTF-8. */
 static void append_harmless(Text *out, const char *text)
 {
-    for (const uint8_t *at = (const uint8_t *)text; *at != 0;) {
-        if (is_surrogate(at, 0xa0) && is_surrogate(at + 3, 0xb0)) {
-            uint32_t code = 0x10000 + ((at[1] & 0xfU) << 16 | (at[2] & 0x3fU) << 10 | (at[4] & 0xfU) << 6 |
-                                       (at[5] & 0x3fU));
-            text_printf(out, "%c%c%c%c", 0xf0 | code >> 18, 0x80 | (code >> 12 & 0x3f),
-                        0x80 | (code >> 6 & 0x3f), 0x80 | (code & 0x3f));
-            at += 6;
-        } else if ((at[0] == 0xc0 && at[1] == 0x80) || (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0)) {
-            text_printf(out, "\\u%04x", at[0] == 0xc0 ? 0 : at[1]);
-            at += 2;
-        } else if ((*at < ' ' && *at != '\t') || *at == 0x7f) {
-            text_printf(out, "\\u%04x", *at++);
-        } else {
-            text_append(out, (const char *)at++, 1);
-        }
-    }
+    for (int control; (control = printable_append(out, &text)) != NO_CONTROL;)
+        text_printf(out, control == '\t' ? "%c" : "\\u%04x", control);
 }
 
 static void end_line(Page *page, int indent, Style style)

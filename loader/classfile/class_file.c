@@ -1,4 +1,7 @@
 /* loader/classfile/class_file.c: the ClassFile structure from top to bottom (JVMS 4.1). */
+#include "loader/classfile/class_file.h"
+
+#include "core/hash.h"
 #include "core/options.h"
 #include "loader/classfile/parser.h"
 #include "threads/error.h"
@@ -48,7 +51,7 @@ KeySet key_set_new(Parser *parser, size_t most)
 
 uint64_t *key_set_place(const KeySet *set, uint64_t key)
 {
-    for (size_t at = (key ^ key >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 32;; at++) {
+    for (size_t at = hash_of_word(key ^ key >> 32);; at++) {
         uint64_t *place = &set->keys[at & set->mask];
         if (*place == 0 || *place == key)
             return place;

@@ -1,6 +1,7 @@
 /* loader/verifier/types.c: naming, comparing and merging verification types. */
 #include "loader/verifier/types.h"
 
+#include "core/hash.h"
 #include "loader/loader.h"
 #include "threads/error.h"
 
@@ -11,20 +12,19 @@
 /* Eight bytes at a time, because class names are long. */
 static uint32_t hash_name(const char *text, size_t length)
 {
-    const uint64_t multiplier = UINT64_C(0x9e3779b97f4a7c15);
     uint64_t hash = length, word = 0;
     if (length < sizeof word) {
         memcpy(&word, text, length);
     } else {
         for (size_t at = 0; at + sizeof word < length; at += sizeof word) {
             memcpy(&word, text + at, sizeof word);
-            hash = (hash ^ word) * multiplier;
+            hash = (hash ^ word) * HASH_MULTIPLIER;
             hash ^= hash >> 32;
         }
         memcpy(&word, text + length - sizeof word, sizeof word);
     }
-    hash = (hash ^ word) * multiplier;
-    return (uint32_t)((hash ^ hash >> 32) * multiplier >> 32);
+    hash = (hash ^ word) * HASH_MULTIPLIER;
+    return (uint32_t)((hash ^ hash >> 32) * HASH_MULTIPLIER >> 32);
 }
 
 /* Returns the bucket that holds this name, or else the empty one where it belongs. */

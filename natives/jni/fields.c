@@ -76,11 +76,6 @@ static Object *field_base(Thread *self, jobject reference, const Field *field)
     return base;
 }
 
-static AccessMode field_mode(const Field *field)
-{
-    return (field->access & ACC_VOLATILE) != 0 ? ACCESS_VOLATILE : ACCESS_PLAIN;
-}
-
 static jvalue get_field(JNIEnv *env, jobject reference, jfieldID id)
 {
     ENTER_VM_WITH_EXCEPTION(env);

@@ -310,11 +310,6 @@ static Object *container_of(const Field *field, Object *given)
     return given != NULL && class_is_subtype(object_class(given), field->holder) ? given : NULL;
 }
 
-static AccessMode mode_of(const Field *field)
-{
-    return (field->access & ACC_VOLATILE) != 0 ? ACCESS_VOLATILE : ACCESS_PLAIN;
-}
-
 /* (accessor, object) */
 static Slot get_field(Thread *self, Slot *arguments)
 {
@@ -322,7 +317,7 @@ static Slot get_field(Thread *self, Slot *arguments)
     const Object *container = container_of(field, object_argument(arguments, 1));
     if (container == NULL)
         return access_in_library(self, arguments, TYPE_VOID);
-    return access_load(self, container, field->offset, field->type, mode_of(field));
+    return access_load(self, container, field->offset, field->type, field_mode(field));
 }
 
 /* (accessor, object, value) */
@@ -337,7 +332,7 @@ static Slot set_field(Thread *self, Slot *arguments)
          !class_is_subtype(object_class(slot_object(value)),
                            object_load_class(self, reflected, KNOWN_OFFSET(ReflectField, type)))))
         return access_in_library(self, arguments, field->type);
-    access_store(self, container, field->offset, field->type, mode_of(field), value);
+    access_store(self, container, field->offset, field->type, field_mode(field), value);
     return NO_VALUE;
 }
 

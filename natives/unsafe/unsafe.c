@@ -64,13 +64,6 @@ static Slot ensure_class_initialized(Thread *self, Slot *arguments)
     return NO_VALUE;
 }
 
-static bool check_not_null(Thread *self, const Object *object)
-{
-    if (object == NULL)
-        throw_plain(self, ERROR_NullPointerException);
-    return object != NULL;
-}
-
 static Slot allocate(Thread *self, Slot *arguments)
 {
     if (!check_not_null(self, object_argument(arguments, 1)))

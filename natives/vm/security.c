@@ -5,6 +5,7 @@
 #include "natives/jni_entry.h"
 #include "natives/natives.h"
 #include "runtime/fill.h"
+#include "runtime/package_access.h"
 #include "runtime/stack_walk.h"
 
 #include <stdlib.h>
@@ -46,11 +47,6 @@ static Object *caller_class(Thread *self)
     return NULL;
 }
 
-static Object *protection_domain(Thread *self, const Class *klass)
-{
-    return object_load_ref(self, class_mirror(klass), KNOWN_OFFSET(Class, protectionDomain));
-}
-
 /* Collects a class for each run of frames with one protection domain, down to the newest privileged frame.
  * Returns that frame's context, or a handle without a cell if there is no such frame. No GC. */
 static Handle collect_domains(Thread *self, Classes *out)
@@ -64,7 +60,7 @@ static Handle collect_domains(Thread *self, Classes *out)
             const Object *caller = slot_object(*stack_walk_local(&walk, PRIVILEGED_CALLER));
             klass = caller == NULL ? klass : mirror_class(caller); /* Native code has no class. */
         }
-        const Object *domain = protection_domain(self, klass);
+        const Object *domain = class_protection_domain(self, klass);
         if (domain != NULL && domain != previous) {
             vector_push(out, klass);
             previous = domain;
@@ -79,7 +75,7 @@ static Object *domain_array(Thread *self, const Classes *classes)
     int32_t count = (int32_t)classes->count;
     Object *domains = count == 0 ? NULL : known_array_new(self, KNOWN_ProtectionDomain, count);
     for (int32_t i = 0; domains != NULL && i < count; i++)
-        array_store_ref(self, domains, i, protection_domain(self, classes->items[i]));
+        array_store_ref(self, domains, i, class_protection_domain(self, classes->items[i]));
     return domains;
 }
 

@@ -21,13 +21,6 @@ static bool check_timeout(Thread *self, int64_t millis)
     return millis >= 0;
 }
 
-static bool check_not_null(Thread *self, const Object *object)
-{
-    if (object == NULL)
-        throw_plain(self, ERROR_NullPointerException);
-    return object != NULL;
-}
-
 static void wait_millis(Thread *self, Handle object, int64_t millis)
 {
     if (check_timeout(self, millis))

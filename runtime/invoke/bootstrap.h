@@ -12,8 +12,6 @@ typedef struct Bootstrap {
     const uint8_t *arguments;
 } Bootstrap;
 
-Bootstrap bootstrap_of(Class *holder, unsigned index);
-
 /* The pool index of a static argument. */
 static inline unsigned bootstrap_argument(const Bootstrap *bootstrap, unsigned position)
 {

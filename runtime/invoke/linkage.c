@@ -41,7 +41,7 @@ static const uint8_t **bootstrap_methods(Class *holder)
     return entries;
 }
 
-Bootstrap bootstrap_of(Class *holder, unsigned index)
+static Bootstrap bootstrap_of(Class *holder, unsigned index)
 {
     const ConstantPool *pool = &holder->pool;
     const uint8_t *entry = bootstrap_methods(holder)[pool->entries[index].first];

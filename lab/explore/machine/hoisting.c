@@ -127,10 +127,8 @@ static bool has_users_initializer(const Class *klass)
 {
     if (klass == NULL || lab_is_jdk_class(klass))
         return false;
-    for (unsigned i = 0; i < klass->method_count; i++) {
-        if ((klass->methods[i].traits & METHOD_CLASS_INITIALIZER) != 0)
-            return true;
-    }
+    if (class_initializer(klass) != NULL)
+        return true;
     for (unsigned i = 0; !class_is_interface(klass) && i < klass->secondary_count; i++) {
         const Class *super = klass->secondary_supers[i];
         if ((super->traits & CLASS_DECLARES_DEFAULTS) != 0 && has_users_initializer(super))

@@ -1,6 +1,6 @@
 /* lab/explore/machine/natives.c: native methods while exploring. See natives.def. */
-#include "core/options.h"
-#include "core/prefix.h"
+#include "lab/explore/machine/natives.h"
+
 #include "core/system.h"
 #include "core/vm.h"
 #include "gc/access.h"
@@ -17,39 +17,32 @@
 #include "threads/error.h"
 #include "threads/monitor.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <sys/sysmacros.h>
-#include <unistd.h>
 
 /* What salts the order of Set.of and Map.of, in place of the time of start-up. */
 #define COLLECTION_SEED INT64_C(0x2545f4914f6cdd1d)
 
 #define HIDDEN_CLASS_FLAG 2 /* Of MethodHandleNatives.Constants. */
-#define READ_ONLY_MODE 1    /* RandomAccessFile.O_RDONLY */
 #define MOST_METHOD_LISTS 32
-
-typedef Slot NativeBody(Thread *self, Method *method, Slot *arguments);
 
 static void bind(Thread *self, const LastingWork *work)
 {
     jni_binding_link(self, work->subject);
 }
 
-static void bind_lastingly(Thread *self, Method *method)
+void native_bind_lastingly(Thread *self, Method *method)
 {
     if (jni_binding_of(method) == NULL)
         hoisting_lasting_work(self, &(LastingWork){bind, .klass = method->holder, .subject = method});
 }
 
-static Slot call_through(Thread *self, Method *method, Slot *arguments)
+Slot native_call_through(Thread *self, Method *method, Slot *arguments)
 {
     Actor *actor = machine.actor;
     if (actor == NULL)
         return jni_call_native(self, method, arguments);
-    bind_lastingly(self, method);
+    native_bind_lastingly(self, method);
     actor->native_depth++;
     Slot result = jni_call_native(self, method, arguments);
     actor->native_depth--;
@@ -57,10 +50,10 @@ static Slot call_through(Thread *self, Method *method, Slot *arguments)
 }
 
 /* Hoisted work runs once, so it may do anything. */
-static Slot refuse(Thread *self, Method *method, Slot *arguments)
+Slot native_refuse(Thread *self, Method *method, Slot *arguments)
 {
     if (machine.actor == NULL)
-        return call_through(self, method, arguments);
+        return native_call_through(self, method, arguments);
     cached_calls_hoist(self);
     Text *message = &machine.run.message;
     class_print_name(message, method->holder);
@@ -90,7 +83,7 @@ static Slot ignore_collection(Thread *self, Method *method, Slot *arguments)
 static Slot halt(Thread *self, Method *method, Slot *arguments)
 {
     if (machine.actor == NULL)
-        return call_through(self, method, arguments);
+        return native_call_through(self, method, arguments);
     actors_exit(machine.actor, ARGUMENT(arguments, 0).i);
 }
 
@@ -113,7 +106,7 @@ static Slot is_alive(Thread *self, Method *method, Slot *arguments)
 static Slot list_threads(Thread *self, Method *method, Slot *arguments)
 {
     if (machine.actor == NULL)
-        return call_through(self, method, arguments);
+        return native_call_through(self, method, arguments);
     ROOT_SCOPE(self);
     const Ref *first = self->roots_top;
     for (unsigned i = 0; i < machine.run.thread_count; i++) {
@@ -138,255 +131,6 @@ static Slot join(Thread *self, Slot *arguments)
         call_virtual_named(self, "join", "(J)V",
                            (Argument[]){{.l = handle_argument(arguments, 0)}, {.j = 0}});
     return NO_VALUE;
-}
-
-/* ---- Files */
-
-typedef struct OpenFile {
-    int32_t number;
-    ThreadIndex opener;
-} OpenFile;
-
-static VECTOR(OpenFile) open_files;
-
-static size_t offset_of_fd(const Class *holder, const char *type)
-{
-    return class_declared_field(holder, symbol_of("fd"), symbol_of(type))->offset;
-}
-
-static int32_t number_of_descriptor(Thread *self, const Object *descriptor)
-{
-    return object_load_int(self, descriptor, offset_of_fd(object_class(descriptor), "I"));
-}
-
-static int32_t number_of_stream(Thread *self, const Method *method, const Object *stream)
-{
-    return number_of_descriptor(
-        self, object_load_ref(self, stream, offset_of_fd(method->holder, "Ljava/io/FileDescriptor;")));
-}
-
-/* Returns NULL unless this run opened it. The trace does not show what threads do to a file that they share.
- */
-static OpenFile *use_file(int32_t number)
-{
-    machine_note_outside_use(machine.actor);
-    for (OpenFile *file = open_files.items; file < open_files.items + open_files.count; file++) {
-        if (file->number == number) {
-            machine.run.is_approximate |= file->opener != machine.actor->index;
-            return file;
-        }
-    }
-    return NULL;
-}
-
-/* Reading a pipe or a device would take something from it. */
-static bool is_special_path(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
-}
-
-static bool is_special_file(Thread *self, const Object *name)
-{
-    Text path = {0};
-    string_print(self, &path, name);
-    bool is_special = is_special_path(text_chars(&path));
-    text_release(&path);
-    return is_special;
-}
-
-/* Reading the JDK's own configuration can be hoisted. A file that the program chose cannot. */
-static bool is_jdks_file(Thread *self, const Object *name)
-{
-    Text path = {0};
-    string_print(self, &path, name);
-    bool is_inside = starts_with(text_chars(&path), options.java_home);
-    text_release(&path);
-    return is_inside;
-}
-
-static Slot open_to_read(Thread *self, Method *method, Slot *arguments)
-{
-    enum { STREAM, NAME, MODE };
-    if (machine.actor == NULL || is_special_file(self, object_argument(arguments, NAME)) ||
-        (method->argument_slots > MODE && ARGUMENT(arguments, MODE).i != READ_ONLY_MODE))
-        return refuse(self, method, arguments);
-    if (is_jdks_file(self, object_argument(arguments, NAME)))
-        cached_calls_hoist(self);
-    call_through(self, method, arguments);
-    if (!error_pending(self))
-        vector_push(&open_files,
-                    (OpenFile){number_of_stream(self, method, object_argument(arguments, STREAM)),
-                               machine.actor->index});
-    return NO_VALUE;
-}
-
-/* A jar that was opened before the checkpoint has no position to rewind, since its reader always seeks first.
- */
-static bool is_reading_archive(const Thread *self)
-{
-    for (StackWalk walk = stack_walk_begin(self); stack_walk_next(&walk);) {
-        if (!symbol_is(walk.method->holder->name, "java/io/RandomAccessFile"))
-            return symbol_is(walk.method->holder->name, "java/util/zip/ZipFile$Source");
-    }
-    return false;
-}
-
-/* The number of a closed file is negative, and the library throws. */
-static Slot use_own_stream(Thread *self, Method *method, Slot *arguments)
-{
-    if (machine.actor == NULL || (method->access & ACC_STATIC) != 0)
-        return refuse(self, method, arguments);
-    int32_t number = number_of_stream(self, method, object_argument(arguments, 0));
-    return (number < 0 || use_file(number) != NULL || is_reading_archive(self) ? call_through : refuse)(
-        self, method, arguments);
-}
-
-static Slot open_channel_to_read(Thread *self, Method *method, Slot *arguments)
-{
-    enum { PATH = 0, FLAGS = 2 };
-    if (machine.actor == NULL || (ARGUMENT(arguments, FLAGS).i & ~O_NOFOLLOW) != O_RDONLY ||
-        is_special_path((const char *)(intptr_t)ARGUMENT(arguments, PATH).j))
-        return refuse(self, method, arguments);
-    Slot number = call_through(self, method, arguments);
-    if (!error_pending(self))
-        vector_push(&open_files, (OpenFile){number.i, machine.actor->index});
-    return number;
-}
-
-static Slot use_own_channel(Thread *self, Method *method, Slot *arguments)
-{
-    bool is_own =
-        machine.actor != NULL && use_file(number_of_descriptor(self, object_argument(arguments, 0))) != NULL;
-    return (is_own ? call_through : refuse)(self, method, arguments);
-}
-
-/* The buffer may be older than the run. */
-static Slot read_own_channel(Thread *self, Method *method, Slot *arguments)
-{
-    enum { ADDRESS = 1, LENGTH = 3 };
-    access_probe_by_vm(self, NULL, (size_t)ARGUMENT(arguments, ADDRESS).j,
-                       (size_t)ARGUMENT(arguments, LENGTH).i, true);
-    return use_own_channel(self, method, arguments);
-}
-
-static bool is_entropy_device(int32_t number)
-{
-    struct stat status; /* Linux fixes the numbers of /dev/random and /dev/urandom. */
-    return fstat(number, &status) == 0 && S_ISCHR(status.st_mode) &&
-           (status.st_rdev == makedev(1, 8) || status.st_rdev == makedev(1, 9));
-}
-
-static uint64_t entropy_drawn;
-
-/* SecureRandom, and so UUID.randomUUID, gets the same bytes in every run. */
-static Slot read_bytes(Thread *self, Method *method, Slot *arguments)
-{
-    Object *bytes = object_argument(arguments, 1);
-    int32_t start = ARGUMENT(arguments, 2).i, length = ARGUMENT(arguments, 3).i;
-    if (!is_entropy_device(number_of_stream(self, method, object_argument(arguments, 0))) || bytes == NULL ||
-        start < 0 || length <= 0 || length > array_length(bytes) - start)
-        return use_own_stream(self, method, arguments);
-    access_probe_by_vm(self, bytes, ARRAY_DATA_OFFSET + (size_t)start, (size_t)length, true);
-    for (int32_t i = 0; i < length; i++)
-        ((uint8_t *)array_data(bytes))[start + i] = (uint8_t)hash_mix(COLLECTION_SEED, entropy_drawn++);
-    return slot_of_int(length);
-}
-
-static Slot close_own_file(Thread *self, Method *method, Slot *arguments)
-{
-    int32_t number = number_of_descriptor(self, object_argument(arguments, 0));
-    if (machine.actor != NULL && number >= 0) {
-        OpenFile *file = use_file(number);
-        if (file == NULL)
-            return refuse(self, method, arguments);
-        *file = open_files.items[--open_files.count];
-    }
-    return call_through(self, method, arguments);
-}
-
-/* ---- Output */
-
-/* Returns NULL unless the stream is standard output or standard error, and a run is going on. */
-static Text *capture_of(Thread *self, const Method *method, Object *stream)
-{
-    if (machine.actor == NULL)
-        return NULL;
-    int32_t number = number_of_stream(self, method, stream);
-    spin_note_change(&machine.actor->spin);
-    return number == STDOUT_FILENO ? &machine.run.out : number == STDERR_FILENO ? &machine.run.error : NULL;
-}
-
-static Slot write_bytes(Thread *self, Method *method, Slot *arguments)
-{
-    Text *capture = capture_of(self, method, object_argument(arguments, 0));
-    if (capture == NULL)
-        return refuse(self, method, arguments);
-    const Object *bytes = object_argument(arguments, 1);
-    int32_t start = ARGUMENT(arguments, 2).i, length = ARGUMENT(arguments, 3).i;
-    if (bytes == NULL)
-        throw_plain(self, ERROR_NullPointerException);
-    else if (start < 0 || length < 0 || length > array_length(bytes) - start)
-        throw_plain(self, ERROR_IndexOutOfBoundsException);
-    else
-        text_append(capture, (const char *)array_data(bytes) + start, (size_t)length);
-    return NO_VALUE;
-}
-
-static Slot write_byte(Thread *self, Method *method, Slot *arguments)
-{
-    Text *capture = capture_of(self, method, object_argument(arguments, 0));
-    if (capture == NULL)
-        return refuse(self, method, arguments);
-    text_append(capture, &(char){(char)ARGUMENT(arguments, 1).i}, 1);
-    return NO_VALUE;
-}
-
-/* ---- Inflaters. A run uses only those that it made, and the reset ends them. */
-
-#define INFLATER "java/util/zip/Inflater"
-
-typedef struct Inflater {
-    int64_t address;
-    int64_t known_as; /* Another address if it stands in for an older one. */
-} Inflater;
-
-static VECTOR(Inflater) inflaters;
-
-static Slot create_inflater(Thread *self, Method *method, Slot *arguments)
-{
-    /* The reset must not be the first to call this, since binding it runs Java code. */
-    bind_lastingly(self, class_declared_method(method->holder, symbol_of("end"), symbol_of("(J)V")));
-    Slot address = call_through(self, method, arguments);
-    if (machine.actor != NULL && !error_pending(self))
-        vector_push(&inflaters, (Inflater){address.j, address.j});
-    return address;
-}
-
-static Slot end_inflater(Thread *self, Method *method, Slot *arguments)
-{
-    return machine.actor != NULL ? NO_VALUE : call_through(self, method, arguments);
-}
-
-/* The older ones are those that jars keep for reuse, with nothing in them. */
-static Slot use_inflater(Thread *self, Method *method, Slot *arguments)
-{
-    if (machine.actor == NULL)
-        return call_through(self, method, arguments);
-    Slot *address = &ARGUMENT(arguments, (method->access & ACC_STATIC) == 0);
-    size_t index = 0;
-    while (index < inflaters.count && inflaters.items[index].known_as != address->j)
-        index++;
-    if (index == inflaters.count) {
-        call_static_named(self, INFLATER, "init", "(Z)J", &(Argument){.i = true});
-        if (error_pending(self))
-            return NO_VALUE;
-        index = inflaters.count - 1;
-        inflaters.items[index].known_as = address->j;
-    }
-    address->j = inflaters.items[index].address;
-    machine_note_outside_use(machine.actor);
-    return call_through(self, method, arguments);
 }
 
 /* ---- Native memory. The undo log may name any block, so one lasts as long as its run, or else for good. */
@@ -431,12 +175,7 @@ static Slot free_memory(Thread *self, Slot *arguments)
 
 void natives_reset(void)
 {
-    entropy_drawn = 0;
-    while (open_files.count > 0)
-        close(open_files.items[--open_files.count].number);
-    while (inflaters.count > 0)
-        call_static_named(machine.driver, INFLATER, "end", "(J)V",
-                          &(Argument){.j = inflaters.items[--inflaters.count].address});
+    native_io_reset();
     while (blocks.count > 0)
         free(blocks.items[--blocks.count]);
 }
@@ -464,7 +203,7 @@ static Slot find_loaded_class(Thread *self, Method *method, Slot *arguments)
         if (class_find_loaded(loader, symbol) == NULL)
             hoisting_lasting_work(self, &(LastingWork){load, "loaded", .loader = loader, .name = symbol});
     }
-    return call_through(self, method, arguments);
+    return native_call_through(self, method, arguments);
 }
 
 /* Each run may define its own hidden classes, and any in a loader that it made. An older loader would still
@@ -476,7 +215,7 @@ static Slot define_class(Thread *self, Method *method, Slot *arguments)
     bool is_hidden = symbol_is(method->name, "defineClass0") &&
                      (ARGUMENT(arguments, FLAGS_OF_DEFINE_CLASS_0).i & HIDDEN_CLASS_FLAG) != 0;
     bool is_own = machine.actor != NULL && loader != 0 && run_object_is_new(loader);
-    return (is_hidden || is_own ? call_through : refuse)(self, method, arguments);
+    return (is_hidden || is_own ? native_call_through : native_refuse)(self, method, arguments);
 }
 
 /* ---- Choosing */
@@ -487,7 +226,7 @@ static const struct NativeRule {
 } rules[] = {
 #define NATIVE(holder, name, body) {holder, name, body},
 #include "lab/explore/machine/natives.def"
-    {"*", "*", refuse},
+    {"*", "*", native_refuse},
 };
 
 static bool matches(const char *pattern, const Symbol *name)

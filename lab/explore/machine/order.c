@@ -6,6 +6,7 @@
 
 #include "core/options.h"
 #include "lab/explore/settings.h"
+#include "lab/happens_before.h"
 
 #include <string.h>
 
@@ -49,18 +50,12 @@ void order_start(Actor *parent, Actor *child)
 
 void order_acquire(Actor *actor, Channel channel)
 {
-    const uint32_t *from = &ticks.items[channel + 1];
-    for (uint32_t i = 0; i < ticks.items[channel]; i++)
-        actor->clock[i] = MAX_OF(actor->clock[i], from[i]);
+    times_join(actor->clock, &ticks.items[channel + 1], ticks.items[channel]);
 }
 
 bool order_has_acquired(const Actor *actor, Channel channel)
 {
-    for (uint32_t i = 0; i < ticks.items[channel]; i++) {
-        if (ticks.items[channel + 1 + i] > actor->clock[i])
-            return false;
-    }
-    return true;
+    return times_cover(actor->clock, &ticks.items[channel + 1], ticks.items[channel]);
 }
 
 /* Returns the ticks of `*channel`, with room for every thread. Stores that may still be read share theirs. */
@@ -82,9 +77,7 @@ static uint32_t *writable_ticks(Channel *channel)
 
 void order_release(Actor *actor, Channel *channel)
 {
-    uint32_t *to = writable_ticks(channel);
-    for (uint32_t i = 0; i < machine.run.thread_count; i++)
-        to[i] = MAX_OF(to[i], actor->clock[i]);
+    times_join(writable_ticks(channel), actor->clock, machine.run.thread_count);
     actor->clock[actor->index]++;
 }
 
@@ -93,8 +86,7 @@ static void pass_on(Channel from, Channel *channel)
     if (from == 0)
         return;
     uint32_t *to = writable_ticks(channel);
-    for (uint32_t i = 0; i < ticks.items[from]; i++)
-        to[i] = MAX_OF(to[i], ticks.items[from + 1 + i]);
+    times_join(to, &ticks.items[from + 1], ticks.items[from]);
 }
 
 void order_fence(Actor *actor, bool acquires, bool releases)
@@ -216,7 +208,7 @@ void order_access(Actor *actor, const HeapAccess *access, Place place, uint32_t 
 
     if (access->reads) {
         Channel source = stale == NULL ? cell->channel : records.items[stale->record].released;
-        if (mode == ACCESS_ACQUIRE || mode == ACCESS_VOLATILE)
+        if (mode_acquires(mode))
             order_acquire(actor, source);
         else if (machine.precise)
             pass_on(source, &actor->unfenced);
@@ -235,7 +227,7 @@ void order_access(Actor *actor, const HeapAccess *access, Place place, uint32_t 
     }
 
     if (access->writes) {
-        if (mode == ACCESS_RELEASE || mode == ACCESS_VOLATILE)
+        if (mode_releases(mode))
             order_release(actor, &cell->channel);
         else
             pass_on(actor->fenced, &cell->channel);

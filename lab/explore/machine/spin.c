@@ -1,4 +1,6 @@
 /* lab/explore/machine/spin.c: comparing a thread's state with those it has been in since its last change. */
+#include "lab/explore/machine/spin.h"
+
 #include "lab/explore/machine/machine.h"
 #include "runtime/interpreter/code.h"
 

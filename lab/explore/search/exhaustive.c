@@ -41,7 +41,8 @@ static bool includes(const Touches *touches, Touch touch)
     return false;
 }
 
-void touches_add(Touches *touches, Touch touch)
+/* Adds it unless it is there. */
+static void touches_add(Touches *touches, Touch touch)
 {
     touches->is_unknown |= touches->all.count == MOST_TOUCHES;
     if (!touches->is_unknown && !includes(touches, touch))

@@ -3,6 +3,7 @@
  * This is source-DPOR (Abdulla, Aronis, Jonsson and Sagonas, 2014). Two conflicting steps race if nothing
  * else orders them. To reverse them, the node before the first must try a thread that can start what lies
  * between them and does not depend on the first. */
+#include "core/hash.h"
 #include "core/vm.h"
 #include "lab/explore/search/tree.h"
 
@@ -42,7 +43,7 @@ static struct {
 
 static History *history_of(Location location)
 {
-    size_t mask = analysis.history_count - 1, place = (location * 0x9e3779b97f4a7c15U >> 32) & mask;
+    size_t mask = analysis.history_count - 1, place = hash_of_word(location) & mask;
     while (analysis.histories[place].analysis == analysis.number &&
            analysis.histories[place].location != location)
         place = (place + 1) & mask;

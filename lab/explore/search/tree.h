@@ -52,9 +52,6 @@ typedef struct Touches {
     bool is_unknown; /* Anything may be among them. */
 } Touches;
 
-/* Adds it unless it is there. */
-void touches_add(Touches *touches, Touch touch);
-
 /* A state on the path. Node n is the one before step n. */
 typedef struct TreeNode {
     Actors enabled;
@@ -81,4 +78,3 @@ void visited_add(const TreeNode *node, bool is_complete);
 /* Whether the node's state was searched with no more actors asleep. If so, adds what followed it to `later`.
  */
 bool visited_find(const TreeNode *node, Touches *later);
-size_t visited_count(void);

@@ -35,11 +35,6 @@ void visited_clear(void)
     capacity = count = summary_bytes = 0;
 }
 
-size_t visited_count(void)
-{
-    return count;
-}
-
 static Visited *place_of(uint64_t hash)
 {
     size_t place = (hash >> 1) & (capacity - 1);

@@ -1,36 +1,12 @@
 /* lab/inspect/terminal/say.c: what the views share: reading cells, and writing values, sizes and gauges. */
-#include "core/utf8.h"
 #include "lab/inspect/terminal/views.h"
+#include "lab/printable.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define GAUGE_WIDTH 20
-
-/* Takes a surrogate of modified UTF-8 whose second byte starts with `half`. */
-static bool is_surrogate(const uint8_t *bytes, uint8_t half)
-{
-    return bytes[0] == 0xed && (bytes[1] & 0xf0) == half && bytes[2] != 0;
-}
-
-/* Returns how many bytes it took. A terminal wants plain UTF-8, and the program's text must not be able to
- * drive it. */
-static size_t append_character(Text *out, const char *at)
-{
-    const uint8_t *bytes = (const uint8_t *)at;
-    if (is_surrogate(bytes, 0xa0) && is_surrogate(bytes + 3, 0xb0)) {
-        uint32_t high = utf8_decode(&at) & 0x3ffU, low = utf8_decode(&at) & 0x3ffU;
-        uint32_t point = 0x10000 + (high << 10 | low);
-        text_printf(out, "%c%c%c%c", 0xf0 | point >> 18, 0x80 | (point >> 12 & 0x3f),
-                    0x80 | (point >> 6 & 0x3f), 0x80 | (point & 0x3f));
-        return 6;
-    }
-    bool is_wide_control = (bytes[0] == 0xc0 || bytes[0] == 0xc2) && bytes[1] >= 0x80 && bytes[1] < 0xa0;
-    bool is_control = is_wide_control || (bytes[0] < ' ' && strcmp(at, "\n") != 0);
-    text_append(out, is_control ? " " : at, 1);
-    return is_wide_control ? 2 : 1;
-}
 
 void say(const char *format, ...)
 {
@@ -40,8 +16,9 @@ void say(const char *format, ...)
     text_vprintf(&text, format, arguments);
     va_end(arguments);
     Text plain = {0};
-    for (const char *at = text_chars(&text); *at != '\0';)
-        at += append_character(&plain, at);
+    const char *rest = text_chars(&text);
+    for (int control; (control = printable_append(&plain, &rest)) != NO_CONTROL;)
+        text_append(&plain, control == '\n' && *rest == '\0' ? "\n" : " ", 1);
     fputs(text_chars(&plain), stderr);
     text_release(&plain);
     text_release(&text);

@@ -83,11 +83,6 @@ DEFINE_OPERATION(put_reference)
     return NEXT;
 }
 
-ALWAYS_INLINE AccessMode field_mode(const Field *field)
-{
-    return (field->access & ACC_VOLATILE) != 0 ? ACCESS_VOLATILE : ACCESS_PLAIN;
-}
-
 /* Returns NULL if the field is an instance's, and that is null. */
 ALWAYS_INLINE Object *field_owner(const Registers *r, const Field *field, int slot)
 {

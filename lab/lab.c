@@ -109,11 +109,15 @@ static void install_race_detector(void)
     probes.watches_class = race_watches_class;
     probes.class_used = race_class_used;
     probes.collected = race_collected;
+    compiler_probes.unstamped_read = race_unstamped_read;
+    compiler_probes.unstamped_write = race_unstamped_write;
+    compiler_probes.plain_accesses_in = site_plain_accesses_in;
 }
 
 static void watch_threads_and_locks(void)
 {
     sites_create();
+    options.EliminateLocks = false; /* A report lists every lock that is held. */
     probes.wants_frame_slot = true;
     probes.first_translation = notice_first_call;
     probes.monitor_entered = monitor_entered;

@@ -3,6 +3,7 @@
 
 #include "core/text.h"
 #include "lab/sites.h"
+#include "runtime/compiler/compiler_probes.h"
 
 /* Sets the probes that the chosen tools need. Call it before anything is translated. Returns false with
  * the reason in `problem`. */
@@ -24,8 +25,9 @@ bool lab_is_jdk_class(const Class *klass);
 
 /* What the tools keep for one thread. Only that thread changes it, or others while it is stopped. */
 typedef struct LabThread {
-    LockSet locks; /* Kept by lab/locks/. */
-    Site started;  /* Where it was started, or 0. */
+    UsedClasses used_classes; /* First, where compiled code looks for it. */
+    LockSet locks;            /* Kept by lab/locks/. */
+    Site started;             /* Where it was started, or 0. */
     bool has_ended;
     struct RaceThread *race;
     struct LockThread *lock_state;

@@ -27,8 +27,9 @@ typedef struct Key {
 } Key;
 
 typedef struct SiteNode {
-    Key key;        /* `place` is the instruction, as an offset from `vm`; 0 once that is unloaded. */
-    uint32_t code;  /* Likewise. */
+    Key key;       /* `place` is from place_of(); 0 once that is unloaded. */
+    uint32_t code; /* As an offset from `vm`. */
+    uint16_t scope, bci;
     Site as_caller; /* The parent of the sites in a frame that is called from here. */
     uint16_t depth;
     uint8_t traits;
@@ -113,10 +114,10 @@ static Site add_node(SiteNode node)
 }
 
 /* The traits inside one scope of an instruction, given those of the frame's caller. */
-static unsigned traits_in_scope(const Code *code, unsigned scope, unsigned inherited)
+static unsigned traits_in_scope(const Scope *scopes, unsigned scope, unsigned inherited)
 {
-    const Method *method = code->scopes[scope].method;
-    unsigned traits = scope == 0 ? inherited : traits_in_scope(code, code->scopes[scope].caller, inherited);
+    const Method *method = scopes[scope].method;
+    unsigned traits = scope == 0 ? inherited : traits_in_scope(scopes, scopes[scope].caller, inherited);
     if (!lab_is_jdk_class(method->holder))
         return traits &
                ((method->traits & METHOD_CLASS_INITIALIZER) != 0 ? IS_INCOMPLETE : IS_INCOMPLETE | IS_QUIET);
@@ -127,6 +128,20 @@ static unsigned traits_in_scope(const Code *code, unsigned scope, unsigned inher
     traits |= jdk_rule_applies(RULE_QUIET, method->holder, method->name) ? IS_QUIET : 0;
     traits |= jdk_rule_applies(RULE_RACY_CODE, method->holder, method->name) ? IS_EXCUSED : 0;
     return traits | (jdk_rule_applies(RULE_STRONG, method->holder, method->name) ? IS_STRONG : 0);
+}
+
+PlainAccesses site_plain_accesses_in(const Scope *scopes, unsigned scope)
+{
+    unsigned traits = traits_in_scope(scopes, scope, 0);
+    if ((traits & (IS_QUIET | IS_STRONG)) == IS_STRONG)
+        return PLAIN_SYNCHRONIZE;
+    return (traits & (IS_QUIET | IS_EXCUSED)) != 0 ? PLAIN_ARE_IGNORED : PLAIN_ARE_CHECKED;
+}
+
+/* An instruction's offset from `vm` is even, and an address in the code cache is made odd. */
+ALWAYS_INLINE uint32_t place_of(const Code *code, const Instruction *pc)
+{
+    return code->tier == TIER_COMPILED ? (uint32_t)(uintptr_t)pc << 1 | 1 : metadata_offset(pc);
 }
 
 static const Code *code_of(Site site)
@@ -144,7 +159,7 @@ static Site fold_recursion(Site parent, const Code *code, const Instruction *pc,
         return nodes[site_in(nodes[parent].key.parent, code, pc, 0)].as_caller;
     for (Site older = parent; nodes[parent].depth >= UNFOLDED_DEPTH && older >= ROOT_COUNT;
          older = nodes[older].key.parent) {
-        if (nodes[older].key.place == metadata_offset(pc) && nodes[older].traits == traits)
+        if (nodes[older].key.place == place_of(code, pc) && nodes[older].traits == traits)
             return older;
     }
     return 0;
@@ -154,10 +169,13 @@ static NOINLINE Site add_site(Site parent, const Code *code, const Instruction *
 {
     if (parent >= ROOT_COUNT && load_relaxed(&node_count) >= SITES_WITH_STACKS)
         return site_in(1 + (nodes[parent].traits & INHERITED), code, pc, 0);
-    unsigned traits = traits_in_scope(code, code_info(code, pc)->scope, nodes[parent].traits);
+    const InstructionInfo *info = code_info(code, pc);
+    unsigned traits = traits_in_scope(code->scopes, info->scope, nodes[parent].traits);
     Site folded = locks == 0 ? fold_recursion(parent, code, pc, traits) : 0;
-    return add_node((SiteNode){{parent, metadata_offset(pc), locks},
+    return add_node((SiteNode){{parent, place_of(code, pc), locks},
                                code->offset,
+                               info->scope,
+                               info->bci,
                                folded,
                                (uint16_t)MIN_OF(nodes[parent].depth + 1, UINT16_MAX),
                                (uint8_t)traits});
@@ -165,12 +183,18 @@ static NOINLINE Site add_site(Site parent, const Code *code, const Instruction *
 
 static Site site_in(Site parent, const Code *code, const Instruction *pc, LockSet locks)
 {
-    Site site = find_node((Key){parent, metadata_offset(pc), locks});
+    Site site = find_node((Key){parent, place_of(code, pc), locks});
     return likely(site != 0) ? site : add_site(parent, code, pc, locks);
 }
 
 /* The tool slot holds this plus the site, since that is 0 for the oldest frame. */
 #define SITE_IS_CACHED (UINT64_C(1) << 32)
+
+/* A compiled frame has no locals, and keeps its first position for this. */
+ALWAYS_INLINE Slot *tool_slot(Frame *frame)
+{
+    return frame_code(frame)->tier == TIER_COMPILED ? (Slot *)frame - 1 : frame_tool_slot(frame);
+}
 
 /* The frame that called `frame`, through C or not, and where it is. A carrier's frames do not count. */
 static Frame *java_caller(const Thread *self, Frame *frame, const Instruction **pc)
@@ -178,7 +202,7 @@ static Frame *java_caller(const Thread *self, Frame *frame, const Instruction **
     do {
         *pc = frame->caller_pc;
         frame = frame_caller(frame);
-    } while (frame != NULL && frame_is_entry(frame));
+    } while (frame != NULL && frame_is_plumbing(frame));
     return frame == self->virtual_mount ? NULL : frame;
 }
 
@@ -188,20 +212,20 @@ static NOINLINE Site find_callers_site(const Thread *self, Frame *newest)
 {
     const Instruction *pc;
     Frame *frame = newest, *below = NULL;
-    while (frame != NULL && frame_tool_slot(frame)->bits == 0) {
-        frame_tool_slot(frame)->bits = (uintptr_t)below;
+    while (frame != NULL && tool_slot(frame)->bits == 0) {
+        tool_slot(frame)->bits = (uintptr_t)below;
         below = frame;
         frame = java_caller(self, frame, &pc);
     }
-    Site site = frame == NULL ? 0 : (Site)frame_tool_slot(frame)->bits;
+    Site site = frame == NULL ? 0 : (Site)tool_slot(frame)->bits;
     while (below != NULL) {
         if (frame != NULL) {
             java_caller(self, below, &pc);
             site = nodes[site_in(site, frame_code(frame), pc, 0)].as_caller;
         }
         frame = below;
-        below = (Frame *)(uintptr_t)frame_tool_slot(frame)->bits;
-        frame_tool_slot(frame)->bits = SITE_IS_CACHED | site;
+        below = (Frame *)(uintptr_t)tool_slot(frame)->bits;
+        tool_slot(frame)->bits = SITE_IS_CACHED | site;
     }
     return site;
 }
@@ -210,11 +234,11 @@ Site site_here(Thread *self)
 {
     Frame *frame = self->frame;
     const Instruction *pc = self->pc;
-    if (unlikely(frame != NULL && frame_is_entry(frame)))
+    if (unlikely(frame != NULL && frame_is_plumbing(frame)))
         frame = java_caller(self, frame, &pc);
     if (unlikely(frame == NULL))
         return 0;
-    uint64_t cached = frame_tool_slot(frame)->bits;
+    uint64_t cached = tool_slot(frame)->bits;
     Site parent = likely(cached != 0) ? (Site)cached : find_callers_site(self, frame);
     return site_in(parent, frame_code(frame), pc, lab_thread(self)->locks);
 }
@@ -244,8 +268,7 @@ Stack site_stack(Site site)
             stack.incomplete = true;
             continue;
         }
-        const InstructionInfo *info = code_info(code, metadata_at(nodes[site].key.place));
-        Scope place = {.caller = info->scope, .caller_bci = info->bci};
+        Scope place = {.caller = nodes[site].scope, .caller_bci = nodes[site].bci};
         for (bool inlined = true; inlined; place = code->scopes[place.caller]) {
             Method *method = code->scopes[place.caller].method;
             vector_push(&stack.frames,

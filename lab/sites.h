@@ -6,6 +6,7 @@
 
 #include "core/scratch.h"
 #include "runtime/backtrace.h"
+#include "runtime/compiler/compiler_probes.h"
 
 #define SITE_BITS 23
 
@@ -28,6 +29,9 @@ bool site_is_excused(Site site);
 
 /* Whether its plain accesses count as acquires and releases. */
 bool site_is_strengthened(Site site);
+
+/* What those three come to in a scope of compiled code. */
+PlainAccesses site_plain_accesses_in(const struct Scope *scopes, unsigned scope);
 
 typedef struct Stack {
     VECTOR(TraceFrame) frames; /* Newest first. The caller frees the items. */

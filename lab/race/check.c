@@ -244,3 +244,22 @@ void race_access(Thread *self, const HeapAccess *access)
     check_atomic(&check, access, is_strengthened ? ACCESS_VOLATILE : access->mode,
                  access->object != NULL && !is_strengthened && !site_is_excused(site));
 }
+
+ALWAYS_INLINE void check_unstamped(Thread *self, Ref ref, size_t index, bool writes)
+{
+    Object *object = ref_decode_nonnull(ref);
+    const Class *klass = object_class(object);
+    size_t size = class_is_array(klass) ? (size_t)1 << klass->element_size_log2 : 1;
+    size_t offset = class_is_array(klass) ? ARRAY_DATA_OFFSET + index * size : sizeof(Object) + index * 4;
+    race_access(self, &(HeapAccess){object, offset, size, ACCESS_PLAIN, !writes, writes, false});
+}
+
+void race_unstamped_read(Thread *self, Ref object, size_t index)
+{
+    check_unstamped(self, object, index, false);
+}
+
+void race_unstamped_write(Thread *self, Ref object, size_t index)
+{
+    check_unstamped(self, object, index, true);
+}

@@ -134,7 +134,10 @@ void race_class_used(Thread *self, const Class *klass)
     uint64_t bit = UINT64_C(1) << (klass->index % 64);
     while (unlikely(race->classes_used.count <= word))
         vector_push(&race->classes_used, 0);
-    if (likely((race->classes_used.items[word] & bit) != 0) || !class_is_initialized(klass))
+    if (!class_is_initialized(klass))
+        return;
+    self->lab->used_classes.indices[used_class_place(klass)] = klass->index;
+    if (likely((race->classes_used.items[word] & bit) != 0))
         return;
     race->classes_used.items[word] |= bit;
     for (; klass != NULL && class_is_initialized(klass); klass = klass->super) {
@@ -152,8 +155,10 @@ static RaceThread *followed(const Thread *thread)
 
 static void forget_classes(Thread *thread, void *context)
 {
-    if (followed(thread) != NULL)
-        followed(thread)->classes_used.count = 0;
+    if (followed(thread) == NULL)
+        return;
+    followed(thread)->classes_used.count = 0;
+    thread->lab->used_classes = (UsedClasses){0};
 }
 
 static void release_to(Thread *thread, void *clock)

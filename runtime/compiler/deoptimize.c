@@ -196,16 +196,14 @@ static bool allocate_objects(const Deoptimization *d)
             return false;
         handle_set(object->handle, made);
     }
-    /* No tool sees these stores, since none saw the accesses that they stand for. */
+    /* A tool saw none of the stores that these stand for, and the objects may now be published. */
     for (const SavedObject *object = d->objects; object < d->objects + d->object_count; object++) {
         for (unsigned index = 0; index < object->stored->field_count; index++) {
             const StoredField *field = &object->stored->fields[index];
             Slot value = value_now(object->fields[index]);
             Object *owner = handle_get(object->handle);
             if (access_peek(owner, field->offset, field->type, ACCESS_PLAIN).bits != value.bits)
-                memcpy(access_address(owner, field->offset), &value,
-                       (size_t)1 << type_size_log2(field->type));
-            access_barrier(owner, field->offset, field->type);
+                access_store(d->self, owner, field->offset, field->type, ACCESS_PLAIN, value);
         }
     }
     for (unsigned index = 0; d->object_count != 0 && index < d->frame_count; index++)

@@ -70,11 +70,6 @@ void helper_monitor_exit(Thread *self, Ref object)
         error_clear(self); /* Only JNI's MonitorExit can have released it behind the frame's back. */
 }
 
-void helper_watch(Thread *self, Ref object, size_t offset, size_t size, bool writes)
-{
-    access_probe(self, ref_decode(object), offset, size, ACCESS_PLAIN, !writes, writes);
-}
-
 static Slot pending_exception(Thread *self)
 {
     return slot_of_object(exception_take(self));

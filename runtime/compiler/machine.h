@@ -50,7 +50,6 @@ Ref helper_new_array(Thread *self, Class *klass, int32_t length); /* May GC, and
 void helper_poll(Thread *self);                                   /* May GC, and may throw. */
 void helper_monitor_enter(Thread *self, Ref object);              /* May GC. */
 void helper_monitor_exit(Thread *self, Ref object);               /* No GC. */
-void helper_watch(Thread *self, Ref object, size_t offset, size_t size, bool writes); /* No GC. */
 
 /* Creates the code cache and the shared stubs. Returns false if this processor or system cannot run compiled
  * code. A Method's `machine_entry` is an offset into the cache, and offset 0 makes an EXIT_CALL. */

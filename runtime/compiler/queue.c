@@ -50,10 +50,9 @@ bool compiler_wants_heat(void)
 {
     if (!COMPILER_IS_BUILT)
         return false;
-    return options.DumpSharedSpaces ||
-           (options.execution_mode != EXECUTE_INTERPRETED && !options.ExactTranslation &&
-            options.InstructionProfile == NULL && probes.watches_steps == NULL &&
-            probes.run_state_changing == NULL && !probes.wants_frame_slot);
+    return options.DumpSharedSpaces || (options.execution_mode != EXECUTE_INTERPRETED &&
+                                        !options.ExactTranslation && options.InstructionProfile == NULL &&
+                                        probes.watches_steps == NULL && probes.run_state_changing == NULL);
 }
 
 void compiler_enable(void)

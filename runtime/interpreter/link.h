@@ -41,3 +41,6 @@ void link_instruction(Thread *self);
 /* For boot images: translates a method of a linked class, and links the bytecodes at each bci in `wanted` as
  * far as that initialises nothing. Returns false with an exception pending. May GC. */
 bool link_ahead(Thread *self, Method *method, const bool *wanted);
+
+/* Whether a tool is told when `user` does something that needs `klass` initialised. */
+bool link_watches_class_use(const Method *user, const Class *klass);

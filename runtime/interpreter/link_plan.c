@@ -24,14 +24,19 @@ static const FieldOperations field_operations[TYPE_LIMIT] = {
                         OP_put_static_reference},
 };
 
-/* A class that its initialiser is still working on must make every other thread wait. */
-static Plan plan_initialization(const Method *user, const Class *klass)
+bool link_watches_class_use(const Method *user, const Class *klass)
 {
     /* Code that runs in a class has used that class and its superclasses already, unless a tool undoes that.
      */
     bool is_evident = probes.run_state_changing == NULL && class_is_initialized(klass) &&
                       !class_is_interface(klass) && class_is_subtype(user->holder, klass);
-    if (probes.watches_class != NULL && !is_evident && probes.watches_class(klass))
+    return probes.watches_class != NULL && !is_evident && probes.watches_class(klass);
+}
+
+/* A class that its initialiser is still working on must make every other thread wait. */
+static Plan plan_initialization(const Method *user, const Class *klass)
+{
+    if (link_watches_class_use(user, klass))
         return (Plan){.operation = OP_watch_class, .address = klass};
     if (class_is_initialized(klass))
         return (Plan){.operation = OP_nop};

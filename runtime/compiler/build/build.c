@@ -1,5 +1,4 @@
 /* runtime/compiler/build/build.c: the outermost activation, entered by a call or at a loop. */
-#include "runtime/bindings.h"
 #include "runtime/compiler/build/builder.h"
 
 #include <stdlib.h>
@@ -33,7 +32,7 @@ static void enter_by_call(Builder *b)
         declare_type(arguments[call.count++] = next_parameter(b, type_of_letter(*type)), method->holder,
                      type);
 
-    if (bindings[method->profile->binding].shortcut != NULL && (method->access & ACC_SYNCHRONIZED) == 0) {
+    if (may_take_shortcut(method) && (method->access & ACC_SYNCHRONIZED) == 0) {
         IrNode *result;
         Otherwise declined = try_shortcut(b, &call, &result);
         add(b, node_new(b, IR_RETURN, TYPE_VOID, result != NULL, &result));

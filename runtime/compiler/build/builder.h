@@ -37,6 +37,7 @@ typedef struct Activation {
     uint16_t scope;
     int depth; /* Methods that only adapt a call do not count. */
     int32_t interpreted_bytes;
+    uint8_t plain_accesses; /* For watched.c: 1 + its PlainAccesses, or 0 until that is needed. */
 
     /* The frame: its locals, the objects that it has locked, and its operand stack. */
     IrNode **values;
@@ -187,6 +188,15 @@ IrNode *guard_subtype(Builder *b, IrNode *object, const Class *klass);
 void build_field_access(Builder *b);
 void build_element_access(Builder *b);
 void build_class_use(Builder *b);
+
+/* watched.c: what a tool is told. Call the first two after a read, or before a write. */
+
+void watch_field(Builder *b, IrNode *object, const Field *field, bool writes);
+void watch_element(Builder *b, IrNode *array, IrNode *index, bool writes);
+void watch_fence(Builder *b, AccessMode mode);
+void watch_class_use(Builder *b, const Class *klass);
+void watch_loop_turn(Builder *b);
+bool may_take_shortcut(const Method *method); /* It has one, which hides no access from a tool. */
 
 /* exceptions.c */
 

@@ -97,7 +97,7 @@ IrNode *call_known_target(Builder *b, const Call *call)
         return result;
     if (invoke_primitive_of(call->target) != PRIMITIVE_NONE)
         return call_through_handle(b, call);
-    if (binding_of(call->target)->shortcut == NULL)
+    if (!may_take_shortcut(call->target))
         return should_inline(b, call) ? inline_call(b, call) : call_without_shortcut(b, call);
 
     Join join = {0};

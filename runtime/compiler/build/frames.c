@@ -216,6 +216,7 @@ void join_begin_loop(Builder *b, Join *join, const Region *region)
     }
     IrNode *poll = add(b, node_new(b, IR_POLL, TYPE_VOID, 0, NULL));
     poll->state = checkpoint(b);
+    watch_loop_turn(b);
 }
 
 void result_arrive(Builder *b, Join *join, IrNode *result)

@@ -37,12 +37,19 @@ static Analysis *analysis_of(Builder *b, Method *method)
     return b->analyses.items[b->analyses.count - 1];
 }
 
-/* The access-control walk reads the arguments in AccessController's frames. */
+/* The access-control walk reads the arguments in AccessController's frames, and a tool those of a method
+ * whose returns it watches. */
+static bool needs_readable_locals(const Method *method)
+{
+    return (method->holder == LOADED_CLASS(AccessController) &&
+            symbol_is(method->name, "executePrivileged")) ||
+           (probes.watches_returns != NULL && probes.watches_returns(method));
+}
+
 static const Regions *regions_of(Builder *b, Analysis *analysis, int32_t loop_bci)
 {
     Scratch *scratch = &b->graph->scratch;
-    if (analysis->is_unfit || (analysis->method->holder == LOADED_CLASS(AccessController) &&
-                               symbol_is(analysis->method->name, "executePrivileged")))
+    if (analysis->is_unfit || needs_readable_locals(analysis->method))
         return NULL;
     if (analysis->live == NULL)
         find_liveness(analysis, scratch);

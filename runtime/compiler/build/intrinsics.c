@@ -40,6 +40,8 @@ static IrNode *rotate_right(Builder *b, const Call *call, const Intrinsic *intri
 static IrNode *fence(Builder *b, const Call *call, const Intrinsic *intrinsic)
 {
     add(b, node_new(b, intrinsic->operation, TYPE_VOID, 0, NULL))->mode = intrinsic->detail;
+    if (intrinsic->operation == IR_FENCE)
+        watch_fence(b, intrinsic->detail);
     return NULL;
 }
 
@@ -353,15 +355,16 @@ static const Intrinsic *intrinsic_of(const Method *method)
 bool try_intrinsic(Builder *b, const Call *call, IrNode **result)
 {
     const Method *method = call->target;
+    bool is_watched = probes.access != NULL; /* Then raw accesses are left to the access layer. */
     if (load_acquire(&method->profile) == NULL)
         return false;
     if ((method->traits & METHOD_INJECTED) != 0)
-        return try_var_handle(b, call, result);
+        return !is_watched && try_var_handle(b, call, result);
     if (method->holder->space != vm->boot_space)
         return false;
     const Intrinsic *intrinsic = intrinsic_of(method);
     if (intrinsic == NULL)
-        return symbol_is(method->holder->name, UNSAFE) && try_unsafe_access(b, call, result);
+        return !is_watched && symbol_is(method->holder->name, UNSAFE) && try_unsafe_access(b, call, result);
     IrNode *value = intrinsic->expand(b, call, intrinsic);
     *result = value == DECLINED ? NULL : value;
     return value != DECLINED;

@@ -25,10 +25,8 @@ IrNode *check_bounds(Builder *b, IrNode *index, IrNode *length)
 
 /* Only the thread that is running the initialiser gets past this meanwhile. Others wait in the interpreter.
  */
-void check_initialized(Builder *b, const Class *klass)
+static void guard_initialization(Builder *b, const Class *klass)
 {
-    if (class_is_initialized(klass))
-        return;
     IrNode *address = long_constant(b, (intptr_t)klass);
     IrNode *state = emit_native_load(b, address, offsetof(Class, state), TYPE_BYTE, false);
     IrNode *owner = emit_native_load(b, address, offsetof(Class, initializing_thread), TYPE_LONG, false);
@@ -39,6 +37,13 @@ void check_initialized(Builder *b, const Class *klass)
     FrameState *still_valid = b->checkpoint;
     add(b, node_new(b, IR_FENCE, TYPE_VOID, 0, NULL))->mode = ACCESS_ACQUIRE;
     b->checkpoint = still_valid;
+}
+
+void check_initialized(Builder *b, const Class *klass)
+{
+    if (!class_is_initialized(klass))
+        guard_initialization(b, klass);
+    watch_class_use(b, klass);
 }
 
 static IrNode *field_node(Builder *b, IrNode *object, const Field *field, IrNode *stored)
@@ -104,9 +109,12 @@ void build_field_access(Builder *b)
     if (b->block == NULL)
         return;
     if (!stores) {
-        push(b, load_field(b, object, field));
+        value = load_field(b, object, field);
+        watch_field(b, object, field, false);
+        push(b, value);
         return;
     }
+    watch_field(b, object, field, true);
     add(b, field_node(b, object, field,
                       field->type == TYPE_BOOLEAN ? emit_narrow(b, value, TYPE_BOOLEAN) : value));
     note_final_store(b, object, field, value);
@@ -172,7 +180,11 @@ void build_element_access(Builder *b)
     if (access->type == TYPE_REFERENCE && array->klass != NULL && class_is_array(array->klass) &&
         !class_is_interface(class_element(array->klass)))
         access->klass = array->klass->component;
+    if (stores)
+        watch_element(b, array, index, true);
     add(b, access);
+    if (!stores)
+        watch_element(b, array, index, false);
     push(b, stores ? NULL : access);
 }
 

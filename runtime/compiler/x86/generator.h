@@ -197,7 +197,8 @@ void emit_instance_test(Generator *g, const IrNode *test, Label yes, Label no, L
 void compare_metadata(Generator *g, Operand place, const void *metadata, Register spare);
 
 /* objects.c */
-extern HIDDEN const Rule new_rule, new_array_rule, monitor_enter_rule, monitor_exit_rule, watch_rule;
+extern HIDDEN const Rule new_rule, new_array_rule, monitor_enter_rule, monitor_exit_rule, watch_rule,
+    report_rule;
 
 /* calls.c */
 extern HIDDEN const Rule parameter_rule, exception_rule, java_call_rule, vm_call_rule, pure_call_rule;

@@ -194,12 +194,34 @@ static void emit_monitor_exit(Generator *g, const IrNode *node)
 
 const Rule monitor_exit_rule = {select_monitor, emit_monitor_exit};
 
+static void select_report(Generator *g, const IrNode *node)
+{
+    use_register_or_immediate(g, node->inputs[0]);
+    if (!ir_is_constant(node->inputs[1]))
+        use_register(g, node->inputs[1]);
+    g->step->traits |= STEP_IS_SITE;
+}
+
+static void emit_report(Generator *g, const IrNode *node)
+{
+    pass_to_helper(g, 0, source_of(g, node->inputs[0]));
+    pass_to_helper(g, 1, source_of(g, node->inputs[1]));
+    if (node->operation == IR_REPORT)
+        pass_to_helper(g, 2, immediate(node->bits));
+    pass_to_helper(g, 3, immediate((intptr_t)node->function));
+    bool has_reals = g->step->holding->occupied >= register_bit(XMM0);
+    call_frame_stub(g, has_reals ? STUB_REPORT : STUB_REPORT_WITHOUT_REALS, SITE_SLOW_PATH);
+}
+
+const Rule report_rule = {select_report, emit_report};
+
 static void select_watch(Generator *g, const IrNode *node)
 {
     use_register(g, node->inputs[0]);
     if (!is_modest_length(node->inputs[1]))
         use_register(g, node->inputs[1]);
     g->step->temporary_count = 1;
+    g->step->traits |= STEP_IS_SITE;
 }
 
 /* Sets CC_EQUAL if the stamp is this thread's. */
@@ -210,9 +232,10 @@ static void compare_stamp(Generator *g, Operand stamp)
     asm_shift(g->a, SHIFT_SHR, QWORD, SCRATCH, STAMP_SHIFT);
 }
 
-static void test_stamps(Generator *g, const IrNode *node, Label slow, Label done)
+static void emit_watch(Generator *g, const IrNode *node)
 {
     Assembler *a = g->a;
+    Label slow = asm_label(a), done = asm_label(a);
     Register stamps = temporary(g, 0);
     Operand index = operand_of(g, node->inputs[1]);
     asm_load_address(a, stamps, probes.stamps);
@@ -220,38 +243,19 @@ static void test_stamps(Generator *g, const IrNode *node, Label slow, Label done
     asm_jump_if_zero(a, QWORD, stamps, slow);
     if (index.kind == OPERAND_REGISTER)
         asm_op(a, X86_LEA, QWORD, stamps, at_index(stamps, index.base, 3, 0));
-    Operand place = at_index(stamps, index.base, 3, index.value * (int)sizeof(Stamps));
+    Operand written = at_index(stamps, index.base, 3, index.value * (int)sizeof(Stamps));
+    compare_stamp(g, written);
     if (node->operation == IR_WATCH_READ) {
-        compare_stamp(g, at_index(stamps, index.base, 3, place.value + (int)offsetof(Stamps, read)));
         asm_jump(a, CC_EQUAL, done);
+        compare_stamp(g, at_index(stamps, index.base, 3, written.value + (int)offsetof(Stamps, read)));
     }
-    compare_stamp(g, place);
     asm_jump(a, CC_NOT_EQUAL, slow);
-}
-
-static void emit_watch(Generator *g, const IrNode *node)
-{
-    Assembler *a = g->a;
-    Label slow = asm_label(a), done = asm_label(a);
-    Width size = type_width(node->detail);
-    if (probes.stamps != NULL)
-        test_stamps(g, node, slow, done);
-    else
-        asm_jump(a, CC_ALWAYS, slow);
 
     begin_slow_path(g, slow);
-    Operand index = operand_of(g, node->inputs[1]), offset = immediate(node->bits);
-    if (node->bits == 0) {
-        asm_op(a, X86_LEA, QWORD, SCRATCH,
-               at_index(NO_REGISTER, index.base, (unsigned)__builtin_ctz(size),
-                        ARRAY_DATA_OFFSET + index.value * size));
-        offset = in_register(SCRATCH);
-    }
-    pass_to_helper(g, 0, operand_of(g, node->inputs[0]));
-    pass_to_helper(g, 1, offset);
-    pass_to_helper(g, 2, immediate(size));
-    pass_to_helper(g, 3, immediate(node->operation == IR_WATCH_WRITE));
-    end_slow_path(g, STUB_WATCH, done);
+    emit_report(g, node);
+    asm_jump(a, CC_ALWAYS, done);
+    asm_enter(a, SECTION_MAIN);
+    asm_bind(a, done);
 }
 
 const Rule watch_rule = {select_watch, emit_watch};

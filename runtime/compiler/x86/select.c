@@ -60,6 +60,7 @@ const Rule *const rules[IR_OPERATION_COUNT] = {
     [IR_KEEP_ALIVE] = &keep_alive_rule,
     [IR_WATCH_READ] = &watch_rule,
     [IR_WATCH_WRITE] = &watch_rule,
+    [IR_REPORT] = &report_rule,
     [IR_NEW] = &new_rule,
     [IR_NEW_ARRAY] = &new_array_rule,
     [IR_POLL] = &poll_rule,

@@ -129,9 +129,9 @@ static void publish_position(Assembler *a)
 }
 
 /* Register n is n + 1 positions beyond the stub's return address. */
-static void copy_registers(Assembler *a, bool saves)
+static void copy_registers(Assembler *a, RegisterSet registers, bool saves)
 {
-    for (RegisterSet rest = ALLOCATABLE; rest != 0; rest &= rest - 1) {
+    for (RegisterSet rest = registers; rest != 0; rest &= rest - 1) {
         Register reg = lowest_register(rest);
         Operand place = at(RSP, (int)sizeof(Slot) * (REGISTER_COUNT - 1 - reg));
         if (reg >= XMM0)
@@ -144,7 +144,7 @@ static void copy_registers(Assembler *a, bool saves)
 static void save_registers(Assembler *a)
 {
     asm_compute(a, ALU_SUB, QWORD, RSP, immediate(REGISTER_COUNT * sizeof(Slot)));
-    copy_registers(a, true);
+    copy_registers(a, ALLOCATABLE, true);
 }
 
 static void check_interruption(Assembler *a, Label interrupted)
@@ -167,7 +167,26 @@ static void generate_slow_path(Assembler *a, void (*helper)(void), unsigned argu
     asm_load(a, DWORD, SCRATCH, in_register(SCRATCH));
     if (interrupted != 0)
         check_interruption(a, interrupted);
-    copy_registers(a, false);
+    copy_registers(a, ALLOCATABLE, false);
+    asm_compute(a, ALU_ADD, QWORD, RSP, immediate(REGISTER_COUNT * sizeof(Slot)));
+    asm_bytes(a, BYTE_RET, 1);
+}
+
+/* A tool neither collects nor deoptimises, so only the registers that C may change are saved. */
+static void generate_report(Assembler *a, bool keeps_reals)
+{
+    RegisterSet changed = keeps_reals ? ALLOCATABLE : ALLOCATABLE & (register_bit(XMM0) - 1);
+    for (size_t index = 0; index < COUNT_OF(kept_by_c); index++)
+        changed &= ~register_bit(kept_by_c[index]);
+    asm_compute(a, ALU_SUB, QWORD, RSP, immediate(REGISTER_COUNT * sizeof(Slot)));
+    copy_registers(a, changed, true);
+    asm_load(a, QWORD, RDI, in_register(THREAD_REGISTER));
+    asm_load(a, QWORD, RSI, HELPER_ARGUMENT(0));
+    asm_load(a, QWORD, RDX, HELPER_ARGUMENT(1));
+    asm_load(a, QWORD, RCX, HELPER_ARGUMENT(2));
+    asm_load(a, QWORD, SCRATCH, HELPER_ARGUMENT(3));
+    call_on_c_stack(a);
+    copy_registers(a, changed, false);
     asm_compute(a, ALU_ADD, QWORD, RSP, immediate(REGISTER_COUNT * sizeof(Slot)));
     asm_bytes(a, BYTE_RET, 1);
 }
@@ -207,7 +226,7 @@ static void generate_frame_stub(Assembler *a, FrameStub stub, Label interrupted)
         generate_slow_path(a, (void (*)(void))helper_monitor_exit, 1, 0);
         break;
     default:
-        generate_slow_path(a, (void (*)(void))helper_watch, 4, 0);
+        generate_report(a, stub == STUB_REPORT);
     }
 }
 

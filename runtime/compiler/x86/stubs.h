@@ -48,7 +48,8 @@ typedef enum FrameStub {
     STUB_POLL,
     STUB_MONITOR_ENTER,
     STUB_MONITOR_EXIT,
-    STUB_WATCH,
+    STUB_REPORT,               /* Its helper is the last of the arguments. */
+    STUB_REPORT_WITHOUT_REALS, /* The same for when no vector register is in use. */
     FRAME_STUB_COUNT
 } FrameStub;
 

@@ -222,7 +222,8 @@ static IrNode *before_escapes(const Escapes *escapes, const Candidate *candidate
 static void consider_delay(const Escapes *escapes, Candidate *candidate)
 {
     const IrBlock *home = candidate->node->block;
-    if (candidate->is_locked || candidate->node != candidate->model)
+    /* A tool must see where each field of an object that escapes was written. */
+    if (candidate->is_locked || candidate->node != candidate->model || probes.access != NULL)
         return;
     IrNode *place = before_escapes(escapes, candidate);
     while (place != NULL && place->block != home &&

@@ -1,0 +1,51 @@
+/* runtime/compiler/compiler_probes.h: what a tool adds to core/probes.h for the sake of compiled code. */
+#pragma once
+
+#include "core/class.h"
+#include "threads/thread.h"
+
+struct Account;
+struct Compiled;
+struct Scope;
+
+typedef enum PlainAccesses {
+    PLAIN_ARE_CHECKED,
+    PLAIN_ARE_IGNORED,
+    PLAIN_SYNCHRONIZE, /* So none may be merged with another. */
+} PlainAccesses;
+
+/* A tool that has `class_used` begins each Thread.lab with this. A use is not reported if the class's index
+ * is at its place. */
+typedef struct UsedClasses {
+    uint32_t indices[64];
+} UsedClasses;
+
+static inline size_t used_class_place(const Class *klass)
+{
+    return klass->index % COUNT_OF(((UsedClasses *)NULL)->indices);
+}
+
+/* A compiled frame that is about to be replaced by interpreted ones. */
+typedef struct Fallback {
+    const struct Compiled *compiled;
+    unsigned scope, bci; /* Where the interpreter goes on. */
+    unsigned frames;
+    unsigned objects; /* Those that escape analysis had removed, and that are now allocated after all. */
+    bool guard_failed;
+} Fallback;
+
+typedef struct CompilerProbes {
+    /* These three must be set if `probes.stamps` is. The first two stand in for `probes.access` when a plain
+     * access has not found the thread's stamp in the object's Stamps at `index`. No GC. */
+    void (*unstamped_read)(Thread *self, Ref object, size_t index);
+    void (*unstamped_write)(Thread *self, Ref object, size_t index);
+    PlainAccesses (*plain_accesses_in)(const struct Scope *scopes,
+                                       unsigned scope); /* Whoever calls scope 0. */
+
+    /* No GC. */
+    void (*installed)(Thread *self, const struct Compiled *compiled, const struct Account *account);
+    void (*given_up)(const struct Compiled *compiled, const char *why); /* It is retired or invalid. */
+    void (*falling_back)(Thread *self, const Fallback *fallback);
+} CompilerProbes;
+
+extern HIDDEN CompilerProbes compiler_probes;

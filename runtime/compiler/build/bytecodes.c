@@ -196,6 +196,10 @@ void build_bytecode(Builder *b)
     const Bytecode *bytecode = &activation->bytecode;
     IrNode **locals = activation->values;
     Opcode opcode = bytecode->opcode;
+
+    /* A guard on the result resumes here, so that the result itself need not be computed for its state. */
+    if ((opcode >= BC_lcmp && opcode <= BC_dcmpg) || opcode == BC_instanceof)
+        checkpoint(b);
     switch (opcode) {
     case BC_nop:
         break;

@@ -64,6 +64,7 @@ enum IrFlag {
     IR_ONLY_READS = 1 << 4,
     IR_HOISTED = 1 << 5,     /* A guard that was moved out of a loop on a guess. Its origin is the loop's. */
     IR_NONNEGATIVE = 1 << 6, /* Of a phi. */
+    IR_WAS_BRANCH = 1 << 7,  /* A guard whose state is right only if it fails. */
 };
 
 /* A bytecode of the method, or of one inlined into it. */

@@ -4,6 +4,8 @@
 /* An unused array that may be longer is still allocated, as a program may count on running out of memory. */
 #define LONGEST_DROPPED_ARRAY 65536
 
+#define TWINS_TRIED 12
+
 IrNode *with_facts_of(IrGraph *graph, IrNode *value, const IrNode *like, IrNode *place)
 {
     if (knows_as_much(value, like))
@@ -50,15 +52,44 @@ static IrNode *only_value(IrNode *phi)
     return has_one_name || ir_is_loop_header(phi->block) ? first : value;
 }
 
+/* Loop phis that each carry themselves along an edge agree there too. */
+static bool are_twins(IrNode *a, IrNode *b)
+{
+    if (a->type != b->type)
+        return false;
+    for (unsigned index = 0; index < a->input_count; index++) {
+        const IrNode *left = ir_resolved(a->inputs[index]), *right = ir_resolved(b->inputs[index]);
+        if (left != right && (left != a || right != b))
+            return false;
+    }
+    return true;
+}
+
+static IrNode *earlier_twin(IrNode *phi)
+{
+    IrNode *other = phi->previous;
+    for (unsigned tries = 0; other != NULL && tries < TWINS_TRIED; other = other->previous, tries++) {
+        if (are_twins(other, phi))
+            return other;
+    }
+    return NULL;
+}
+
 bool remove_phis_of(IrGraph *graph, IrBlock *block)
 {
     bool changed = false;
     for (IrNode *phi = block->first; phi->operation == IR_PHI; phi = phi->next) {
         IrNode *value = only_value(phi);
-        if (value == NULL)
+        if (value != NULL) {
+            IrNode *place = ir_is_loop_header(block) ? block->predecessors[0]->last : ir_after_phis(block);
+            value = with_facts_of(graph, value, phi, place);
+        } else if ((value = earlier_twin(phi)) != NULL) {
+            learn_from(value, phi);
+            value->flags |= phi->flags & IR_NONNEGATIVE;
+        } else {
             continue;
-        IrNode *place = ir_is_loop_header(block) ? block->predecessors[0]->last : ir_after_phis(block);
-        ir_replace(phi, with_facts_of(graph, value, phi, place));
+        }
+        ir_replace(phi, value);
         changed = true;
     }
     return changed;

@@ -31,6 +31,7 @@ static bool run(IrGraph *graph, bool (*pass)(IrGraph *), const char *name)
 
 /* Each round of these may uncover work for another. */
 #define THREADING_ROUNDS 3
+#define UNROLLING_ROUNDS 2
 #define ESCAPE_ROUNDS 4
 
 static void simplify(IrGraph *graph)
@@ -58,13 +59,37 @@ static void optimize_objects(IrGraph *graph)
     }
 }
 
+/* Once a loop is gone, the arrays that it indexed may be virtual. */
+static void unroll_nests(IrGraph *graph)
+{
+    for (unsigned round = 0; graph->has_loops && round < UNROLLING_ROUNDS && RUN(unroll_short_loops);
+         round++) {
+        RUN(merge_blocks);
+        simplify(graph);
+    }
+}
+
+/* The first round turns fields into phis, and the second finds the counters among those. */
 static void optimize_loops(IrGraph *graph)
 {
-    if (graph->has_loops) {
-        RUN(hoist_from_loops);
+    if (!graph->has_loops)
+        return;
+    if (RUN(make_guards))
+        RUN(merge_blocks);
+    RUN(hoist_from_loops);
+    simplify(graph);
+    if (RUN(hoist_from_loops))
         simplify(graph);
-        RUN(carry_stored_elements);
-    }
+    RUN(carry_stored_elements);
+}
+
+static void thin_out_polls(IrGraph *graph)
+{
+    if (!graph->has_loops)
+        return;
+    RUN(cut_loops_into_strips);
+    if (RUN(unroll_long_loops))
+        RUN(remove_dead_code);
 }
 
 static void lower(IrGraph *graph)
@@ -91,9 +116,11 @@ void ir_optimize(IrGraph *graph)
     RUN(remove_redundant_phis);
     simplify(graph);
     optimize_branches(graph);
+    unroll_nests(graph);
     optimize_objects(graph);
     if (RUN(make_selects))
         RUN(merge_blocks);
     optimize_loops(graph);
     lower(graph);
+    thin_out_polls(graph);
 }

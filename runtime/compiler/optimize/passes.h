@@ -15,11 +15,15 @@ bool number_values(IrGraph *graph); /* values/ */
 bool merge_blocks(IrGraph *graph); /* control/ */
 bool thread_jumps(IrGraph *graph);
 bool make_selects(IrGraph *graph);
+bool make_guards(IrGraph *graph);
 
 bool replace_objects(IrGraph *graph); /* escape/ */
 
 bool hoist_from_loops(IrGraph *graph); /* loops/ */
 bool carry_stored_elements(IrGraph *graph);
+bool unroll_short_loops(IrGraph *graph);
+bool unroll_long_loops(IrGraph *graph);
+bool cut_loops_into_strips(IrGraph *graph);
 bool remove_needless_polls(IrGraph *graph);
 
 bool expand_boxes(IrGraph *graph); /* lower/ */

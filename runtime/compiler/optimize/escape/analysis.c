@@ -198,7 +198,7 @@ static void spread_escapes(Escapes *escapes)
 static bool lends_state(const IrNode *node)
 {
     return (ir_has(node, IR_GUARD) || is_allocation(node) || node->operation == IR_BOX) &&
-           node->state->resumption == RESUME_BEFORE;
+           node->state->resumption == RESUME_BEFORE && (node->flags & IR_WAS_BRANCH) == 0;
 }
 
 /* Returns the last node that dominates every use which needs the object. */

@@ -15,7 +15,7 @@ bool runs_every_turn(const IrLoop *loop, const IrBlock *block)
 
 IrNode *step_of(const IrLoop *loop, const IrNode *phi)
 {
-    if (phi->operation != IR_PHI || phi->block != loop->header || phi->type != TYPE_INT)
+    if (phi->operation != IR_PHI || phi->block != loop->header || !type_is_integer(phi->type))
         return NULL;
     IrNode *step = NULL;
     for (unsigned edge = 1; edge < phi->input_count; edge++) {
@@ -72,7 +72,7 @@ bool is_counter_test(const IrLoop *loop, IrNode *node, Counter *counter)
     return direction != 0;
 }
 
-bool find_counter(const IrLoop *loop, Counter *counter)
+bool find_any_counter(const IrLoop *loop, Counter *counter)
 {
     bool found = false;
     for (const IrBlock *block = loop->header->predecessors[1];; block = block->dominator) {
@@ -82,19 +82,39 @@ bool find_counter(const IrLoop *loop, Counter *counter)
     }
 }
 
+bool find_counter(const IrLoop *loop, Counter *counter)
+{
+    return find_any_counter(loop, counter) && counter->phi->type == TYPE_INT;
+}
+
+bool cannot_wrap(const Counter *counter)
+{
+    if (counter->condition == IF_NOT_EQUAL)
+        return false;
+    bool is_strict = counter->condition == IF_LESS || counter->condition == IF_GREATER;
+    int64_t overshoot = counter->step->bits - (is_strict ? counter->direction : 0);
+    Range limit = range_of(counter->limit), whole = range_of_type(counter->limit->type);
+    return counter->direction > 0 ? limit.high <= whole.high - overshoot : limit.low >= whole.low - overshoot;
+}
+
+IrNode *emit_first_tested(IrGraph *graph, const Counter *counter, IrNode *place)
+{
+    JavaType type = counter->phi->type;
+    return emit_simplified(graph, place, IR_ADD, type, counter->phi->inputs[0],
+                           ir_constant(graph, type, counter->offset));
+}
+
 static bool is_short(const IrLoop *loop)
 {
     Counter counter;
     if (!loop->is_innermost || !find_counter(loop, &counter) || !ir_is_constant(counter.step) ||
-        counter.condition == IF_NOT_EQUAL)
+        !cannot_wrap(&counter))
         return false;
     Range start = range_of(counter.phi->inputs[0]), limit = range_of(counter.limit);
     int64_t step = counter.step->bits;
     start = (Range){start.low + counter.offset, start.high + counter.offset};
-    Range whole = range_of_type(TYPE_INT);
-    if (!range_within(start, whole) || !range_within((Range){limit.low + step, limit.high + step}, whole))
-        return false;
-    return (step > 0 ? limit.high - start.low : limit.low - start.high) / step <= MOST_TURNS_WITHOUT_POLL;
+    return range_within(start, range_of_type(TYPE_INT)) &&
+           (step > 0 ? limit.high - start.low : limit.low - start.high) / step <= MOST_TURNS_WITHOUT_POLL;
 }
 
 bool remove_needless_polls(IrGraph *graph)

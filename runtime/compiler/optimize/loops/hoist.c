@@ -9,20 +9,15 @@
 #define LEAST_USE_SHARE 0.2F
 #define LEAST_GUARD_SHARE 0.9F
 
-static IrNode *value_on_entry(IrNode *value, void *header)
-{
-    return value->operation == IR_PHI && value->block == header ? value->inputs[0] : value;
-}
-
 void guard_loop_entry(Hoisting *hoisting, IrNode *guard)
 {
     IrBlock *header = hoisting->loop->header;
     const IrNode *poll = ir_after_phis(header);
     if (hoisting->entry_state == NULL)
-        hoisting->entry_state = ir_state_renamed(hoisting->graph, poll->state, value_on_entry, header);
+        hoisting->entry_state = state_on_entry(hoisting->graph, header);
     guard->state = hoisting->entry_state;
     guard->origin = poll->origin;
-    guard->flags |= IR_HOISTED;
+    guard->flags = (guard->flags & ~IR_WAS_BRANCH) | IR_HOISTED;
 }
 
 static bool has_invariant_inputs(const IrLoop *loop, IrNode *node)

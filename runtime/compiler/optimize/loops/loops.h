@@ -3,7 +3,7 @@
 
 #include "runtime/compiler/optimize/passes.h"
 
-/* An int that moves by the same step on each turn, and a test of it that each turn must pass. */
+/* An integer that moves by the same step on each turn, and a test of it that each turn must pass. */
 typedef struct Counter {
     IrNode *test; /* A BRANCH or a CHECK. */
     IrNode *phi;
@@ -20,7 +20,34 @@ IrNode *step_of(const IrLoop *loop, const IrNode *phi); /* An invariant, or NULL
 
 /* Fills in the counter and returns true if the node is its test. The node's block runs on every turn. */
 bool is_counter_test(const IrLoop *loop, IrNode *node, Counter *counter);
-bool find_counter(const IrLoop *loop, Counter *counter);
+bool find_any_counter(const IrLoop *loop, Counter *counter);
+bool find_counter(const IrLoop *loop, Counter *counter); /* One that is an int. */
+
+/* Whether the test is sure to end the loop before the counter, whose step is a constant, could wrap. */
+bool cannot_wrap(const Counter *counter);
+IrNode *emit_first_tested(IrGraph *graph, const Counter *counter, IrNode *place);
+
+/* shape.c */
+
+/* An innermost loop that calls nothing, and begins each turn by testing a counter with a constant step. */
+typedef struct PlainLoop {
+    const IrLoop *loop;
+    Counter counter;
+    uint32_t size; /* About how many instructions a turn has. */
+    float turns;   /* For each entry, by the profile. */
+    bool has_one_exit_and_latch;
+} PlainLoop;
+
+bool is_plain_loop(const IrGraph *graph, const IrBlock *header, PlainLoop *plain);
+bool is_hot(const IrGraph *graph, const PlainLoop *plain);   /* Enough to be worth more code. */
+FrameState *state_on_entry(IrGraph *graph, IrBlock *header); /* It has a POLL. */
+uint32_t exit_edge(const PlainLoop *plain);                  /* Of the header. */
+
+/* Returns a new header for a loop that comes before this one or around it. It has the same phis, in the same
+ * order, and the POLL. It takes over the entry, and its phis give the old ones their first values. The caller
+ * ends it, adds the way back, and makes the edge to the old header with enter_old_header(). */
+IrBlock *add_header(IrGraph *graph, const PlainLoop *plain, float frequency);
+void enter_old_header(IrGraph *graph, IrBlock *from, IrBlock *header);
 
 /* An exact integer: an int, a long or nothing, plus a constant. */
 typedef struct Sum {

@@ -123,9 +123,7 @@ static Sum last_reached(const Hoisting *hoisting, Sum first, Sum allowed)
 static bool bound_counter(Hoisting *hoisting)
 {
     const Counter *counter = &hoisting->counter;
-    IrGraph *graph = hoisting->graph;
-    Sum first = sum_of(emit_simplified(graph, hoisting->place, IR_ADD, TYPE_INT, counter->phi->inputs[0],
-                                       ir_constant(graph, TYPE_INT, counter->offset)));
+    Sum first = sum_of(emit_first_tested(hoisting->graph, counter, hoisting->place));
     bool is_inclusive = counter->condition == IF_LESS_EQUAL || counter->condition == IF_GREATER_EQUAL;
     bool rises = counter->direction > 0;
     Sum limit = sum_of(counter->limit), step = sum_of(counter->step);
@@ -223,7 +221,7 @@ static Sum value_when(const Hoisting *hoisting, IrNode *value, Sum tested)
 /* Makes sure that 0 <= index < length on every turn. */
 static bool predicate_range(Hoisting *hoisting, IrNode *index, IrNode *length)
 {
-    if (!ir_is_invariant(hoisting->loop, length))
+    if (!ir_is_invariant(hoisting->loop, length) || hoisting->counter.phi->type != TYPE_INT)
         return false;
     Slope slope = slope_of(hoisting, index, DEEPEST_INDEX);
     if (slope.magnitude > 0x1.cp62)

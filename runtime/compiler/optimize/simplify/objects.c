@@ -67,6 +67,8 @@ bool knows_as_much(const IrNode *value, const IrNode *other)
 
 void learn_from(IrNode *node, const IrNode *value)
 {
+    if (node->type != TYPE_REFERENCE)
+        return;
     if (is_nonnull(value))
         node->flags |= IR_NONNULL;
     if (value->klass != NULL && knows_class_as_well(value, node)) {

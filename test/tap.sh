@@ -9,6 +9,7 @@
 
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 build=$(readlink -f "${HEDDLE_BUILD:-$root/build}")
+export HEDDLE_BUILD=$build # Other scripts start from another folder.
 jdk='' release='' sanitizer='' cc='' junit=''
 # shellcheck source=/dev/null
 source "$build/test/config.sh" || exit

@@ -92,6 +92,8 @@ static bool check_release(void)
                          options.java_home, version, JDK_NUMBER);
 }
 
+#ifdef HAVE_PROC
+
 /* The library decodes paths by the locale of the environment. */
 static bool library_can_spell(const char *path)
 {
@@ -121,6 +123,10 @@ static const char *spellable_name(const char *home)
     close(folder);
     return home;
 }
+
+#else
+#define spellable_name(home) (home)
+#endif
 
 static void set_default(const char *key, const char *value)
 {

@@ -16,6 +16,8 @@ is "each file that uses an extension asks configure" "$(grep -L -E '^#if.*\bHAVE
 if has_extension FUTEX; then
     skip "the library imports no extension" "this build uses them"
 else
-    is "the library imports no extension" "$(nm -D -u "$shadow/lib/server/libjvm.so" | grep -w -E "$extensions")" ""
+    # The compiler is for Linux alone, and host.o is where it depends on that.
+    is "the library imports no extension" \
+        "$(nm -A -u "$build/libheddle.a" | grep -v :host.o: | grep -w -E "$extensions")" ""
 fi
 tap_done

@@ -26,6 +26,10 @@ void compiler_enable(void);
  * else by now. May GC. */
 bool compiler_notice_heat(Thread *self);
 
+/* The count that a block must reach before optimising its translation is better than waiting for the
+ * compiler. */
+uint32_t compiler_patience(void);
+
 /* For the collector, with the world stopped. Compiled code holds objects weakly, because anchors keep them.
  */
 void compiler_sweep(bool full, WeakResolver *resolve, void *context);

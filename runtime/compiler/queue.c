@@ -29,6 +29,10 @@
 #define TRAPS_OF_LOOP 3
 #define MOST_RECOMPILATIONS 24
 
+/* A method is profiled for this many times the threshold, in the hope that its code is ready by then. */
+#define WAITING_THRESHOLDS 4
+#define MOST_AWAITED_HEAT 2500
+
 #define THREAD_STACK_BYTES (16 * MIB)
 
 typedef struct Request {
@@ -37,7 +41,12 @@ typedef struct Request {
     uint32_t urgency;
 } Request;
 
-typedef enum Readiness { DISABLED, UNSTARTED, RUNNING } Readiness;
+typedef enum Readiness {
+    DISABLED,
+    CACHE_FULL, /* Until some code is unloaded. */
+    UNSTARTED,
+    RUNNING,
+} Readiness;
 
 int32_t compiler_heat_limit = NOTICE_INTERVAL;
 
@@ -68,6 +77,13 @@ void compiler_enable(void)
     store_release(&readiness, UNSTARTED);
 }
 
+uint32_t compiler_patience(void)
+{
+    return load_relaxed(&readiness) >= UNSTARTED
+               ? WAITING_THRESHOLDS * (uint32_t)MIN_OF(compiler_heat_limit, MOST_AWAITED_HEAT)
+               : 0;
+}
+
 CompilerTotals compiler_totals(void)
 {
     lock_acquire(LOCK_CODE);
@@ -91,10 +107,10 @@ static void finish_request(const Request *request)
         wake_all(record);
 }
 
-static void give_up(void)
+static void stop_compiling(Readiness why)
 {
     lock_acquire(LOCK_CODE);
-    store_release(&readiness, DISABLED);
+    store_release(&readiness, why);
     while (requests.count != 0)
         finish_request(&requests.items[--requests.count]);
     lock_release(LOCK_CODE);
@@ -116,12 +132,13 @@ static Request take_most_urgent(Thread *self)
 
 static void serve(Thread *self)
 {
-    for (CompileOutcome outcome = OUTCOME_INSTALLED; outcome != OUTCOME_CACHE_FULL;) {
+    for (bool has_warned = false;;) {
         Request request = take_most_urgent(self);
         ROOT_SCOPE(self);
         roots_push(self, class_mirror(request.method->holder)); /* It must not be unloaded meanwhile. */
         int64_t start = clock_real_nanos();
-        outcome = compile(self, request.method, request.entry, (uint32_t)totals.compilations + 1);
+        CompileOutcome outcome =
+            compile(self, request.method, request.entry, (uint32_t)totals.compilations + 1);
 
         CompilerRecord *record = record_of(request.method);
         lock_acquire(LOCK_CODE);
@@ -132,9 +149,14 @@ static void serve(Thread *self)
                           true);
         finish_request(&request);
         lock_release(LOCK_CODE);
+        if (outcome == OUTCOME_CACHE_FULL) {
+            stop_compiling(CACHE_FULL);
+            if (!has_warned)
+                vm_warning("The code cache is full, so nothing more is compiled; -XX:ReservedCodeCacheSize "
+                           "sets its size");
+            has_warned = true;
+        }
     }
-    vm_warning(
-        "The code cache is full, so nothing more is compiled; -XX:ReservedCodeCacheSize sets its size");
 }
 
 static void *run_compiler(void *argument)
@@ -148,7 +170,7 @@ static void *run_compiler(void *argument)
             stress_start();
         serve(self);
     }
-    give_up();
+    stop_compiling(DISABLED);
     thread_detach(self);
     return NULL;
 }
@@ -160,7 +182,7 @@ static void start_thread(void)
         return;
     Thread *thread = thread_create(0);
     if (thread == NULL || !os_thread_start(run_compiler, thread, THREAD_STACK_BYTES))
-        give_up();
+        stop_compiling(DISABLED);
 }
 
 /* Asking again makes it more urgent. No GC. */
@@ -168,7 +190,7 @@ static void request(Method *method, EntryPoint entry)
 {
     bool *is_queued = queued_flag(record_of(method), entry);
     lock_acquire(LOCK_CODE);
-    bool is_new = !*is_queued && readiness != DISABLED;
+    bool is_new = !*is_queued && readiness >= UNSTARTED;
     if (is_new) {
         store_relaxed(is_queued, true);
         vector_push(&requests, (Request){method, entry, 0});
@@ -220,7 +242,7 @@ static void recompile(Method *method, CompilerRecord *record)
 bool compiler_notice_heat(Thread *self)
 {
     Method *method = frame_code(self->frame)->method;
-    if (load_acquire(&readiness) == DISABLED) {
+    if (load_acquire(&readiness) < UNSTARTED) {
         store_relaxed(&method->profile->heat, 0);
         return false;
     }
@@ -290,4 +312,6 @@ void compiler_class_unloading(const Class *klass)
             requests.items[index] = requests.items[--requests.count];
     }
     compiled_release(klass);
+    if (load_relaxed(&readiness) == CACHE_FULL)
+        store_relaxed(&readiness, RUNNING);
 }

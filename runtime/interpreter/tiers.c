@@ -2,6 +2,7 @@
 #include "runtime/interpreter/tiers.h"
 
 #include "core/lock.h"
+#include "runtime/compiler/compiler.h"
 #include "runtime/interpreter/fusion.h"
 #include "runtime/interpreter/interpreter.h"
 #include "runtime/interpreter/profile.h"
@@ -43,8 +44,11 @@ void tiers_supersede(Code *code)
 void tiers_count_reached(Thread *self)
 {
     Code *code = frame_code(self->frame);
-    store_relaxed(&((Instruction *)self->pc)->x, (int32_t)UINT32_MAX);
-    if (exchange(&code->being_replaced, true))
+    Instruction *counter = (Instruction *)self->pc;
+    uint32_t patience = compiler_patience();
+    bool waits = (uint32_t)load_relaxed(&counter->x) < patience;
+    store_relaxed(&counter->x, (int32_t)(waits ? patience : UINT32_MAX));
+    if (waits || exchange(&code->being_replaced, true))
         return;
     Code *better = translate_optimized(code->method, code->generation + 1U);
     if (better == NULL)

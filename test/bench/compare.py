@@ -19,7 +19,7 @@ from statistics import geometric_mean, median
 
 BENCH = Path(__file__).resolve().parent
 BUILD = BENCH.parents[1] / os.environ.get("HEDDLE_BUILD", "build")
-SUITES = ["startup", "kernels", "programs", "threads", "apps", "libraries"]
+SUITES = ["startup", "kernels", "programs", "threads", "apps", "libraries", "areas"]
 LATER_SUITES = ["virtual"]  # These need JDK 21 or later, and run only when named.
 
 

@@ -27,7 +27,7 @@ typedef struct Place {
     SectionName section;
 } Place;
 
-#define LONGEST_INSTRUCTION 16
+#define LONGEST_PIECE 32 /* Of data, or an instruction with the bytes that put() writes beyond it. */
 #define SHORT_JUMP_BYTES 2
 
 static bool fits_8_bits(int64_t value)
@@ -39,7 +39,7 @@ static bool fits_8_bits(int64_t value)
 static uint8_t *begin(Assembler *a)
 {
     Section *section = &a->sections[a->current];
-    if (unlikely(section->bytes.count + 2 * (size_t)LONGEST_INSTRUCTION > section->bytes.capacity)) {
+    if (unlikely(section->bytes.count + LONGEST_PIECE > section->bytes.capacity)) {
         section->bytes.capacity = MAX_OF(section->bytes.capacity, KIB);
         section->bytes.items = vector_grow(section->bytes.items, &section->bytes.capacity, 1);
     }
@@ -97,16 +97,21 @@ void asm_align(Assembler *a, unsigned alignment, unsigned most_padding)
                          .subject = alignment});
 }
 
+Operand asm_data(Assembler *a, const void *bytes, unsigned size)
+{
+    SectionName previous = asm_enter(a, SECTION_DATA);
+    asm_align(a, size, size - 1);
+    Label label = asm_here(a);
+    end(a, (uint8_t *)memcpy(begin(a), bytes, size) + size);
+    asm_enter(a, previous);
+    return at_label(label);
+}
+
 Operand asm_literal(Assembler *a, uint64_t bits)
 {
     Literal *literal = &a->literals[(bits * UINT64_C(0x9e3779b97f4a7c15) >> 32) % COUNT_OF(a->literals)];
-    if (literal->label == 0 || literal->bits != bits) {
-        SectionName previous = asm_enter(a, SECTION_DATA);
-        asm_align(a, sizeof bits, sizeof bits - 1);
-        *literal = (Literal){bits, asm_here(a)};
-        asm_bytes(a, bits, sizeof bits);
-        asm_enter(a, previous);
-    }
+    if (literal->label == 0 || literal->bits != bits)
+        *literal = (Literal){bits, (Label)asm_data(a, &bits, sizeof bits).value};
     return at_label(literal->label);
 }
 
@@ -203,7 +208,8 @@ static uint8_t *put_vex(Assembler *a, unsigned opcode, bool is_wide, Register re
 {
     uint8_t *next = begin(a);
     unsigned inverted = ~extensions(reg, operand) & 7, map = opcode >> 8 & 3;
-    unsigned last = (second == NO_REGISTER ? 15 : ~second & 15U) << 3 | (opcode >> 10 & 3);
+    unsigned last = (second == NO_REGISTER ? 15 : ~second & 15U) << 3 | ((opcode & VEX_256) != 0 ? 4 : 0) |
+                    (opcode >> 10 & 3);
     if (map == 1 && !is_wide && (inverted & 3) == 3) {
         *next++ = 0xc5;
         *next++ = (uint8_t)((inverted & 4) << 5 | last);

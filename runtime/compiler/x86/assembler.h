@@ -59,6 +59,7 @@ enum {
     PREFIX_F3 = 2 << 10,
     PREFIX_F2 = 3 << 10,
     READS_BYTE = 1 << 12,
+    VEX_256 = 1 << 13,
 };
 
 typedef enum Opcode {
@@ -242,6 +243,8 @@ Label asm_here(Assembler *a);
 
 /* Eight bytes of data, of which sixteen may be read. */
 Operand asm_literal(Assembler *a, uint64_t bits);
+
+Operand asm_data(Assembler *a, const void *bytes, unsigned size); /* The size is 8, 16 or 32. */
 
 /* An entry of a jump table: four bytes with the distance from `table` to `target`. */
 void asm_table_entry(Assembler *a, Label table, Label target);

@@ -165,6 +165,7 @@ void lay_out_blocks(Generator *g);
 extern HIDDEN const Rule binary_rule, multiply_rule, divide_rule, multiply_high_rule, shift_rule,
     extreme_rule, unary_rule, convert_rule;
 extern HIDDEN const Rule real_binary_rule, real_unary_rule, fma_rule;
+Opcode real_opcode(IrOperation operation); /* For ADD, SUB, MUL or DIV. */
 void emit_real_conversion(Generator *g, const IrNode *node);
 
 /* `left` = `left` op `right` can be done in memory by this. Returns false for another operation. */
@@ -199,6 +200,9 @@ void compare_metadata(Generator *g, Operand place, const void *metadata, Registe
 /* objects.c */
 extern HIDDEN const Rule new_rule, new_array_rule, monitor_enter_rule, monitor_exit_rule, watch_rule,
     report_rule;
+
+/* vectors.c */
+extern HIDDEN const Rule vector_loop_rule;
 
 /* calls.c */
 extern HIDDEN const Rule parameter_rule, exception_rule, java_call_rule, vm_call_rule, pure_call_rule;

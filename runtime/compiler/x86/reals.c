@@ -12,12 +12,17 @@ static void select_real_binary(Generator *g, const IrNode *node)
     use_or_fold(g, swaps ? left : right);
 }
 
-static void emit_real_binary(Generator *g, const IrNode *node)
+Opcode real_opcode(IrOperation operation)
 {
     static const Opcode opcodes[] = {
         [IR_ADD] = REAL_ADD, [IR_SUB] = REAL_SUB, [IR_MUL] = REAL_MUL, [IR_DIV] = REAL_DIV};
+    return opcodes[operation];
+}
+
+static void emit_real_binary(Generator *g, const IrNode *node)
+{
     Operand left = operand_of(g, node->inputs[0]), right = operand_of(g, node->inputs[1]);
-    asm_vex(g->a, scalar(opcodes[node->operation], type_width(node->type)), false, result_of(g),
+    asm_vex(g->a, scalar(real_opcode(node->operation), type_width(node->type)), false, result_of(g),
             is_memory(left) ? right.base : left.base, is_memory(left) ? left : right);
 }
 

@@ -74,6 +74,7 @@ const Rule *const rules[IR_OPERATION_COUNT] = {
     [IR_CALL_PURE] = &pure_call_rule,
     [IR_CALL_SHORTCUT] = &vm_call_rule,
     [IR_DECODE] = &decode_rule,
+    [IR_VECTOR_LOOP] = &vector_loop_rule,
     [IR_GOTO] = &goto_rule,
     [IR_BRANCH] = &branch_rule,
     [IR_SWITCH] = &switch_rule,

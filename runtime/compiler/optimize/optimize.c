@@ -103,6 +103,8 @@ static void lower(IrGraph *graph)
         RUN(coarsen_locks);
     RUN(mark_fresh_stores);
     RUN(remove_dead_code);
+    if (RUN(vectorize_loops))
+        RUN(remove_dead_code);
 }
 
 void ir_optimize(IrGraph *graph)

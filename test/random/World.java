@@ -121,6 +121,7 @@ public class World {
     static final double[][] doubleArrays = new double[8][];
     static final Node[][] NodeArrays = new Node[8][];
 
+    static final int[] ROW = new int[2500];
     static final Colour[] COLOURS = Colour.values();
     static final AtomicLong ATOMIC = new AtomicLong();
     static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);
@@ -281,7 +282,7 @@ public class World {
     }
 
     static void beginRound(int round) {
-        if (round % 64 == 63) {
+        if (round % 128 == 127) {
             sumState();
             renewState();
         }
@@ -294,6 +295,7 @@ public class World {
     static void check(String name, int calls, Subject subject) {
         random = name.hashCode();
         total = exceptions = 0;
+        Arrays.fill(ROW, 0);
         renewState();
         for (int round = 0; round < calls; round++) {
             beginRound(round);
@@ -306,7 +308,7 @@ public class World {
             total = mix(total, result) + (Thread.holdsLock(nodes[round & 3]) ? 1 : 0);
         }
         sumState();
-        System.out.println(name + " " + total);
+        System.out.println(name + " " + mix(total, Arrays.hashCode(ROW)));
     }
 
     /** Runs the programs that the arguments name. */

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import forms
 from source import optional
+from themes import Theme
 
 Item = TypeVar("Item")
 
@@ -52,6 +53,7 @@ class Expressions:
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
         self.scope = Scope()
+        self.theme = Theme()
         self.callees: list[Callee] = []
         self.names = 0
         self.cost = 0  # Roughly, the operations in one call of the method so far.
@@ -73,6 +75,8 @@ class Expressions:
         return self.pick(items[-2:] if self.chance(0.5) else items)
 
     def any_type(self) -> str:
+        if self.theme.types:
+            return self.pick(self.theme.types)
         return self.pick(self.pick([["int"], ["int", "long"], ["long", "double", "float"], forms.PRIMITIVE,
                                     ["Node"],
                                     list(forms.SIMPLEST)]))
@@ -94,7 +98,8 @@ class Expressions:
             elif kind in forms.PRIMITIVE and self.chance(0.06):
                 text = f"({self.assignment(kind)})"
             else:
-                text = f"({self.expand(self.pick(forms.EXPRESSIONS[kind]))})"
+                choices = self.theme.expressions.get(kind, forms.EXPRESSIONS[kind])
+                text = f"({self.expand(self.pick(choices))})"
                 text = f"(({kind}) {text})" if kind in forms.NUMERIC else text
         return optional(text, forms.SIMPLEST[kind])
 
@@ -110,6 +115,8 @@ class Expressions:
         return self.expand(self.pick(forms.SOURCES.get(kind, [f"{kind}.valueOf($int)"])))
 
     def place_in_heap(self, kind: str) -> str:
+        if self.theme.places:
+            return self.expand(self.pick(self.theme.places).replace("@", kind))
         if kind in ("int", "long", "double") and self.chance(0.04):
             return self.expand(self.pick([f"{kind}Volatile", f"$Node.{kind}Volatile"]))
         element = f"${kind}[][$index]"
@@ -121,7 +128,7 @@ class Expressions:
         if kind not in forms.PRIMITIVE:
             return f"{self.pick(names) if names else 'objectStatic'} = {self.expression(kind)}"
         with self.within(depth=min(self.scope.depth, 1)):
-            place = self.pick(names) if names and self.chance(0.55) else self.place_in_heap(kind)
+            place = self.pick(names) if names and self.chance(0.5) else self.place_in_heap(kind)
         changes = ["@ = $T"] * 4
         if kind in forms.NUMERIC:
             changes += ["@ += $T", "@ += $T", "@ -= $int", "@ *= $T", "@++", "--@", "@ += $double"]
@@ -193,7 +200,7 @@ class Expressions:
         return f"(({text}) {self.expand(surprise)})" if self.chance(0.12) else f"({text})"
 
     def affine_index(self, counter: Variable) -> str:
-        """A linear function of the counter that reaches one end of a usual array."""
+        """A linear function of the counter that reaches, or all but reaches, an end of a usual array."""
         assert counter.bounds
         least, greatest = counter.bounds
         scales = [scale for scale in (1, 1, 1, -1, 2, 3, -2) if abs(scale) * (greatest - least) < LENGTH]
@@ -201,7 +208,8 @@ class Expressions:
             return f"(int) {counter.name} & 15"
         scale = self.pick(scales)
         ends = scale * least, scale * greatest
-        offset = self.pick([-min(ends), LENGTH - 1 - max(ends)])
+        offsets = range(-min(ends), LENGTH - max(ends))
+        offset = self.pick([*offsets[:2], *offsets[-2:]])
         term = counter.name if scale == 1 else f"{scale} * {counter.name}"
         if counter.type == "long":
             return f"(int) ({term} + {(offset + 2**63) % 2**64 - 2**63}L)"

@@ -4,8 +4,9 @@ from __future__ import annotations
 from expressions import Callee, Scope, Variable
 from source import Part, declaration, optional, parse
 from statements import Statements, summed
+from themes import THEMES
 
-SUBJECTS = 8
+SUBJECTS = 12
 
 HEAD = """import java.lang.invoke.*;
 import java.util.*;
@@ -49,6 +50,8 @@ class Program(Statements):
     def body(self, text: str) -> str:
         """Finish a method. Some of its variables are left out of the sum, so that they die early."""
         share = self.pick([0.3, 0.9, 1]) if self.scope.result == "long" else 0.2
+        if "Node" in self.theme.types:
+            share = 0.1  # An object's digest would make it escape.
         text += "".join(optional(summed(each.name, each.type)) for each in self.scope.variables
                         if self.chance(share))
         return f"throws Throwable {{\nlong sum = 0;\n{text}{self.returned()}}}\n"
@@ -98,9 +101,10 @@ class Program(Statements):
 
     def subject(self, name: str, loops: bool) -> str:
         """A method that gets hot by being called, or else by looping, so that it is replaced on the stack."""
+        self.theme = self.pick(THEMES)
         parameters = self.begin_method("long", ["int", "long", "float", "double", "Node"],
                                        self.pick([3, 8, 15, 30]))
-        text = self.locals(self.pick([0, 3, 6, 12, 30]))
+        text = self.locals(self.pick([2, 4, 6] if self.theme.types else [0, 3, 6, 12, 30]))
         own_late = optional("final int late = World.late;\n") if self.chance(0.6) else ""
         if loops:
             counter = self.pick(["int", "long"])

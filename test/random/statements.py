@@ -31,7 +31,8 @@ class Statements(Expressions):
         kinds = ["change", "observe", "simple", "define", "invoke", "leave", "branch", "loop", "loop",
                  "switch",
                  "attempt", "lock", "rotate", "short_lived", "labelled"]
-        self.kinds = kinds + ["change"] * 5 + ["observe"] * 2 + self.random.sample(kinds, 3) * 5
+        kinds += ["change"] * 5 + ["observe"] * 2 + ["sweep"] + self.random.sample(kinds, 3) * 5
+        self.kinds = self.theme.statements or kinds
 
     def add_variable(self, variable: Variable) -> None:
         self.scope = replace(self.scope, variables=(*self.scope.variables, variable))
@@ -61,13 +62,19 @@ class Statements(Expressions):
         return f"{self.assignment(self.any_type())};\n"
 
     def observe(self) -> str:
-        kind = self.pick(forms.PRIMITIVE) if self.scope.repeats > 1 else self.any_type()
+        kind = self.any_type()
+        if kind not in forms.PRIMITIVE and (self.scope.repeats > 1 or self.theme.types):
+            kind = "int"
         return summed(self.expression(kind), kind)
 
     def simple(self) -> str:
         with self.within(depth=1):
             form = self.pick(forms.STATEMENTS if self.scope.repeats < LENGTH else forms.STATEMENTS[:16])
             return f"{self.expand(form)};\n"
+
+    def link(self) -> str:
+        return self.expand(self.pick(["$Node.next = $Node;\n", "$Node.any = $Integer;\n",
+                                      "if ($cold) escape($Node);\n", "if ($cold) nodeStatic = $Node;\n"]))
 
     def invoke(self) -> str:
         callees = self.affordable_callees()
@@ -151,7 +158,8 @@ class Statements(Expressions):
         number = self.fresh()
         name, label, before, end = f"k{number}", f"loop{number}", "", "}\n"
         shape = self.pick(["counted"] * 5
-                          + ["length", "length", "downward", "each", "do", "chain", "triangle"])
+                          + ["length", "length", "downward", "each", "do", "chain", "triangle",
+                                             "between", "between"])
         outer = [each.name for each in self.scope.variables if each.bounds == (0, LENGTH - 1)
                  and each.type == "int"]
         counter, turns = Variable(name, "int", False, (0, LENGTH - 1)), LENGTH
@@ -161,6 +169,12 @@ class Statements(Expressions):
         elif shape in ("counted", "triangle") or self.scope.repeats * LENGTH > MOST_REPEATS:
             header, counter, turns = self.counted_header(name) if self.scope.repeats <= MOST_REPEATS else (
                 f"for (int {name} = 0; {name} < 1; {name}++) {{\n", counter, 1)
+        elif shape == "between":
+            before = self.expand(f"int {name}From = $index >> 1, {name}To = $index;\n")
+            step = self.pick([1, 1, 1, 2, 3])
+            header = "for (int {0} = {0}{1}; {0} {2} {0}{3}; {0} {4}= {5}) {{\n".format(name, *self.pick([
+                ("From", "<", "To", "+"), ("From", "<=", "To", "+"), ("To", ">", "From", "-"),
+                ("To", ">=", "From", "-")]), step)
         elif shape == "do":
             before, header = f"int {name} = 0;\n", "do {\n"
             end = self.expand(f"}} while (++{name} < LENGTH + $late && ($int & 15) != 3);\n")
@@ -183,6 +197,21 @@ class Statements(Expressions):
         body = self.block(counter, repeats=self.scope.repeats * turns,
                           jumps=(*self.scope.jumps, f"break {label}", f"continue {label}"))
         return f"{{\n{before}{label}: {header}{body}{end}}}\n"
+
+    def sweep(self) -> str:
+        """A small loop along a row, which now and then is long enough to need polls."""
+        if self.scope.repeats > 1:
+            return self.change()
+        name, step = f"k{self.fresh()}", self.pick([1, 1, 2, 3])
+        with self.within(depth=1):
+            end = self.expand("(age % 64 == 9 ? ROW.length - 2 + $late * 2 : 4 + ($int & 15))")
+        header = self.pick([f"{name} = 2; {name} < {name}End; {name} += {step}",
+                            f"{name} = {name}End; {name} >= 2; {name} -= {step}"])
+        with self.within(variables=(*self.scope.variables, Variable(name, "int", False)), depth=1,
+                         repeats=MOST_REPEATS):
+            store = self.expand(f"ROW[{name}] = ROW[{name} + {self.pick([-2, -1, -1, 0, 1])}] + $int;\n")
+            body = optional(store) + optional(self.change())
+        return f"{{\nint {name}End = {end};\nfor (int {header}) {{\n{body}}}\n}}\n"
 
     def switch(self) -> str:
         first = self.pick([0, 0, -3, 2**31 - 8, -2**31])

@@ -1,0 +1,62 @@
+"""Narrow choices of forms. A method that keeps to one gives an optimisation many more chances to apply."""
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from forms import forms
+
+
+@dataclass(frozen=True)
+class Theme:
+    types: list[str] = field(default_factory=list)  # Of variables and assignments; by default, any.
+    statements: list[str] = field(default_factory=list)  # Methods of Statements; by default, any.
+    expressions: dict[str, list[str]] = field(default_factory=dict)  # These replace the usual forms.
+    places: list[str] = field(default_factory=list)  # Where the heap is read and written. @ is the type.
+
+
+INTEGERS = forms(
+    (6,
+     "$T + $literal ; $T - $literal ; $T + $small ; $T + $T ; $T - $T ; $T & $literal ; $boolean ? $T : $T"),
+    (2, """$T * $literal ; $T * $T ; $T >> $shift ; $T >>> $shift ; $T << $shift ; $T | $literal
+        $T ^ $literal ; $T / $divisor ; $T % $divisor ; Math.min($T, $T) ; Math.max($T, $T) ; Math.abs($T)
+        -$T ; ~$T ; $T & $T ; $T ^ $T ; $T | $T ; $int ; $long ; $T >> $int ; (byte) $T ; (char) $T
+        (short) $T ; $int & 0xffffffffL ; $T << 7 | $T >>> -7 ; $literal - $T"""))
+
+WITHOUT_CALLS = {
+    "int": INTEGERS, "long": INTEGERS,
+    **{kind: ["$int", "$T + $T"] for kind in ("byte", "short", "char")},
+    **{kind: forms((2, "$T + $T ; $T * $T ; $T - $T ; $T / $literal ; $boolean ? $T : $T"),
+                   (1, "$int ; -$T ; Math.abs($T) ; Math.min($T, $T)")) for kind in ("float", "double")},
+    "boolean": forms(
+        (6, "$int $relation $int ; $int $relation $small"),
+        (2, """$long $relation $long ; $T && $T ; $T || $T ; !$T ; $int - $int $relation 0 ; $cold
+            ($int & $small) == 0 ; Integer.compareUnsigned($int, $int) $relation 0
+            $int + Integer.MIN_VALUE $relation $int + Integer.MIN_VALUE""")),
+    **{f"{kind}[]": ["$boolean ? $T : $T"] for kind in ("byte", "char", "int", "long", "double")},
+}
+
+ARRAY_LOOPS = ["loop"] * 4 + ["change"] * 6 + ["sweep", "observe", "branch", "leave", "attempt"]
+
+THEMES = [
+    Theme(), Theme(), Theme(),
+    # Ranges of values, and tests that imply others.
+    Theme(["int", "int", "int", "long", "boolean"],
+          ["branch"] * 4 + ["observe", "change", "define"] * 2
+          + ["leave", "loop", "switch", "labelled", "rotate"],
+          WITHOUT_CALLS, ["@Static"]),
+    # Range checks, recurrences and aliasing.
+    *(Theme([kind] * 3 + [f"{kind}[]"] * 2 + ["int"], ARRAY_LOOPS, WITHOUT_CALLS,
+            ["$@[][$index]"] * 6 + ["$Node.@Field", "@Static"]) for kind in ("int", "int", "byte", "double")),
+    # Objects that seldom escape.
+    *[Theme(["Node", "Node", "Node", "int", "int", "long", "Integer", "int[]"],
+            ["short_lived", "change", "change"] * 2
+            + ["define", "branch", "loop", "lock", "attempt", "leave", "link", "link", "rotate"],
+            {**WITHOUT_CALLS,
+             "int": INTEGERS
+             + forms((12, "$Node.intField ; $Node.fixed ; $Integer.intValue() ; $Node.bump($T)")),
+             "boolean": WITHOUT_CALLS["boolean"] + ["$Node == $Node", "$Node instanceof Leaf"] * 2,
+             "int[]": ["new int[LENGTH]", "$boolean ? $T : $T"],
+             "Node": forms((2, "new Node($int) ; new Node($int, $long, $T) ; $T.next ; $boolean ? $T : $T"),
+                           (1, "$cold ? $T : $T ; (Node) new Leaf($int)"))},
+            ["$Node.@Field"] * 5 + ["$@[][$index]"])] * 2,
+]

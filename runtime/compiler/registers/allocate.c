@@ -306,6 +306,7 @@ static void allocate_block(Allocator *a, StepBlock *block)
     allocator_enter_block(a);
     a->avoided =
         block->ir->loop != NULL ? program_block(program, block->ir->loop->header)->at_entry->occupied : 0;
+    a->avoided |= block->clobbered;
     list_references(a);
     for (uint32_t number = block->first_step; number < block->end_step; number++, a->now += 2)
         allocate_step(a, &program->steps[number]);

@@ -19,7 +19,7 @@ typedef struct Allocator {
     Value *holders[REGISTER_COUNT];
     RegisterSet occupied, clean;
     RegisterSet pinned;  /* The current step needs these. */
-    RegisterSet avoided; /* The next turn of the loop expects its values in these. */
+    RegisterSet avoided; /* The next turn of the loop expects its values in these, or a step clobbers them. */
 
     Move **next_move;
     VECTOR(Value *) references; /* Those that may still be live. */

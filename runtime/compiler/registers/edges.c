@@ -73,13 +73,14 @@ static void offer(Candidate *candidate, Register reg, RegisterSet *free)
     }
 }
 
-/* Gives each candidate a register, if possible the one that it has on leaving the predecessor `leader`. */
-static void seat_candidates(Allocator *a, uint32_t leader)
+/* Gives each candidate a register, if possible the one that it has on leaving the predecessor `leader`, and
+ * not one of `unsafe`. */
+static void seat_candidates(Allocator *a, uint32_t leader, RegisterSet unsafe)
 {
     const IrBlock *block = a->block->ir;
     Candidate *first = a->candidates.items;
     size_t count = a->candidates.count;
-    RegisterSet free = a->program->allocatable;
+    RegisterSet free = a->program->allocatable & ~unsafe;
     for (size_t index = 0; index < count; index++) {
         if (!is_phi_of(first[index].value, block))
             offer(&first[index], first[index].value->where, &free);
@@ -94,9 +95,13 @@ static void seat_candidates(Allocator *a, uint32_t leader)
         offer(&first[index], allocator_hinted(first[index].value, free & kind), &free);
     }
     for (size_t index = 0; index < count; index++) {
+        RegisterSet kind = registers_of_kind(a, first[index].value->is_real);
+        if ((free & kind) == 0) {
+            free |= unsafe & kind;
+            unsafe &= ~kind;
+        }
         if (first[index].reg == NO_REGISTER)
-            offer(&first[index], lowest_register(free & registers_of_kind(a, first[index].value->is_real)),
-                  &free);
+            offer(&first[index], lowest_register(free & kind), &free);
     }
 
     allocator_restore(a, &(Holding){0});
@@ -158,7 +163,7 @@ static void enter_merge(Allocator *a)
             a->candidates.items[index].worth = allocator_urgency(a, a->candidates.items[index].value);
         keep_the_worthiest(a, 0);
     }
-    seat_candidates(a, leader);
+    seat_candidates(a, leader, 0);
 }
 
 static float worth_in_loop(const Allocator *a, Value *value)
@@ -183,6 +188,16 @@ static bool usually_calls(const Program *program, const IrLoop *loop)
             calls += program->blocks[index].ir->frequency;
     }
     return calls > RARE_CALL * loop->header->frequency;
+}
+
+static RegisterSet clobbered_in(const Program *program, const IrLoop *loop)
+{
+    RegisterSet clobbered = 0;
+    for (uint32_t index = loop->header->index; index < loop->end; index++) {
+        if (program->blocks[index].ir->frequency > RARE_CALL * loop->header->frequency)
+            clobbered |= program->blocks[index].clobbered;
+    }
+    return clobbered;
 }
 
 /* A value that the loop does not use may stay where it is, if the loop is unlikely to need the register. */
@@ -222,7 +237,7 @@ static void enter_loop(Allocator *a)
         keep_the_worthiest(a, LEFT_FOR_THE_BODY);
     else if (!calls && header->ir->loop->is_innermost)
         propose_bystanders(a);
-    seat_candidates(a, 0);
+    seat_candidates(a, 0, clobbered_in(program, header->ir->loop));
 }
 
 void allocator_enter_block(Allocator *a)

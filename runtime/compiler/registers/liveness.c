@@ -114,6 +114,8 @@ static void find_mentions(Program *program, StepBlock *block)
             demand(&walk, step->uses[index].value, step->uses[index].need);
         if ((step->traits & STEP_CALLS) != 0)
             block->first_call = walk.now;
+        else
+            block->clobbered |= step->clobbered;
     }
     for (const IrNode *phi = block->ir->first; phi->operation == IR_PHI; phi = phi->next) {
         make_global(program, program_value(program, phi));

@@ -122,8 +122,9 @@ typedef struct StepBlock {
     /* Set by the analysis of liveness. */
     uint32_t first_mention, end_mention;
     Time first_call;
-    uint64_t *live;   /* At its start, without its phis. */
-    uint64_t *wanted; /* Likely to be needed in a register before any call, and before its loop ends. */
+    RegisterSet clobbered; /* By steps that are no calls. */
+    uint64_t *live;        /* At its start, without its phis. */
+    uint64_t *wanted;      /* Likely to be needed in a register before any call, and before its loop ends. */
 
     /* Set by the allocator. The moves of one edge are simultaneous. */
     Holding *at_entry, *at_exit;

@@ -8,7 +8,7 @@ typedef enum FixupKind {
     FIXUP_JUMP, /* These three add `size` bytes of their own. */
     FIXUP_ALIGN,
     FIXUP_ALIGN_CALL,
-    FIXUP_TO_LABEL, /* These three fill in the four bytes that follow. */
+    FIXUP_TO_LABEL, /* These three fill in the bytes that follow. */
     FIXUP_TO_ADDRESS,
     FIXUP_TABLE_ENTRY,
 } FixupKind;
@@ -19,7 +19,7 @@ typedef struct Fixup {
     uint8_t kind, size;
     uint8_t detail; /* A jump's Flags, the most padding, or the bytes from `at` to the instruction's end. */
     Label label;
-    intptr_t subject; /* The address, the alignment or the table. */
+    intptr_t subject; /* The address or the alignment. */
 } Fixup;
 
 typedef struct Place {
@@ -115,10 +115,10 @@ Operand asm_literal(Assembler *a, uint64_t bits)
     return at_label(literal->label);
 }
 
-void asm_table_entry(Assembler *a, Label table, Label target)
+void asm_table_entry(Assembler *a, Label target)
 {
-    add_fixup(a, (Fixup){.kind = FIXUP_TABLE_ENTRY, .label = target, .subject = table});
-    asm_bytes(a, 0, 4);
+    add_fixup(a, (Fixup){.kind = FIXUP_TABLE_ENTRY, .label = target});
+    asm_bytes(a, 0, sizeof(uint64_t));
 }
 
 /* Four bytes with the distance to `target` from the end of an instruction that has `trailing` more. */
@@ -473,7 +473,7 @@ static void write_fixup(const Assembler *a, const Fixup *fixup, uint8_t *out, in
         write_distance(here, fixup->subject - ((intptr_t)address + offset + fixup->detail));
         break;
     case FIXUP_TABLE_ENTRY:
-        write_distance(here, (int64_t)asm_offset(a, fixup->label) - asm_offset(a, (Label)fixup->subject));
+        put(here, (uintptr_t)address + asm_offset(a, fixup->label), sizeof(uint64_t));
         break;
     default:
         write_padding(here, fixup->size);

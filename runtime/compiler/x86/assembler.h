@@ -246,8 +246,8 @@ Operand asm_literal(Assembler *a, uint64_t bits);
 
 Operand asm_data(Assembler *a, const void *bytes, unsigned size); /* The size is 8, 16 or 32. */
 
-/* An entry of a jump table: four bytes with the distance from `table` to `target`. */
-void asm_table_entry(Assembler *a, Label table, Label target);
+/* Eight bytes with the address of `target`. */
+void asm_table_entry(Assembler *a, Label target);
 
 void asm_bytes(Assembler *a, uint64_t bits, unsigned count);
 void asm_align(Assembler *a, unsigned alignment, unsigned most_padding);

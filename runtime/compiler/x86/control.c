@@ -2,7 +2,7 @@
 #include "runtime/compiler/x86/generator.h"
 
 #define FEWEST_TABLE_RANGES 5
-#define MOST_ENTRIES_PER_RANGE 12
+#define MOST_ENTRIES_PER_RANGE 10
 #define DOMINANT_SHARE 0.6F /* A case that is taken this often is tested before any table. */
 
 static void select_nothing(Generator *g, const IrNode *node)
@@ -82,8 +82,12 @@ static void select_switch(Generator *g, const IrNode *node)
     g->step->temporary_count = node->cases->count >= FEWEST_TABLE_RANGES ? 1 : 0;
 }
 
-/* Returns the flags under which the key is in the range. For more than one key, SCRATCH is its place there.
- */
+static Register place_in_range(const Switch *s, int32_t low)
+{
+    return low == 0 ? s->key : SCRATCH;
+}
+
+/* Returns the flags under which the key is in the range. For more than one key, it sets place_in_range(). */
 static Flags compare_with_range(const Switch *s, int32_t low, int32_t high)
 {
     Assembler *a = s->g->a;
@@ -91,8 +95,10 @@ static Flags compare_with_range(const Switch *s, int32_t low, int32_t high)
         asm_compute(a, ALU_CMP, DWORD, s->key, immediate(low));
         return CC_EQUAL;
     }
-    asm_op(a, X86_LEA, DWORD, SCRATCH, at(s->key, (int32_t)(0 - (uint32_t)low)));
-    asm_compute(a, ALU_CMP, DWORD, SCRATCH, immediate((int32_t)((uint32_t)high - (uint32_t)low)));
+    if (low != 0)
+        asm_op(a, X86_LEA, DWORD, SCRATCH, at(s->key, (int32_t)(0 - (uint32_t)low)));
+    asm_compute(a, ALU_CMP, DWORD, place_in_range(s, low),
+                immediate((int32_t)((uint32_t)high - (uint32_t)low)));
     return CC_BELOW_EQUAL;
 }
 
@@ -103,17 +109,15 @@ static void emit_table(const Switch *s, const Range *ranges, size_t count)
     Label table = asm_label(a);
     asm_jump(a, compare_with_range(s, ranges[0].low, ranges[count - 1].high) ^ 1, s->otherwise);
     asm_op(a, X86_LEA, QWORD, base, at_label(table));
-    asm_op(a, X86_MOVSXD, QWORD, SCRATCH, at_index(base, SCRATCH, 2, 0));
-    asm_compute(a, ALU_ADD, QWORD, SCRATCH, in_register(base));
-    asm_jump_through(a, in_register(SCRATCH));
+    asm_jump_through(a, at_index(base, place_in_range(s, ranges[0].low), 3, 0));
 
     asm_enter(a, SECTION_DATA);
-    asm_align(a, 4, 3);
+    asm_align(a, QWORD, QWORD - 1);
     asm_bind(a, table);
     int64_t key = ranges[0].low;
     for (const Range *range = ranges; range != ranges + count; range++) {
         for (; key <= range->high; key++)
-            asm_table_entry(a, table, key < range->low ? s->otherwise : range->target);
+            asm_table_entry(a, key < range->low ? s->otherwise : range->target);
     }
     asm_enter(a, SECTION_MAIN);
 }

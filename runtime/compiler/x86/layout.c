@@ -8,7 +8,8 @@
 
 #define GOTO_BONUS 1.2F /* Falling through here saves an instruction as well as a jump. */
 #define COLD_SHARE 0.01F
-#define ALIGNED_TURNS 3 /* A loop is aligned if it turns this often for each entry of the method. */
+#define ALIGNED_TURNS \
+    3 /* A loop is aligned if it turns this often for each call, and for each run of the padding. */
 
 typedef struct Edge {
     uint32_t from, to;
@@ -19,6 +20,7 @@ typedef struct Edge {
 typedef struct Link {
     uint32_t next, other_end; /* The latter is right only at the ends of a chain. */
     uint32_t place;           /* In the order, plus one. */
+    float fall_in;            /* The weight of the edge from the block before it. */
     bool has_previous, is_cold;
 } Link;
 
@@ -93,6 +95,7 @@ static void join_chains(const Edge *edges, size_t count, Link *links)
         uint32_t first = tail->other_end, last = head->other_end;
         tail->next = edge->to;
         head->has_previous = true;
+        head->fall_in = edge->weight;
         links[first].other_end = last;
         links[last].other_end = first;
     }
@@ -122,7 +125,8 @@ static void align_loops(Generator *g, const Edge *edges, size_t count, const Lin
         const IrLoop *loop = graph->blocks[edge->to]->loop;
         if (loop != NULL && loop->is_innermost && links[edge->to].place <= links[edge->from].place &&
             edge->weight > ALIGNED_TURNS * graph->entry->frequency &&
-            3 * edge->weight > loop->header->frequency)
+            3 * edge->weight > loop->header->frequency &&
+            edge->weight > ALIGNED_TURNS * links[edge->to].fall_in)
             g->blocks[edge->to].is_aligned = true;
     }
 }

@@ -95,7 +95,7 @@ bool remove_phis_of(IrGraph *graph, IrBlock *block)
     return changed;
 }
 
-bool remove_redundant_phis(IrGraph *graph)
+static bool remove_redundant_phis(IrGraph *graph)
 {
     bool changed = false;
     for (bool again = true; again; again &= graph->has_loops) {
@@ -104,8 +104,6 @@ bool remove_redundant_phis(IrGraph *graph)
             again |= remove_phis_of(graph, graph->blocks[index]);
         changed |= again;
     }
-    if (changed)
-        ir_resolve_all(graph);
     return changed;
 }
 
@@ -118,6 +116,7 @@ typedef struct Marker {
 ALWAYS_INLINE void mark_live(IrNode **use, void *context)
 {
     Marker *marker = context;
+    *use = ir_resolved(*use);
     if (!marker->is_live[(*use)->id]) {
         marker->is_live[(*use)->id] = true;
         marker->pending[marker->pending_count++] = *use;
@@ -134,7 +133,7 @@ static bool has_effect(const IrNode *node)
            !range_within(range_of(node->inputs[0]), (Range){0, LONGEST_DROPPED_ARRAY});
 }
 
-bool remove_dead_code(IrGraph *graph)
+static bool remove_dead_code(IrGraph *graph)
 {
     Marker marker = {scratch_array(&graph->scratch, bool, graph->node_count),
                      scratch_array(&graph->scratch, IrNode *, graph->node_count), 0};
@@ -162,4 +161,10 @@ bool remove_dead_code(IrGraph *graph)
         }
     }
     return changed;
+}
+
+bool clean_up(IrGraph *graph)
+{
+    bool changed = remove_redundant_phis(graph);
+    return remove_dead_code(graph) || changed;
 }

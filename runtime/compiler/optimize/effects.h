@@ -83,6 +83,8 @@ static inline Effects effects_of(const IrNode *node)
         return effects | CHANGES_ANYTHING;
     case IR_CALL_SHORTCUT:
         return (node->flags & IR_ONLY_READS) != 0 ? 0 : ALL_ELEMENTS;
+    case IR_REPORT:
+        return SYNCHRONIZES;
     default:
         return effects;
     }

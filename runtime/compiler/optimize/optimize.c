@@ -38,8 +38,6 @@ static void simplify(IrGraph *graph)
 {
     RUN(infer_phi_classes);
     RUN(number_values);
-    RUN(remove_redundant_phis);
-    RUN(remove_dead_code);
     RUN(merge_blocks);
 }
 
@@ -53,7 +51,6 @@ static void optimize_objects(IrGraph *graph)
 {
     for (unsigned round = 0; options.DoEscapeAnalysis && round < ESCAPE_ROUNDS && RUN(replace_objects);
          round++) {
-        RUN(remove_redundant_phis);
         simplify(graph);
         optimize_branches(graph);
     }
@@ -89,7 +86,7 @@ static void thin_out_polls(IrGraph *graph)
         return;
     RUN(cut_loops_into_strips);
     if (RUN(unroll_long_loops))
-        RUN(remove_dead_code);
+        RUN(clean_up);
 }
 
 static void lower(IrGraph *graph)
@@ -98,13 +95,12 @@ static void lower(IrGraph *graph)
     RUN(expand_boxes);
     RUN(expand_divisions);
     RUN(drop_refinements);
-    RUN(remove_redundant_phis);
+    RUN(clean_up);
     if (options.EliminateLocks)
         RUN(coarsen_locks);
     RUN(mark_fresh_stores);
-    RUN(remove_dead_code);
     if (RUN(vectorize_loops))
-        RUN(remove_dead_code);
+        RUN(clean_up);
 }
 
 void ir_optimize(IrGraph *graph)
@@ -115,7 +111,6 @@ void ir_optimize(IrGraph *graph)
     ir_resolve_all(graph);
     inspect(graph, "building");
 
-    RUN(remove_redundant_phis);
     simplify(graph);
     optimize_branches(graph);
     unroll_nests(graph);

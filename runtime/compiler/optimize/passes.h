@@ -6,8 +6,9 @@
 
 #include "runtime/compiler/optimize/simplify/simplify.h"
 
-bool remove_redundant_phis(IrGraph *graph); /* cleanup.c */
-bool remove_dead_code(IrGraph *graph);
+/* cleanup.c: removes redundant phis and dead code. It also resolves the inputs, so a pass may end with it. */
+bool clean_up(IrGraph *graph);
+
 bool infer_phi_classes(IrGraph *graph); /* phi_classes.c */
 
 bool number_values(IrGraph *graph); /* values/ */

@@ -349,7 +349,7 @@ static void replace(Replacer *replacer)
         if (candidate->fate != FATE_REAL)
             ir_replace(candidate->node, candidate->virtual);
     }
-    ir_resolve_all(graph);
+    clean_up(graph);
 }
 
 bool replace_objects(IrGraph *graph)

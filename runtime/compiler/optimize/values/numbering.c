@@ -266,7 +266,5 @@ bool number_values(IrGraph *graph)
     numbering.changed |= loads_finish(&numbering.loads);
     if (numbering.cut_edges)
         ir_order_blocks(graph);
-    if (numbering.changed)
-        ir_resolve_all(graph);
-    return numbering.changed;
+    return clean_up(graph) || numbering.changed;
 }

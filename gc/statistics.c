@@ -29,7 +29,8 @@ int64_t heap_age_nanos(void)
 
 const char *heap_pool_name(HeapPool pool)
 {
-    static const char *const names[] = {"Eden Space", "Survivor Space", "Tenured Gen", "Metaspace"};
+    static const char *const names[] = {"Eden Space", "Survivor Space", "Tenured Gen", "Metaspace",
+                                        "CodeCache"};
     return names[pool];
 }
 
@@ -38,8 +39,19 @@ const char *heap_collector_name(Collector collector)
     return collector == COLLECTOR_YOUNG ? "Copy" : "MarkSweepCompact";
 }
 
+static size_t code_size;
+
+void heap_note_code_size(size_t bytes)
+{
+    store_relaxed(&code_size, bytes);
+}
+
 PoolUsage heap_pool_usage(HeapPool pool)
 {
+    if (pool == POOL_CODE) {
+        size_t used = load_relaxed(&code_size), committed = align_up(used, 4 * KIB);
+        return (PoolUsage){0, used, committed, MAX_OF(options.ReservedCodeCacheSize, committed)};
+    }
     if (pool == POOL_METASPACE) {
         size_t in_all = metaspace_used(), held = metaspace_committed();
         size_t used = metaspace_charged(), committed = used + held - MIN_OF(held, in_all);

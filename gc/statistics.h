@@ -4,8 +4,8 @@
 
 #include "core/text.h"
 
-/* Metaspace is outside the heap, but collections shrink it too. */
-typedef enum HeapPool { POOL_EDEN, POOL_SURVIVOR, POOL_OLD, POOL_METASPACE, POOL_COUNT } HeapPool;
+/* Metaspace and the code cache are outside the heap, but collections shrink them too. */
+typedef enum HeapPool { POOL_EDEN, POOL_SURVIVOR, POOL_OLD, POOL_METASPACE, POOL_CODE, POOL_COUNT } HeapPool;
 #define HEAP_POOL_COUNT POOL_METASPACE
 
 typedef enum Collector { COLLECTOR_YOUNG, COLLECTOR_FULL, COLLECTOR_COUNT } Collector;
@@ -38,6 +38,7 @@ const char *heap_collector_name(Collector collector);
 PoolUsage heap_pool_usage(HeapPool pool);
 PoolUsage heap_pool_peak(HeapPool pool);
 void heap_pool_reset_peak(HeapPool pool);
+void heap_note_code_size(size_t bytes); /* For POOL_CODE. */
 
 /* As the last collection that covered the pool left it. */
 PoolUsage heap_pool_usage_after_collection(HeapPool pool);

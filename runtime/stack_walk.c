@@ -1,8 +1,10 @@
 /* runtime/stack_walk.c: walking a thread's frames, for the program and for the collector. */
 #include "runtime/stack_walk.h"
 
+#include "runtime/compiler/sites.h"
 #include "runtime/continuations/continuation.h"
 #include "runtime/interpreter/code.h"
+#include "runtime/interpreter/interpreter.h"
 
 StackWalk stack_walk_begin_whole(const Thread *thread)
 {
@@ -46,6 +48,40 @@ bool stack_walk_next(StackWalk *walk)
     if (walk->method->bytecode == NULL)
         walk->bci = -1;
     return true;
+}
+
+bool stack_walk_has_locals(const StackWalk *walk)
+{
+    return stack_walk_is_physical(walk) && !frame_is_compiled(walk->frame);
+}
+
+/* The walks for access control and for scoped values read the arguments of these. */
+bool method_needs_readable_locals(const Method *method)
+{
+    if (method->holder == LOADED_CLASS(AccessController))
+        return symbol_is(method->name, "executePrivileged");
+    return JDK_HAS_VIRTUAL_THREADS && method_binds_scoped_values(method);
+}
+
+bool method_binds_scoped_values(const Method *method)
+{
+    return symbol_is(method->name, "runWith") &&
+           (method->holder == LOADED_CLASS(Thread) ||
+            symbol_is(method->holder->name, "java/lang/ScopedValue$Carrier"));
+}
+
+/* Only the compiler inlines a method that enters a monitor. */
+bool stack_walk_holds(const StackWalk *walk, const Thread *thread, const HeldLock *lock)
+{
+    if (lock->frame != frame_depth(thread, walk->frame))
+        return false;
+    if (!frame_is_compiled(walk->frame))
+        return stack_walk_is_physical(walk);
+    unsigned older = 0;
+    for (const HeldLock *other = lock;
+         other-- > thread->locks && (other->frame == lock->frame || other->frame == 0);)
+        older += other->frame != 0;
+    return site_scope_of_lock(frame_code(walk->frame), walk->pc, older) == (unsigned)walk->scope;
 }
 
 Slot *stack_walk_local(const StackWalk *walk, unsigned index)

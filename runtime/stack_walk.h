@@ -26,14 +26,22 @@ StackWalk stack_walk_begin_whole(const Thread *thread);
 
 bool stack_walk_next(StackWalk *walk);
 
-/* Whether this is the frame of a method itself, and not of one inlined into it. A method that enters a
- * monitor is never inlined, and neither is one of AccessController. */
+/* Whether this is the frame of a method itself, and not of one inlined into it. */
 static inline bool stack_walk_is_physical(const StackWalk *walk)
 {
     return walk->scope == 0;
 }
 
-/* A local of a physical frame, and whether it holds a reference now. */
+/* Whether its locals can be read, as they cannot if it is inlined or compiled. The compiler leaves alone a
+ * method that needs them readable. */
+bool stack_walk_has_locals(const StackWalk *walk);
+bool method_needs_readable_locals(const Method *method);
+bool method_binds_scoped_values(const Method *method); /* They are its first parameter. */
+
+/* Whether this call entered `lock`, which is on the thread's stack of locks. */
+bool stack_walk_holds(const StackWalk *walk, const Thread *thread, const HeldLock *lock);
+
+/* A local of a frame that has them, and whether it holds a reference now. */
 Slot *stack_walk_local(const StackWalk *walk, unsigned index);
 bool stack_walk_local_is_reference(const StackWalk *walk, unsigned index);
 

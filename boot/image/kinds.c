@@ -88,7 +88,7 @@ bool property_is_resumed(const char *key)
         " java.home java.class.path java.library.path sun.boot.library.path java.io.tmpdir"
         " file.encoding native.encoding sun.jnu.encoding sun.stdout.encoding"
         " sun.stderr.encoding stdin.encoding stdout.encoding stderr.encoding sun.nio.MaxDirectMemorySize "
-        "jdk.debug ";
+        "jdk.debug sun.management.compiler ";
     static const char prefixes[][12] = {"java.vm.", "sun.java.", "jdk.module.", "user.",
                                         "http.",    "https.",    "ftp."};
     if (strcmp(key, "sun.java.launcher.diag") == 0)

@@ -165,6 +165,8 @@ static void describe_vm(void)
     options_set_property("java.vm.vendor", PACKAGE_NAME);
     options_set_property("java.vm.version", PACKAGE_VERSION);
     options_set_property("java.vm.info", mode_name());
+    if (COMPILER_IS_BUILT && options.execution_mode != EXECUTE_INTERPRETED) /* For the CompilationMXBean. */
+        options_set_property("sun.management.compiler", PACKAGE_NAME " compiler");
     options_set_property("jdk.debug", "release");
 
     if (flag_find("MaxDirectMemorySize")->origin != ORIGIN_DEFAULT)

@@ -63,7 +63,7 @@ void areas_describe(void)
     Row row = {0};
     row_add(&row, "%c", KEY_AREAS);
     size_t direct = unsafe_block_usage().bytes, used = direct;
-    for (HeapPool pool = 0; pool < POOL_COUNT; pool++) {
+    for (HeapPool pool = 0; pool <= POOL_METASPACE; pool++) {
         PoolUsage usage = heap_pool_usage(pool);
         row_add(&row, "%zu", usage.used);
         row_add(&row, "%zu", usage.committed);
@@ -77,6 +77,9 @@ void areas_describe(void)
     row_add(&row, "%zu", options.MaxMetaspaceSize == SIZE_MAX ? 0 : options.MaxMetaspaceSize);
     const char *direct_limit = options_property("sun.nio.MaxDirectMemorySize");
     row_add(&row, "%zu", direct_limit == NULL ? heap_maximum() : (size_t)strtoull(direct_limit, NULL, 10));
+    PoolUsage code = heap_pool_usage(POOL_CODE);
+    row_add(&row, "%zu", code.used);
+    row_add(&row, "%zu", code.maximum);
     stream_patch(&row);
-    describe_process(used);
+    describe_process(used + code.used);
 }

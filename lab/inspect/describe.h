@@ -7,6 +7,7 @@
 #include "core/probes.h"
 #include "lab/inspect/inspect.h"
 #include "lab/inspect/stream.h"
+#include "runtime/compiler/compiler_probes.h"
 
 /* ---- threads.c */
 
@@ -107,6 +108,19 @@ void row_add_method(Row *row, const Method *method);
 
 void classes_describe(Thread *self);
 void classes_sweep(WeakResolver *resolve, void *context);
+
+/* ---- compilations.c. Only the last needs a stop. */
+
+bool compiled_is_shown(const struct Compiled *compiled);
+void compiled_announce(const struct Compiled *compiled, const struct Account *account);
+void compiled_announce_end(const struct Compiled *compiled, const char *why);
+
+/* For the timeline. A `start_nanos` of 0 makes it an instant, and no `thread` one of the whole VM. */
+void compiled_announce_span(const struct Compiled *compiled, const char *verb, const Thread *thread,
+                            int64_t start_nanos);
+
+void fallback_announce(const Thread *thread, const Fallback *fallback);
+bool fallback_is_first_there(const Fallback *fallback);
 
 /* ---- listing.c */
 

@@ -14,6 +14,7 @@
 #include "lab/inspect/sinks.h"
 #include "lab/lab.h"
 #include "lab/report/report.h"
+#include "runtime/compiler/account.h"
 #include "runtime/interpreter/code.h"
 #include "threads/safepoint.h"
 
@@ -23,6 +24,7 @@
 #define STOP_REASON "Inspect"
 #define MOST_PAGE_BYTES (64 * MIB)
 #define MOST_MILESTONES 200
+#define MOST_COMPILER_EVENTS 300U
 #define MOST_MILESTONE_BYTES (16 * MIB)
 #define LULL_NANOS (100 * NANOS_PER_MILLI)
 #define HELD_BACK_NANOS NANOS_PER_MILLI
@@ -45,6 +47,7 @@ static struct {
 static bool has_stepped; /* Since the watchman last looked. */
 static bool has_gap;     /* A step has gone by since the last picture. */
 static bool finding_wants_picture;
+static unsigned compiler_events;
 
 static void doze(int64_t nanos)
 {
@@ -59,12 +62,17 @@ int64_t stream_now(void)
 
 /* ---- Pictures */
 
+static bool take_gap(void)
+{
+    return exchange(&has_gap, false) || probes.stepping == NULL;
+}
+
 /* No other tool may take these reads for the program's. */
 static void describe(Thread *self, bool is_step)
 {
     Probes listeners = probes;
     probes.access = probes.before_read = NULL;
-    threads_describe(self, each_thread, exchange(&has_gap, false));
+    threads_describe(self, each_thread, take_gap());
     if (is_step)
         thread_note_step(self);
     stream_patch_deferred();
@@ -138,7 +146,7 @@ static void look_at_lull(Thread *self)
     world_stop(self, STOP_REASON);
     if (!run.has_ended && run.milestones_left_out == 0) {
         uint64_t version = stream_version();
-        threads_describe(self, each_thread, exchange(&has_gap, false));
+        threads_describe(self, each_thread, take_gap());
         bool has_changed = stream_version() != version, is_stuck = threads_are_stuck();
         bool is_news = has_changed || (is_stuck && version != version_shown);
         if (is_news && may_take_milestone()) {
@@ -329,11 +337,73 @@ static void found(const Finding *finding)
     page_flush();
 }
 
+/* ---- The compiler's listeners. It runs only if no steps are recorded. */
+
+static void notice_first_frame(Thread *self)
+{
+    if (!load_relaxed(&run.has_begun))
+        begin(self);
+}
+
+static bool page_wants(const struct Compiled *compiled)
+{
+    return options.record != NULL && load_relaxed(&run.has_begun) && !run.has_ended &&
+           load_relaxed(&compiler_events) < MOST_COMPILER_EVENTS && compiled_is_shown(compiled);
+}
+
+static void count_compiler_event(void)
+{
+    if (fetch_add(&compiler_events, 1) + 1 == MOST_COMPILER_EVENTS)
+        announce_omission("The compiler's events after the first %u were left out.", MOST_COMPILER_EVENTS);
+}
+
+static void code_installed(Thread *self, const struct Compiled *compiled, const Account *account)
+{
+    compiled_announce_span(compiled, "Compile", self, account->start_nanos);
+    if (!page_wants(compiled))
+        return;
+    world_stop(self, STOP_REASON);
+    if (!run.has_ended) {
+        describe_all(self);
+        compiled_announce(compiled, account);
+        count_compiler_event();
+    }
+    world_resume(self);
+}
+
+static void code_given_up(const struct Compiled *compiled, const char *why)
+{
+    compiled_announce_span(compiled, "Discard", NULL, 0);
+    if (page_wants(compiled)) {
+        compiled_announce_end(compiled, why);
+        count_compiler_event();
+    }
+}
+
+static void fell_back(Thread *self, const Fallback *fallback)
+{
+    compiled_announce_span(fallback->compiled, "Deoptimise", self, 0);
+    if (!page_wants(fallback->compiled))
+        return;
+    world_stop(self, STOP_REASON);
+    if (!run.has_ended && fallback_is_first_there(fallback)) {
+        describe_all(self);
+        fallback_announce(self, fallback);
+        count_compiler_event();
+    }
+    world_resume(self);
+}
+
 /* ---- The beginning and the end */
 
 static bool shows_steps(void)
 {
     return options.record != NULL || options.step;
+}
+
+static bool runs_at_full_speed(void)
+{
+    return options.record != NULL && options.RecordSteps == 0 && !options.step && !explore_is_wanted();
 }
 
 bool inspect_is_wanted(void)
@@ -356,16 +426,23 @@ bool inspect_install(Text *problem)
         probes.status_changed = status_changed;
         probes.world_resuming = world_resuming;
     }
+    compiler_probes.installed = code_installed;
+    compiler_probes.given_up = code_given_up;
+    compiler_probes.fell_back = fell_back;
     if (shows_steps()) {
-        probes.wants_local_names |= options.replay == NULL;
-        run.records_steps = true;
         probes.wants_bound_virtual_threads = true;
-        probes.watches_steps = method_is_stepped;
-        probes.stepping = stepping;
-        probes.seeking_handler = seeking_handler;
         probes.stack_overflowed = stack_overflowed;
         probes.class_file_read = class_file_describe;
         probes.code_refused = refused_code_describe;
+    }
+    if (runs_at_full_speed()) {
+        probes.frame_entered = notice_first_frame;
+    } else if (shows_steps()) {
+        probes.wants_local_names |= options.replay == NULL;
+        run.records_steps = true;
+        probes.watches_steps = method_is_stepped;
+        probes.stepping = stepping;
+        probes.seeking_handler = seeking_handler;
     }
     if (options.step)
         terminal_open();

@@ -28,6 +28,7 @@ __asm__(".pushsection .rodata\n"
         VIEWER_FILE("heap_views.js")
         VIEWER_FILE("class_views.js")
         VIEWER_FILE("memory_views.js")
+        VIEWER_FILE("compiler_views.js")
         VIEWER_FILE("player.js")
         ".asciz \"</script><script id=rows type=text/plain>\\n\"\n"
         ".popsection");
@@ -62,7 +63,7 @@ void sink_flush(FILE *file, const char *pattern)
 /* A line of JSON. With every "<" escaped, no text of the program can end the element. */
 static void write_row(const Row *row)
 {
-    if (row->chars[0] == KEY_STATUS || row->chars[0] == KEY_PAUSE)
+    if (row->chars[0] == KEY_STATUS || row->chars[0] == KEY_PAUSE || row->chars[0] == KEY_COMPILER_SPAN)
         return;
     Text line = {0};
     for (const char *cell = row->chars; cell < row->chars + row->length; cell += strlen(cell) + 1) {

@@ -28,7 +28,9 @@ enum {
     KEY_THREAD = 't',
     KEY_REFUSED_CODE = 'v',
 
-    KEY_MOMENT = '@', /* The patches so far make a whole picture. */
+    KEY_MOMENT = '@',   /* The patches so far make a whole picture. */
+    KEY_COMPILER = '#', /* This too is a moment. */
+    KEY_COMPILER_SPAN = '^',
     KEY_FINDING = '!',
     KEY_OMISSION = '?',
     KEY_STATUS = '~',

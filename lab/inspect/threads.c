@@ -142,7 +142,20 @@ static void add_frame_key(Row *row, const Thread *thread, const StackWalk *walk)
 
 static bool is_stepped(const StackWalk *walk)
 {
-    return frame_code(walk->frame)->tier == TIER_EXACT && method_is_stepped(walk->method);
+    return probes.stepping != NULL && frame_code(walk->frame)->tier == TIER_EXACT &&
+           method_is_stepped(walk->method);
+}
+
+/* The user's methods are not stepped in a run at full speed. */
+static const char *kind_of_unstepped(const StackWalk *walk)
+{
+    if (walk->bci < 0)
+        return "native";
+    if (probes.stepping != NULL || !class_is_shown(walk->method->holder))
+        return "folded";
+    return !stack_walk_is_physical(walk)    ? "inlined"
+           : frame_is_compiled(walk->frame) ? "compiled"
+                                            : "interpreted";
 }
 
 static void describe_frame(const Thread *thread, const StackWalk *walk, const StackWalk *caller,
@@ -157,7 +170,7 @@ static void describe_frame(const Thread *thread, const StackWalk *walk, const St
         add_slots(&row, thread, walk,
                   callee != NULL && frame_caller(callee) == walk->frame ? frame_arguments(callee) : NULL);
     } else {
-        row_add(&row, "%s", walk->bci < 0 ? "native" : "folded");
+        row_add(&row, "%s", kind_of_unstepped(walk));
         frame_print_method(&row, &(TraceFrame){.method = walk->method});
         row_end_cell(&row);
     }
@@ -353,10 +366,16 @@ typedef struct Round {
     bool has_gap;
 } Round;
 
-static bool is_in_stepped_code(const Thread *thread)
+/* At full speed a picture seldom finds the user's code on top, so any of its frames will do. */
+static bool is_in_users_code(const Thread *thread)
 {
-    StackWalk walk = stack_walk_begin(thread);
-    return stack_walk_next(&walk) && is_stepped(&walk);
+    for (StackWalk walk = stack_walk_begin(thread); stack_walk_next(&walk);) {
+        if (probes.stepping != NULL)
+            return is_stepped(&walk);
+        if (class_is_shown(walk.method->holder))
+            return true;
+    }
+    return false;
 }
 
 /* The JDK's own threads stay out of sight until they run the user's code. */
@@ -370,7 +389,7 @@ static void visit_thread(ThreadSighting seen, void *context)
     while (index < shown.count && shown.items[index].id != thread->id)
         index++;
     bool is_new = index == shown.count;
-    if (is_new && (thread->id <= newest_old_thread || thread->daemon) && !is_in_stepped_code(thread))
+    if (is_new && (thread->id <= newest_old_thread || thread->daemon) && !is_in_users_code(thread))
         return;
     if (is_new)
         vector_push(&shown, (ShownThread){0});

@@ -1,7 +1,7 @@
 /* lab/inspect/timeline.c: -Xtimeline, the stream's timed events in the Trace Event Format that Perfetto
  * reads.
  *
- * A thread is a track of slices, one for each status. Pauses have a track of their own. */
+ * A thread is a track of slices, one for each status. Pauses and compilations have tracks of their own. */
 #include "core/lock.h"
 #include "core/options.h"
 #include "core/scratch.h"
@@ -95,13 +95,33 @@ static void write_status(const Row *row)
     }
 }
 
-static void write_pause(const Row *row)
+static void write_slice(uint64_t track, int64_t start, int64_t end, const char *name)
 {
-    int64_t start = strtoll(row_cell(row, 2), NULL, 10), end = strtoll(row_cell(row, 3), NULL, 10);
     Text members = {0};
     text_printf(&members, ",\"dur\":%.3f", (double)(end - start) / 1000);
-    write_event('X', PAUSE_TRACK, start, row_cell(row, 1), members.chars);
+    write_event('X', track, start, name, members.chars);
     text_release(&members);
+}
+
+static void write_pause(const Row *row)
+{
+    write_slice(PAUSE_TRACK, strtoll(row_cell(row, 2), NULL, 10), strtoll(row_cell(row, 3), NULL, 10),
+                row_cell(row, 1));
+}
+
+static void write_compiler_span(const Row *row)
+{
+    static bool has_compiler_track;
+    int64_t start = strtoll(row_cell(row, 2), NULL, 10);
+    uint64_t track = strtoull(row_cell(row, 3), NULL, 10);
+    if (start == 0) {
+        write_event('i', track, stream_now(), row_cell(row, 1), "");
+        return;
+    }
+    if (!has_compiler_track)
+        name_track(track, "Compiler");
+    has_compiler_track = true;
+    write_slice(track, start, stream_now(), row_cell(row, 1));
 }
 
 static void end_trace(void)
@@ -123,6 +143,8 @@ static void write_row(const Row *row)
         write_status(row);
     } else if (row->chars[0] == KEY_PAUSE) {
         write_pause(row);
+    } else if (row->chars[0] == KEY_COMPILER_SPAN) {
+        write_compiler_span(row);
     } else if (row->chars[0] == KEY_FINDING) {
         write_event('i', PAUSE_TRACK, stream_now(), row_cell(row, 2), "");
     }

@@ -12,11 +12,13 @@
 #include "natives/diagnostics/native_memory.h"
 #include "natives/diagnostics/thread_dump.h"
 #include "runtime/calls.h"
+#include "runtime/compiler/compiler.h"
 #include "runtime/intern.h"
 #include "runtime/strings.h"
 #include "threads/error.h"
 #include "threads/safepoint.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,6 +26,29 @@
 static const char *or_else(const char *text, const char *otherwise)
 {
     return text != NULL ? text : otherwise;
+}
+
+/* ---- The compiler */
+
+static void compiler_codecache(Thread *self, const char *const *values, Text *out)
+{
+    PoolUsage usage = heap_pool_usage(POOL_CODE);
+    CompilerTotals totals = compiler_totals();
+    text_printf(out, "CodeCache: size=%zuKb used=%zuKb max_used=%zuKb free=%zuKb\n", usage.maximum / KIB,
+                usage.used / KIB, heap_pool_peak(POOL_CODE).used / KIB, (usage.maximum - usage.used) / KIB);
+    text_printf(out, " compilations=%" PRIu64 " deoptimizations=%" PRIu64 "\n compilation: %s\n",
+                totals.compilations, totals.deoptimizations, compiler_is_enabled() ? "enabled" : "disabled");
+}
+
+static void compiler_codelist(Thread *self, const char *const *values, Text *out)
+{
+    compiler_list_code(out);
+}
+
+static void compiler_perfmap(Thread *self, const char *const *values, Text *out)
+{
+    if (!compiler_write_perf_map())
+        text_printf(out, "Cannot write the map: %s\n", strerror(errno));
 }
 
 /* ---- The heap */
@@ -312,6 +337,9 @@ static void vm_version(Thread *self, const char *const *values, Text *out)
 
 /* clang-format off */
 const Command diagnostic_commands[] = {
+    {"Compiler.codecache", "Prints the size and use of the code cache.", compiler_codecache, NO_PARAMETERS},
+    {"Compiler.codelist", "Lists the machine code in the cache.", compiler_codelist, NO_PARAMETERS},
+    {"Compiler.perfmap", "Writes /tmp/perf-PID.map, which names compiled methods for perf.", compiler_perfmap, NO_PARAMETERS},
     {"GC.class_histogram", "Counts the instances and bytes of each class.", gc_class_histogram, {
         {"-all", PARAMETER_SWITCH, "Do not collect first"},
         {"-parallel", PARAMETER_OPTION, "Accepted; one thread counts"}}},

@@ -10,6 +10,7 @@
 #include "loader/modules.h"
 #include "natives/diagnostics/hprof.h"
 #include "natives/jni_entry.h"
+#include "runtime/interpreter/code.h"
 #include "runtime/stack_walk.h"
 
 #include <errno.h>
@@ -337,7 +338,7 @@ static void write_thread_roots(Hprof *file, Thread *thread, uint32_t serial)
     uint32_t depth = 0;
     for (StackWalk walk = stack_walk_begin_whole(thread); stack_walk_next(&walk); depth++) {
         if (stack_walk_is_physical(&walk))
-            vector_push(&roots.frames, (FrameTop){stack_walk_local(&walk, 0), depth});
+            vector_push(&roots.frames, (FrameTop){frame_arguments(walk.frame), depth});
     }
     stack_visit_roots(thread, false, write_frame_root, &roots);
     free(roots.frames.items);

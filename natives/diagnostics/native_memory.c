@@ -5,15 +5,16 @@
 #include "core/arena.h"
 #include "core/system.h"
 #include "gc/heap.h"
+#include "gc/statistics.h"
 #include "natives/unsafe/memory.h"
 #include "threads/safepoint.h"
 
 #include <strings.h>
 
-typedef enum Category { TOTAL, JAVA_HEAP, METASPACE, THREAD, OTHER, INTERNAL, CATEGORY_COUNT } Category;
+typedef enum Category { TOTAL, JAVA_HEAP, METASPACE, THREAD, CODE, OTHER, INTERNAL, CATEGORY_COUNT } Category;
 
-static const char *const category_names[CATEGORY_COUNT] = {"Total",  "Java Heap", "Metaspace",
-                                                           "Thread", "Other",     "Internal"};
+static const char *const category_names[CATEGORY_COUNT] = {"Total", "Java Heap", "Metaspace", "Thread",
+                                                           "Code",  "Other",     "Internal"};
 
 typedef struct Amount {
     size_t reserved, committed;
@@ -43,6 +44,8 @@ static Figures measure(void)
     Figures figures = {.blocks = blocks.count};
     figures.amounts[JAVA_HEAP] = (Amount){MAX_OF(heap_maximum(), heap_committed()), heap_committed()};
     figures.amounts[METASPACE] = (Amount){metaspace_committed(), metaspace_committed()};
+    PoolUsage code = heap_pool_usage(POOL_CODE);
+    figures.amounts[CODE] = (Amount){code.used == 0 ? 0 : code.maximum, code.committed};
     figures.amounts[OTHER] = (Amount){blocks.bytes, blocks.bytes};
     figures.amounts[INTERNAL] = (Amount){internal, internal};
     threads_each(count_thread, &figures);

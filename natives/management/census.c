@@ -192,10 +192,10 @@ static void capture_monitors(Thread *self, const Thread *thread, ThreadSnapshot 
     StackWalk walk = stack_walk_begin(thread);
     for (int32_t depth = 0; depth < (int32_t)snapshot->frames.count && stack_walk_next(&walk); depth++) {
         ptrdiff_t frame = thread->stack_base - (char *)walk.frame;
-        for (; stack_walk_is_physical(&walk) && lock > thread->locks; lock--) {
-            if (lock[-1].frame == frame)
+        for (; lock > thread->locks; lock--) {
+            if (stack_walk_holds(&walk, thread, lock - 1))
                 add_entered(self, thread, snapshot, lock[-1].object, depth);
-            else if (lock[-1].frame != 0 && lock[-1].frame < frame)
+            else if (lock[-1].frame != 0 && lock[-1].frame <= frame)
                 break;
         }
     }

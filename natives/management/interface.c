@@ -4,6 +4,7 @@
 #include "core/log.h"
 #include "loader/loader.h"
 #include "natives/management/memory.h"
+#include "runtime/compiler/compiler.h"
 #include "runtime/java_thread.h"
 #include "threads/status.h"
 
@@ -24,7 +25,8 @@ typedef enum Counter {
     THREADS_PEAK,
     THREADS_DAEMON,
     START_TIME,
-    COLLECTION_TIME = 9,
+    COMPILATION_TIME,
+    COLLECTION_TIME,
     COLLECTION_COUNT,
     UPTIME,
     CLASS_BYTES_LOADED = 101,
@@ -69,6 +71,7 @@ static jint get_version(JNIEnv *env)
 static jint get_abilities(JNIEnv *env, Abilities *abilities)
 {
     *abilities = (Abilities){.low_memory_detection = 1,
+                             .compilation_time = 1,
                              .contention = 1,
                              .own_cpu_time = 1,
                              .other_cpu_time = 1,
@@ -122,6 +125,8 @@ static jlong get_counter(JNIEnv *env, jobject bean, Counter counter)
         return 0;
     case START_TIME:
         return start_time_millis();
+    case COMPILATION_TIME:
+        return (jlong)compiler_totals().nanos / NANOS_PER_MILLI;
     case UPTIME:
         return heap_age_nanos() / NANOS_PER_MILLI;
     case COLLECTION_TIME:

@@ -12,17 +12,17 @@
 #define COLLECTOR_EXTENSION "com/sun/management/internal/GarbageCollectorExtImpl"
 #define UNSUPPORTED (-1)
 
-/* The collectors are managers, and so is this. */
-enum { MANAGER_METASPACE = COLLECTOR_COUNT, MANAGER_COUNT };
+/* The collectors are managers, and so are these. */
+enum { MANAGER_METASPACE = COLLECTOR_COUNT, MANAGER_CODE, MANAGER_COUNT };
 
 /* Anchors in the boot space, each set once. No boot image holds them, since they need a native library. */
 static uint32_t pool_beans[POOL_COUNT], manager_beans[MANAGER_COUNT];
 
 static bool manages(unsigned manager, HeapPool pool)
 {
-    if (manager == MANAGER_METASPACE || pool == POOL_METASPACE)
-        return manager == MANAGER_METASPACE && pool == POOL_METASPACE;
-    return manager == COLLECTOR_FULL || pool != POOL_OLD;
+    if (pool >= HEAP_POOL_COUNT)
+        return manager == (pool == POOL_CODE ? MANAGER_CODE : MANAGER_METASPACE);
+    return manager == COLLECTOR_FULL || (manager == COLLECTOR_YOUNG && pool != POOL_OLD);
 }
 
 static Object *known_bean(const uint32_t *anchor)
@@ -70,9 +70,9 @@ static Object *pool_bean(Thread *self, unsigned pool)
     /* A threshold on the usage of a young pool would be crossed by every cycle of allocation. */
     Argument arguments[] = {
         {.l = roots_push(self, string_from_c(self, heap_pool_name(pool)))},
-        {.i = pool != POOL_METASPACE},
-        {.j = pool == POOL_OLD || pool == POOL_METASPACE ? 0 : UNSUPPORTED},
-        {.j = pool == POOL_METASPACE ? UNSUPPORTED : 0},
+        {.i = pool < HEAP_POOL_COUNT},
+        {.j = pool >= POOL_OLD ? 0 : UNSUPPORTED},
+        {.j = pool >= HEAP_POOL_COUNT ? UNSUPPORTED : 0},
     };
     if (error_pending(self))
         return NULL;
@@ -99,9 +99,9 @@ static Object *manager_bean(Thread *self, unsigned manager)
     if (known_bean(&manager_beans[manager]) != NULL)
         return known_bean(&manager_beans[manager]);
     ROOT_SCOPE(self);
-    bool collects = manager != MANAGER_METASPACE;
-    Handle name =
-        roots_push(self, string_from_c(self, collects ? heap_collector_name(manager) : "Metaspace Manager"));
+    bool collects = manager < COLLECTOR_COUNT;
+    const char *other_name = manager == MANAGER_CODE ? "CodeCacheManager" : "Metaspace Manager";
+    Handle name = roots_push(self, string_from_c(self, collects ? heap_collector_name(manager) : other_name));
     if (error_pending(self))
         return NULL;
     return keep_bean(self, &manager_beans[manager],
@@ -161,11 +161,18 @@ Object *memory_usage_new(Thread *self, PoolUsage usage)
     return usage_class == NULL ? NULL : instance_construct(self, usage_class, "(JJJJ)V", arguments);
 }
 
+static PoolUsage usage_outside_heap(void)
+{
+    PoolUsage classes = heap_pool_usage(POOL_METASPACE), code = heap_pool_usage(POOL_CODE);
+    return (PoolUsage){0, classes.used + code.used, classes.committed + code.committed,
+                       classes.maximum == SIZE_MAX ? SIZE_MAX : classes.maximum + code.maximum};
+}
+
 jobject management_memory_usage(JNIEnv *env, jboolean heap)
 {
     ENTER_VM(env);
     if (!heap)
-        return jni_local(self, memory_usage_new(self, heap_pool_usage(POOL_METASPACE)));
+        return jni_local(self, memory_usage_new(self, usage_outside_heap()));
     PoolUsage usage = {.initial = options.InitialHeapSize, .used = heap_used()};
     usage.committed = MAX_OF(heap_committed(), usage.used);
     usage.maximum = MAX_OF(heap_reported_maximum(), usage.committed);

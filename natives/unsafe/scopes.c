@@ -37,7 +37,7 @@ static Use use_by(const Thread *thread, Ref scope)
     for (int depth = 0; depth < FRAMES_TO_SEARCH && stack_walk_next(&walk); depth++) {
         if ((walk.method->traits & METHOD_SCOPED) == 0)
             continue;
-        if (!stack_walk_is_physical(&walk) || frame_is_compiled(walk.frame)) {
+        if (!stack_walk_has_locals(&walk)) {
             use = USE_POSSIBLE;
             continue;
         }

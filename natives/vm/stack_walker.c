@@ -59,11 +59,11 @@ static Object *primitive_slot(Thread *self, int64_t bits)
                                          &(Argument){.j = bits}));
 }
 
-/* An inlined method has no locals of its own, and they read as null. So do a frozen frame's. May GC. */
+/* An inlined or compiled method has no locals, and they read as null. So do a frozen frame's. May GC. */
 static Object *live_locals(Thread *self, const Cursor *cursor)
 {
     const StackWalk *walk = &cursor->walk;
-    bool has_locals = stack_walk_is_physical(walk) && cursor->frozen.frames == NULL;
+    bool has_locals = stack_walk_has_locals(walk) && cursor->frozen.frames == NULL;
     ROOT_SCOPE(self);
     int32_t count = walk->bci < 0 ? 0 : walk->method->max_locals;
     Handle locals = roots_push(self, known_array_new(self, KNOWN_Object, count));
@@ -76,21 +76,16 @@ static Object *live_locals(Thread *self, const Cursor *cursor)
     return handle_get(locals);
 }
 
-static bool is_held_by(const Thread *self, const HeldLock *lock, const StackWalk *walk)
-{
-    return stack_walk_is_physical(walk) && lock->frame == self->stack_base - (char *)walk->frame;
-}
-
 /* May GC. */
 static Object *live_monitors(Thread *self, const StackWalk *walk)
 {
     int32_t count = 0;
     for (const HeldLock *lock = self->locks; lock < self->locks_top; lock++)
-        count += is_held_by(self, lock, walk);
+        count += stack_walk_holds(walk, self, lock);
     Object *monitors = known_array_new(self, KNOWN_Object, count);
     int32_t filled = 0;
     for (const HeldLock *lock = self->locks; monitors != NULL && lock < self->locks_top; lock++) {
-        if (is_held_by(self, lock, walk))
+        if (stack_walk_holds(walk, self, lock))
             array_store_ref(self, monitors, filled++, ref_decode(lock->object));
     }
     return monitors;

@@ -99,10 +99,7 @@ static Slot set_scoped_value_cache(Thread *self, Slot *arguments)
 static Slot find_scoped_value_bindings(Thread *self, Slot *arguments)
 {
     for (StackWalk walk = stack_walk_begin(self); stack_walk_next(&walk);) {
-        const Class *holder = walk.method->holder;
-        bool binds =
-            holder == LOADED_CLASS(Thread) || symbol_is(holder->name, "java/lang/ScopedValue$Carrier");
-        if (binds && symbol_is(walk.method->name, "runWith") && stack_walk_is_physical(&walk) &&
+        if (method_binds_scoped_values(walk.method) && stack_walk_has_locals(&walk) &&
             stack_walk_local_is_reference(&walk, 1))
             return *stack_walk_local(&walk, 1);
     }

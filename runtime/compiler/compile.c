@@ -3,7 +3,9 @@
 
 #include "core/options.h"
 #include "loader/anchors.h"
+#include "runtime/compiler/account.h"
 #include "runtime/compiler/build/build.h"
+#include "runtime/compiler/compiler_probes.h"
 #include "runtime/compiler/optimize/optimize.h"
 #include "threads/error.h"
 #include "threads/safepoint.h"
@@ -17,6 +19,7 @@ typedef struct Compilation {
     Built built;
     Sites *sites;
     Compiled *compiled;
+    Account account;
 } Compilation;
 
 static bool is_chosen(const Method *method)
@@ -60,7 +63,11 @@ static bool generate(Compilation *c)
 {
     IrGraph *graph = &c->built.graph;
     safe_state_enter(c->self);
+    if (compiler_probes.installed != NULL)
+        account_open(&c->account, graph);
     ir_optimize(graph);
+    if (compiler_probes.installed != NULL)
+        account_close(&c->account, graph);
     c->sites = sites_new(graph);
     MachineJob job = {.graph = graph,
                       .sites = c->sites,
@@ -121,6 +128,7 @@ CompileOutcome compile(Thread *self, Method *method, EntryPoint entry, uint32_t 
         return OUTCOME_REFUSED;
     int64_t start = clock_real_nanos();
     Compilation c = {.self = self, .method = method, .arena = &method->holder->space->state};
+    c.account.start_nanos = clock_monotonic_nanos();
     CompileOutcome outcome = OUTCOME_REFUSED;
     const char *refusal = build_graph(self, method, entry, &c.built);
     uint32_t nodes = c.built.graph.node_count;
@@ -139,6 +147,9 @@ CompileOutcome compile(Thread *self, Method *method, EntryPoint entry, uint32_t 
                              (int)((clock_real_nanos() - start) / 1000));
     else
         compiled_print_event(method, entry, number, "not compiled: %s", refusal);
+    if (outcome == OUTCOME_INSTALLED && compiler_probes.installed != NULL)
+        compiler_probes.installed(self, c.compiled, &c.account);
+    free(c.account.decisions.items);
     free(c.built.assumptions.items);
     free(c.built.unanchored.items);
     ir_graph_release(&c.built.graph);

@@ -5,7 +5,9 @@
 #include "core/options.h"
 #include "core/output.h"
 #include "gc/heap.h"
+#include "gc/statistics.h"
 #include "runtime/compiler/compiler.h"
+#include "runtime/compiler/compiler_probes.h"
 #include "runtime/compiler/transfer.h"
 #include "runtime/interpreter/tiers.h"
 
@@ -95,6 +97,13 @@ static void retire_locked(Compiled *compiled)
     machine_forbid_entry(&compiled->machine);
 }
 
+static void tell_of_end(const Compiled *compiled, const char *standing, const char *why)
+{
+    compiled_print_event(compiled->code->method, compiled->entry, compiled->number, "%s: %s", standing, why);
+    if (compiler_probes.given_up != NULL)
+        compiler_probes.given_up(compiled, why);
+}
+
 void compiled_retire(Compiled *compiled, const char *why)
 {
     lock_acquire(LOCK_CODE);
@@ -102,7 +111,7 @@ void compiled_retire(Compiled *compiled, const char *why)
     retire_locked(compiled);
     lock_release(LOCK_CODE);
     if (was_current)
-        compiled_print_event(compiled->code->method, compiled->entry, compiled->number, "retired: %s", why);
+        tell_of_end(compiled, "retired", why);
 }
 
 static bool names_young_object(const Compiled *compiled)
@@ -125,6 +134,7 @@ bool compiled_install(Compiled *compiled)
 
     lock_acquire(LOCK_CODE);
     vector_push(&everything, compiled);
+    heap_note_code_size(machine_cache_used());
     if (names_young_object(compiled))
         vector_push(&naming_young, compiled);
     store_relaxed(&record->loop_notices, 0);
@@ -165,7 +175,7 @@ void compiled_invalidate(bool (*is_wrong)(const Compiled *compiled), const char 
             if (compiled->sites.details[site].kind <= SITE_OTHER_CALL)
                 machine_forbid_return(compiled->machine.start + compiled->sites.offsets[site]);
         }
-        compiled_print_event(compiled->code->method, compiled->entry, compiled->number, "invalid: %s", why);
+        tell_of_end(compiled, "invalid", why);
     }
     threads_each(warn_waiting_frame, NULL);
 }
@@ -203,6 +213,23 @@ void compiled_release(const Class *klass)
 {
     naming_young.count = drop_code_of(klass, &naming_young, false);
     everything.count = drop_code_of(klass, &everything, true);
+    heap_note_code_size(machine_cache_used());
+}
+
+void compiler_list_code(Text *out)
+{
+    enum { HOTSPOT_TOP_TIER = 4 };
+    lock_acquire(LOCK_CODE);
+    for (size_t index = 0; index < everything.count; index++) {
+        const Compiled *compiled = everything.items[index];
+        const Method *method = compiled->code->method;
+        size_t start = (size_t)compiled->machine.start;
+        text_printf(out, "%u %d %d ", compiled->number, HOTSPOT_TOP_TIER, load_relaxed(&compiled->standing));
+        class_print_name(out, method->holder);
+        text_printf(out, ".%s%s [0x%016zx, 0x%016zx - 0x%016zx]\n", method->name->text,
+                    method->descriptor->text, start, start, start + compiled->machine.size);
+    }
+    lock_release(LOCK_CODE);
 }
 
 bool compiler_write_perf_map(void)

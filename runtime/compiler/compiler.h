@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/class.h"
+#include "core/text.h"
 
 /* ThreadSanitizer cannot see what machine code does, and would blame the C code around it. */
 #if defined(HAVE_X86_64_ASSEMBLY) && !defined(__SANITIZE_THREAD__)
@@ -41,6 +42,12 @@ typedef struct CompilerTotals {
 } CompilerTotals;
 
 CompilerTotals compiler_totals(void);
+
+/* Whether methods that become hot are compiled, as they are until the cache is full. */
+bool compiler_is_enabled(void);
+
+/* A line for each piece of code in the cache, in the form of HotSpot's Compiler.codelist. */
+void compiler_list_code(Text *out);
 
 /* Returns false, with errno set, if the file cannot be written. */
 bool compiler_write_perf_map(void);

@@ -25,10 +25,10 @@ static inline size_t used_class_place(const Class *klass)
     return klass->index % COUNT_OF(((UsedClasses *)NULL)->indices);
 }
 
-/* A compiled frame that is about to be replaced by interpreted ones. */
+/* A compiled frame that has been replaced by interpreted ones. */
 typedef struct Fallback {
     const struct Compiled *compiled;
-    unsigned scope, bci; /* Where the interpreter goes on. */
+    unsigned scope, bci; /* Of its site. */
     unsigned frames;
     unsigned objects; /* Those that escape analysis had removed, and that are now allocated after all. */
     bool guard_failed;
@@ -42,10 +42,10 @@ typedef struct CompilerProbes {
     PlainAccesses (*plain_accesses_in)(const struct Scope *scopes,
                                        unsigned scope); /* Whoever calls scope 0. */
 
-    /* No GC. */
+    /* The first two May GC, and come when the code or the interpreter's frames are in place. */
     void (*installed)(Thread *self, const struct Compiled *compiled, const struct Account *account);
-    void (*given_up)(const struct Compiled *compiled, const char *why); /* It is retired or invalid. */
-    void (*falling_back)(Thread *self, const Fallback *fallback);
+    void (*fell_back)(Thread *self, const Fallback *fallback);
+    void (*given_up)(const struct Compiled *compiled, const char *why); /* It is retired or invalid. No GC. */
 } CompilerProbes;
 
 extern HIDDEN CompilerProbes compiler_probes;

@@ -3,6 +3,7 @@
 
 #include "gc/access.h"
 #include "gc/heap.h"
+#include "runtime/compiler/compiler_probes.h"
 #include "runtime/compiler/transfer.h"
 #include "runtime/exceptions.h"
 #include "runtime/interpreter/interpreter.h"
@@ -270,6 +271,7 @@ static const SavedFrame *replace_frame(Deoptimization *d)
     d->compiled = frame_code(self->frame)->compiled;
     const SiteDetail *site = site_at(d->compiled->code, self->pc);
     vm_check(site->frame != 0);
+    InstructionInfo place = *code_info(d->compiled->code, self->pc);
     fetch_add(&count_so_far, 1);
     self->must_leave_code = false;
 
@@ -291,6 +293,9 @@ static const SavedFrame *replace_frame(Deoptimization *d)
     share_out_monitors(d, first_lock);
     if (d->awaited.cell != NULL)
         step_back_to_enter(self, d->awaited);
+    if (compiler_probes.fell_back != NULL)
+        compiler_probes.fell_back(self, &(Fallback){d->compiled, place.scope, place.bci, d->frame_count,
+                                                    d->object_count, site->kind == SITE_GUARD});
     return &d->frames[d->frame_count - 1];
 }
 

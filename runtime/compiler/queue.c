@@ -84,6 +84,11 @@ uint32_t compiler_patience(void)
                : 0;
 }
 
+bool compiler_is_enabled(void)
+{
+    return load_acquire(&readiness) != DISABLED;
+}
+
 CompilerTotals compiler_totals(void)
 {
     lock_acquire(LOCK_CODE);

@@ -261,6 +261,26 @@ const SiteDetail *site_at(const Code *code, const void *pc)
     return &code->compiled->sites.details[site_number(code->compiled, pc)];
 }
 
+/* Counts `*older` down through the locks that are really held, outermost frame first. */
+static const StoredFrame *find_locker(const uint16_t *words, uint32_t at, unsigned *older)
+{
+    if (at == 0)
+        return NULL;
+    const StoredFrame *frame = (const StoredFrame *)(words + at),
+                      *found = find_locker(words, frame->caller, older);
+    for (unsigned lock = 0; found == NULL && lock < frame->locks; lock++) {
+        if (frame->values[frame->locals + frame->operands + lock] == STORED_NOTHING && (*older)-- == 0)
+            found = frame;
+    }
+    return found;
+}
+
+unsigned site_scope_of_lock(const Code *code, const void *pc, unsigned older)
+{
+    const StoredFrame *locker = find_locker(code->compiled->sites.words, site_at(code, pc)->frame, &older);
+    return locker == NULL ? 0 : locker->origin.scope;
+}
+
 InstructionInfo *code_info_of_machine(const Code *code, const void *pc)
 {
     if (code->tier == TIER_COMPILED)

@@ -109,5 +109,8 @@ size_t sites_keep(Sites *sites, Arena *arena, Code *code, SiteTable *table);
 /* `pc` is one of the sites of compiled code. */
 const SiteDetail *site_at(const Code *code, const void *pc);
 
+/* The scope that entered a monitor of a frame that waits at `pc`, given how many of its others are older. */
+unsigned site_scope_of_lock(const Code *code, const void *pc, unsigned older);
+
 /* Whether installed code has a SITE_RAW_ACCESS at `pc`. `code_offset` is its Frame.code. Signal-safe. */
 bool site_is_raw_access(uint32_t code_offset, const void *pc);

@@ -204,6 +204,33 @@ def limits(page: Browser) -> None:
     holds("as its own gauge shows", gauge(page, ".thread", 0) > 0.9 > gauge(page, ".thread", 1))
 
 
+def compiled_code(page: Browser) -> None:
+    page.open(Path("frames.html"))
+    shows(page, "a stepped run says that it compiles nothing", "#compiled", "Nothing is compiled while steps")
+    if not Path("compiled.html").exists():
+        return
+    page.open(Path("compiled.html"))
+    advance(page, "#story", "turned Compiled.distance")
+    shows(page, "calls are inlined", ".inlined", "Compiled$Point.length Compiled.distance, line 35")
+    shows(page, "an object is not allocated", ".removed", "new Compiled$Point Compiled.distance, line 35")
+    shows(page, "its lock is elided", ".elided", "synchronized Compiled$Point.length")
+    holds("and nothing is left of either", page.texts(".allocated, .locked") == [])
+    holds("the code takes room in the cache", gauge(page, "#compiled") > 0)
+    page.open(Path("compiled.html"))
+    advance(page, "#story", "turned Compiled.remember")
+    shows(page, "one that escapes is allocated", ".allocated", "new Compiled$Point Compiled.remember, line 39")
+    holds("and not removed", page.texts(".removed") == [])
+    advance(page, "#story", "for Compiled.distance")
+    shows(page, "a failed guess brings the object back", "#story", "A guess fails in Compiled$Point.length, line 15",
+          "2 frames", "allocates 1 removed object")
+    shows(page, "in interpreted frames", ".unstepped", "Compiled$Point.length interpreted")
+    advance(page, "#story", "for Compiled.total")
+    shows(page, "a new class invalidates code", ".compilation", "Compiled.total compiled at", "thrown away")
+    page.open(Path("compiled.html"), "#1")
+    forward, backward = page.run(WALK, "ArrowRight"), page.run(WALK, "ArrowLeft")
+    holds("stepping back restores the compiled code", backward[::-1] == forward and len(set(forward)) > 5)
+
+
 def awkward_runs(page: Browser) -> None:
     page.open(Path("awkward.html"))
     page.press(END)
@@ -212,5 +239,6 @@ def awkward_runs(page: Browser) -> None:
 
 
 with chromium() as browser:
-    for check in frames, going_back, heap, method_area, threads, variables, class_files, limits, awkward_runs:
+    for check in (frames, going_back, heap, method_area, threads, variables, class_files, limits,
+                  compiled_code, awkward_runs):
         check(browser)

@@ -104,12 +104,22 @@ for event in '"waiting on Mailbox"' '"blocked on Mailbox"' '"reader"' '"Young co
     ok "-Xtimeline has $event" grep -q -F "\"name\":$event" mailbox.json promotion.json
 done
 
+if "$heddle" -Xcomp -XX:+PrintCompilation "${program[@]}" Frames | grep -q 'bytes of code'; then
+    run "$heddle" -Xtimeline:compiled.json -Xbatch "${program[@]}" Compiled
+    for event in '"Compiler"' '"Compile Compiled.distance"' '"Deoptimise Compiled.distance"' '"Discard Compiled.total"'; do
+        ok "-Xtimeline has $event" grep -q -F "\"name\":$event" compiled.json
+    done
+else
+    skip "the compiler's events" "this system only interprets"
+    rm compiled.html
+fi
+
 if ! command -v chromium chromedriver python3 | wc -l | grep -q -x 3; then
     skip "the pages in a browser" "it needs chromium, chromedriver and python3"
     tap_done
 fi
-for trace in mailbox promotion replayed explored; do
-    ok "$trace.json keeps the rules of its format" python3 -B "$root/test/page/check_trace.py" "$trace.json"
+for trace in *.json; do
+    ok "$trace keeps the rules of its format" python3 -B "$root/test/page/check_trace.py" "$trace"
 done
 if ! has_extension MALLOC_USABLE_SIZE; then
     skip "the pages in a browser" "they show the size of direct memory, which this system does not tell"

@@ -20,6 +20,10 @@ for name in same-order reentrant one-thread too-few-threads gate readers try sta
     is "no cycle: $name" "$(verdict $name)" "0 done 0"
 done
 is "locks that keep moving" "$(verdict many-objects -Xstress:gc=20)" "66 done 1"
+for name in monitors lock-and-monitor ring inside-the-jdk; do
+    is "a cycle in compiled code: $name" "$(verdict $name -Xcomp)" "66 done 1"
+done
+is "and none behind a gate" "$(verdict gate -Xcomp)" "0 done 0"
 is "together with -Xrace" "$(verdict reader-and-writer -Xrace)" "66 done 1"
 
 run "$heddle" -Xlockorder -cp classes races.support.Cycles reader-and-writer

@@ -141,6 +141,8 @@ GC.heap_dump -overwrite /dev/full
 VM.native_memory baseline
 VM.native_memory summary.diff scale=MB
 VM.classloader_stats
+Compiler.codecache
+Compiler.codelist
 VM.stringtable
 VM.metaspace
 VM.dynlibs
@@ -154,6 +156,7 @@ is "jcmd runs a file of commands" "$status $err" "0 "
 for part in $'\nGC.class_histogram\n' "-overwrite : " "Heddle version " "java_command: Subject" "colour=red" \
     "tenured generation" "No instances waiting" "Unable to create packed dump.gz: File exists" \
     "Dump file is incomplete: No space left on device" "  'app'" \
+    "CodeCache: size=245760Kb used=" " Code (reserved=" \
     "Number of entries" "Classes         loaded" "libjava.so" "only 'writeable' flags can be set" \
     "-XX:+HeapDumpOnOutOfMemoryError" "Found one Java-level deadlock"; do
     contains "jcmd prints ${part//$'\n'/}" "$out" "$part"

@@ -55,7 +55,7 @@ function renderProcess(areas) {
   const [, resident, machine] = (recording.find('r') || []).map(Number);
   const stacks = recording.all('t').map(stacksOf).reduce((sum, {java, native}) => sum + java.used + (native ? native.used : 0), 0);
   const parts = Object.entries({heap: +areas[1] + +areas[3] + +areas[5], 'method area': +areas[AREAS.metaspace], stacks,
-    'direct memory': +areas[AREAS.direct]});
+    'direct memory': +areas[AREAS.direct], ...+areas[AREAS.code] > 0 && {'compiled code': +areas[AREAS.code]}});
   const total = parts.reduce((sum, [, size]) => sum + size, 0), whole = Math.max(total, resident);
   const colour = (/** @type {number} */ index) => `var(--area${index})`;
   let start = 0;

@@ -48,7 +48,9 @@ function storyOf(moment) {
     const freed = patches.filter(({row}) => row[0][0] === 'o' && row.length === 1).length;
     return [make('b', moment.detail), `: every thread was stopped, and ${freed} of your objects ${freed === 1 ? 'was' : 'were'} freed.`];
   }
+  if (moment.kind === 'compiler') return compilerStory(recording.compilerEvents[+moment.detail].row);
   if (moment.kind === 'end') return ['The program has ended.'];
+  if (moment.kind === 'lull' && recording.methods.size === 0) return ['The program is running at full speed, or waiting.'];
   return [moment.kind === 'stuck' ? 'Every thread is waiting, with no time limit.' : 'The threads are waiting, or working inside the JDK.'];
 }
 
@@ -87,6 +89,7 @@ function render() {
   renderMonitors();
   renderHeap(areas);
   renderClasses(areas);
+  renderCompiledCode(areas);
   renderStrings(areas);
   renderDirectMemory(areas);
   renderProcess(areas);
@@ -139,7 +142,8 @@ function drawTimeline() {
   fill('lanes',
     ids.slice(0, MOST_LANES).map(id => lane(threadName(id), threadColour(id, '55%'), moment => moment.thread === id && !collects(moment))),
     others.size > 0 && lane('other threads', 'gray', moment => others.has(moment.thread)),
-    recording.moments.some(collects) && lane('collections', 'gray', collects));
+    recording.moments.some(collects) && lane('collections', 'gray', collects),
+    recording.compilerEvents.length > 0 && lane('compiler', 'gray', moment => moment.kind === 'compiler'));
 }
 
 /** @param {KeyboardEvent} event @param {string} unit */
@@ -194,6 +198,7 @@ document.addEventListener('DOMContentLoaded', () => {
   }
   const [first] = recording.methods.values();
   if (first) document.title = byId('title').textContent = `${shortName(first.name).split('.')[0]} on Heddle`;
+  if (!first) byId('refusals').after(byId('compiled')); /* Without steps, it is what changes. */
   drawTimeline();
   connectControls();
   goTo(openingMoment());

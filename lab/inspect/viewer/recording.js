@@ -5,6 +5,7 @@
 /** @typedef {string[]} Row */
 /** @typedef {{row: Row, replaced: Patch | undefined, moment: number}} Patch */
 /** @typedef {{kind: string, thread: string, detail: string, end: number, frame: string, line: number}} Moment */
+/** @typedef {{row: Row, moment: number}} CompilerEvent */
 /** @typedef {{kind: string, start: number, end: number, number: number, text: string}} Item */
 /** @typedef {{name: string, source: string, locals: number, stack: number, code: Item[], at: Map<number, number>,
  *             names: Item[], handlers: Item[]}} Method */
@@ -16,7 +17,7 @@ const OBJECT = {type: 1, caption: 2, role: 3, pool: 4, offset: 5, size: 6, age: 
 const CLASS = {name: 1, loader: 2, stage: 3, mirror: 4, loaderObject: 5, bytes: 6, permanent: 7};
 const ENTRY = {kind: 1, symbol: 2, target: 3, object: 4};
 const AREAS = {metaspace: 7, collections: 9, maximum: 10, interned: 11, direct: 12, classes: 13, metaspaceLimit: 14,
-  directLimit: 15};
+  directLimit: 15, code: 16, codeLimit: 17};
 const TLAB = {thread: 1, collections: 2, used: 3, size: 4};
 const FILE = {name: 1, error: 2, size: 3, parts: 4};
 const OVERFLOW = {stack: 1, thread: 2};
@@ -61,6 +62,8 @@ class Recording {
     this.mishaps = [];
     /** @type {string[]} */
     this.omissions = [];
+    /** @type {CompilerEvent[]} */
+    this.compilerEvents = [];
     /** @type {Record<string, Map<string, Patch>>} The model, by the first character of the key. */
     this.tables = {};
     for (const kind of 'abcefgkmnoprstv') this.tables[kind] = new Map();
@@ -77,6 +80,9 @@ class Recording {
       const method = frame && this.methods.get(frame[FRAME.method]);
       this.moments.push({kind: row[1], thread: row[2], detail: row[3], end: this.applied, frame: frame ? frame[0] : '',
         line: method && frame ? instructionOf(method, frame).number : -1});
+    } else if (kind === '#') {
+      this.compilerEvents.push({row, moment: this.moments.length});
+      this.moments.push({kind: 'compiler', thread: '', detail: String(this.compilerEvents.length - 1), end: this.applied, frame: '', line: -1});
     } else if (kind === '!') {
       this.findings.push({moment: this.moments.length - (row[1] === 'last' ? 1 : 0), text: row[2], advice: row[3]});
     } else if (kind === '?') {

@@ -84,8 +84,13 @@ function selectionNote(frame, method) {
     make('p.selected.faint', `The call resolved to ${shortName(named)}, and the receiver's class selected this method.`);
 }
 
+/** @type {Record<string, string>} How the user's methods run when they are not stepped. */
+const FRAME_KINDS = {interpreted: 'interpreted', compiled: 'machine code', inlined: 'inlined into its caller, with no frame of its own'};
+
 /** @param {Row} frame @returns {HTMLElement} */
 function frameView(frame) {
+  const kind = FRAME_KINDS[frame[FRAME.method]];
+  if (kind) return make('div.frame.unstepped', make('b', shortName(frame[FRAME.name])), make('small', ' ' + kind));
   const method = recording.methods.get(frame[FRAME.method]);
   if (!method) {
     const isNative = frame[FRAME.method] === 'native';
@@ -114,7 +119,8 @@ function countRepeats(frames, first) {
 function stackView(frames) {
   const views = [];
   const isFolded = (/** @type {number} */ index) => !choices.showsJdk && index < frames.length &&
-    !recording.methods.has(frames[index][FRAME.method]) && (index > 0 || frames[0][FRAME.method] !== 'native');
+    !recording.methods.has(frames[index][FRAME.method]) && !(frames[index][FRAME.method] in FRAME_KINDS) &&
+    (index > 0 || frames[0][FRAME.method] !== 'native');
   let index = 0;
   while (index < frames.length && views.length < (choices.showsJdk ? 5 : 1) * MOST_FRAMES) {
     const first = index;
@@ -151,7 +157,8 @@ function threadView(thread) {
   const method = own && recording.methods.get(own[FRAME.method]);
   let pc = own ? own[FRAME.bci] : '';
   if (frames.length > 0 && frames[0] !== own) {
-    pc = frames[0][FRAME.method] === 'native' ? 'undefined, in a native method' : 'inside the JDK';
+    pc = frames[0][FRAME.method] === 'native' ? 'undefined, in a native method' :
+      recording.methods.size === 0 ? 'not recorded at full speed' : 'inside the JDK';
     if (own) pc += `; the saved PC of its caller is ${own[FRAME.bci]}`;
   }
   const {java, native} = stacksOf(thread), overflow = recording.patchOf('e' + id);

@@ -3,6 +3,7 @@
 #include "core/options.h"
 #include "runtime/bindings.h"
 #include "runtime/compiler/build/builder.h"
+#include "runtime/stack_walk.h"
 
 /* In bytes of bytecode that has run. A trivial callee is about as small as its call. */
 #define TRIVIAL_BYTES 15
@@ -37,12 +38,10 @@ static Analysis *analysis_of(Builder *b, Method *method)
     return b->analyses.items[b->analyses.count - 1];
 }
 
-/* The access-control walk reads the arguments in AccessController's frames, and a tool those of a method
- * whose returns it watches. */
+/* A tool reads the arguments of a method whose returns it watches. */
 static bool needs_readable_locals(const Method *method)
 {
-    return (method->holder == LOADED_CLASS(AccessController) &&
-            symbol_is(method->name, "executePrivileged")) ||
+    return method_needs_readable_locals(method) ||
            (probes.watches_returns != NULL && probes.watches_returns(method));
 }
 

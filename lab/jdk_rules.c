@@ -24,10 +24,12 @@ static bool matches(const char *pattern, const char *name)
 
 bool jdk_rule_applies(RuleKind kind, const Class *holder, const Symbol *member)
 {
+    if (!lab_is_jdk_class(holder))
+        return false;
     for (const struct Rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
         if (rule->kind == kind && matches(rule->member, member->text) &&
             matches(rule->holder, holder->name->text))
-            return lab_is_jdk_class(holder);
+            return true;
     }
     return false;
 }

@@ -64,24 +64,34 @@ void sites_create(void)
         nodes[1 + traits].traits = (uint8_t)(traits | IS_INCOMPLETE);
 }
 
-/* Returns the entry of the key's node, or the empty one where that belongs. */
-ALWAYS_INLINE Site *entry_for(Index *index, Key key)
+ALWAYS_INLINE uint32_t hash_of(uint32_t parent, uint32_t place, uint32_t locks)
 {
-    uint64_t mixed = ((uint64_t)key.parent << 32 | key.place) * HASH_MULTIPLIER;
-    for (uint32_t place = (uint32_t)(mixed >> 40) + key.locks * 0x9e3779b1U;; place++) {
-        Site *entry = &index->sites[place & index->mask], site = load_acquire(entry);
+    return (uint32_t)(((uint64_t)(parent + (locks << 9)) << 32 | place) * 0x9e3779b97f4a7c15U >> 40);
+}
+
+/* Returns the key's node or 0, and in `*entry` where that is or belongs. */
+ALWAYS_INLINE Site look_up(Index *index, Key key, Site **entry)
+{
+    for (uint32_t place = hash_of(key.parent, key.place, key.locks);; place++) {
+        Site site = load_acquire(*entry = &index->sites[place & index->mask]);
         const Key *found = &nodes[site].key;
-        if (site == 0 ||
-            (found->place == key.place && found->parent == key.parent && found->locks == key.locks))
-            return entry;
+        if (likely(found->place == key.place && found->parent == key.parent && found->locks == key.locks) ||
+            site == 0)
+            return site;
     }
+}
+
+static Site *entry_for(Index *index, Key key)
+{
+    Site *entry;
+    look_up(index, key, &entry);
+    return entry;
 }
 
 ALWAYS_INLINE Site find_node(Key key)
 {
-    /* An empty entry may be filled by another key between these two loads. */
-    Site site = load_acquire(entry_for(load_acquire(&index_of_nodes), key));
-    return memcmp(&nodes[site].key, &key, sizeof key) == 0 ? site : 0;
+    Site *entry;
+    return look_up(load_acquire(&index_of_nodes), key, &entry);
 }
 
 static void grow_index(void)
@@ -138,10 +148,15 @@ PlainAccesses site_plain_accesses_in(const Scope *scopes, unsigned scope)
     return (traits & (IS_QUIET | IS_EXCUSED)) != 0 ? PLAIN_ARE_IGNORED : PLAIN_ARE_CHECKED;
 }
 
-/* An instruction's offset from `vm` is even, and an address in the code cache is made odd. */
+/* An instruction's offset from `vm` is even, so an address in the code cache is made odd. */
+ALWAYS_INLINE uint32_t machine_place(const void *pc)
+{
+    return (uint32_t)(uintptr_t)pc << 1 | 1;
+}
+
 ALWAYS_INLINE uint32_t place_of(const Code *code, const Instruction *pc)
 {
-    return code->tier == TIER_COMPILED ? (uint32_t)(uintptr_t)pc << 1 | 1 : metadata_offset(pc);
+    return code->tier == TIER_COMPILED ? machine_place(pc) : metadata_offset(pc);
 }
 
 static const Code *code_of(Site site)
@@ -149,7 +164,13 @@ static const Code *code_of(Site site)
     return nodes[site].key.place == 0 ? NULL : metadata_at(nodes[site].code);
 }
 
-static Site site_in(Site parent, const Code *code, const Instruction *pc, LockSet locks);
+static NOINLINE Site add_site(Site parent, const Code *code, const Instruction *pc, LockSet locks);
+
+ALWAYS_INLINE Site site_in(Site parent, const Code *code, const Instruction *pc, LockSet locks)
+{
+    Site site = find_node((Key){parent, place_of(code, pc), locks});
+    return likely(site != 0) ? site : add_site(parent, code, pc, locks);
+}
 
 /* A call from `pc` in a frame called from `parent`. Returns 0 unless an existing site can stand for it. */
 static Site fold_recursion(Site parent, const Code *code, const Instruction *pc, unsigned traits)
@@ -181,19 +202,16 @@ static NOINLINE Site add_site(Site parent, const Code *code, const Instruction *
                                (uint8_t)traits});
 }
 
-static Site site_in(Site parent, const Code *code, const Instruction *pc, LockSet locks)
-{
-    Site site = find_node((Key){parent, place_of(code, pc), locks});
-    return likely(site != 0) ? site : add_site(parent, code, pc, locks);
-}
-
 /* The tool slot holds this plus the site, since that is 0 for the oldest frame. */
 #define SITE_IS_CACHED (UINT64_C(1) << 32)
 
 /* A compiled frame has no locals, and keeps its first position for this. */
+#define COMPILED_TOOL_SLOT (-1)
+
 ALWAYS_INLINE Slot *tool_slot(Frame *frame)
 {
-    return frame_code(frame)->tier == TIER_COMPILED ? (Slot *)frame - 1 : frame_tool_slot(frame);
+    return frame_code(frame)->tier == TIER_COMPILED ? (Slot *)frame + COMPILED_TOOL_SLOT
+                                                    : frame_tool_slot(frame);
 }
 
 /* The frame that called `frame`, through C or not, and where it is. A carrier's frames do not count. */
@@ -241,6 +259,23 @@ Site site_here(Thread *self)
     uint64_t cached = tool_slot(frame)->bits;
     Site parent = likely(cached != 0) ? (Site)cached : find_callers_site(self, frame);
     return site_in(parent, frame_code(frame), pc, lab_thread(self)->locks);
+}
+
+static NOINLINE Site checked_site_slowly(Thread *self)
+{
+    Site site = site_here(self);
+    if (site_is_strengthened(site) && !site_is_quiet(site))
+        return SITE_SYNCHRONIZES;
+    return site_is_quiet(site) || site_is_excused(site) ? 0 : site;
+}
+
+Site site_of_compiled_access(Thread *self)
+{
+    uint64_t cached = ((const Slot *)self->frame)[COMPILED_TOOL_SLOT].bits;
+    Site site = cached == 0 ? 0 : find_node((Key){(Site)cached, machine_place(self->pc), self->lab->locks});
+    if (unlikely(site == 0 || (nodes[site].traits & IS_STRONG) != 0))
+        return checked_site_slowly(self);
+    return (nodes[site].traits & (IS_QUIET | IS_EXCUSED)) != 0 ? 0 : site;
 }
 
 bool site_is_quiet(Site site)

@@ -21,6 +21,11 @@ void sites_create(void);
 /* Where `self` is now, with the LockSet that it was last given. */
 Site site_here(Thread *self);
 
+/* The same, quickly, for a plain access in compiled code by a thread that has a LabThread. Returns 0 if the
+ * site is quiet or excused, and SITE_SYNCHRONIZES if it is strengthened. */
+#define SITE_SYNCHRONIZES UINT32_MAX
+Site site_of_compiled_access(Thread *self);
+
 /* Whether the site lies inside the JDK's own bookkeeping, where tools neither check nor draw edges. */
 bool site_is_quiet(Site site);
 

@@ -93,6 +93,15 @@ static NOINLINE void compare_readers(const Check *check, size_t offset, const De
     }
 }
 
+ALWAYS_INLINE void compare_reads(const Check *check, const Stamps *stamps, size_t offset)
+{
+    uint64_t read = load_volatile(&stamps->read);
+    if (unlikely(detail_in(read) != NULL))
+        compare_readers(check, offset, detail_in(read));
+    else
+        compare(check, offset, read, false);
+}
+
 /* Each kind of access leaves its stamp before it looks at the other kind's, so of two at once, one sees both.
  */
 ALWAYS_INLINE void check_location(const Check *check, Stamps *stamps, size_t offset)
@@ -111,11 +120,7 @@ ALWAYS_INLINE void check_location(const Check *check, Stamps *stamps, size_t off
         return;
     }
     compare(check, offset, exchange(&stamps->write, check->stamp), true);
-    uint64_t read = load_volatile(&stamps->read);
-    if (unlikely(detail_in(read) != NULL))
-        compare_readers(check, offset, detail_in(read));
-    else
-        compare(check, offset, read, false);
+    compare_reads(check, stamps, offset);
 }
 
 ALWAYS_INLINE Stamps *stamps_at(const Check *check, const Class *klass, size_t offset)
@@ -245,13 +250,68 @@ void race_access(Thread *self, const HeapAccess *access)
                  access->object != NULL && !is_strengthened && !site_is_excused(site));
 }
 
-ALWAYS_INLINE void check_unstamped(Thread *self, Ref ref, size_t index, bool writes)
+/* ---- Compiled code names a location by the index of its Stamps. */
+
+static HeapAccess access_at(Object *object, size_t index, bool writes)
 {
-    Object *object = ref_decode_nonnull(ref);
     const Class *klass = object_class(object);
     size_t size = class_is_array(klass) ? (size_t)1 << klass->element_size_log2 : 1;
-    size_t offset = class_is_array(klass) ? ARRAY_DATA_OFFSET + index * size : sizeof(Object) + index * 4;
-    race_access(self, &(HeapAccess){object, offset, size, ACCESS_PLAIN, !writes, writes, false});
+    size_t offset =
+        class_is_array(klass) ? ARRAY_DATA_OFFSET + index * size : sizeof(Object) + index * sizeof(uint32_t);
+    return (HeapAccess){object, offset, size, ACCESS_PLAIN, !writes, writes, false};
+}
+
+static NOINLINE void check_unusual(Thread *self, Ref ref, size_t index, bool writes)
+{
+    HeapAccess access = access_at(ref_decode_nonnull(ref), index, writes);
+    race_access(self, &access);
+}
+
+/* The access has left its stamp, and found `written`. */
+static NOINLINE void compare_with_others(Thread *self, Object *object, size_t index, Stamp stamp,
+                                         Stamp written, bool writes)
+{
+    Check check = {self, &race_thread(self)->clock, object, shadow_find(object), stamp, writes};
+    size_t offset = access_at(object, index, writes).offset;
+    compare(&check, offset, written, true);
+    if (writes)
+        compare_reads(&check, &check.shadow->stamps[index], offset);
+}
+
+/* Whether the stamp is none, or of the thread's own lane, so that no clock need be looked at. */
+ALWAYS_INLINE bool is_own_lane(uint64_t earlier, Stamp own)
+{
+    return earlier == 0 || (earlier ^ own) >> LANE_SHIFT == 0;
+}
+
+/* Most are first touches of a new object, or of one that no other thread has used. */
+ALWAYS_INLINE void check_unstamped(Thread *self, Ref ref, size_t index, bool writes)
+{
+    /* Only a thread that is being followed has a stamp. */
+    Site site = self->stamp == 0 || self->lab->has_ended || !lab_has_started()
+                    ? SITE_SYNCHRONIZES
+                    : site_of_compiled_access(self);
+    if (site == 0)
+        return;
+    if (unlikely(site == SITE_SYNCHRONIZES)) {
+        check_unusual(self, ref, index, writes);
+        return;
+    }
+    Object *object = ref_decode_nonnull(ref);
+    Stamps *stamps = &shadow_of(self, object)->stamps[index];
+    Stamp stamp = self->stamp | site, written;
+    uint64_t read = load_relaxed(&stamps->read);
+    if (writes) {
+        written = exchange(&stamps->write, stamp);
+        read = load_volatile(&stamps->read);
+    } else if (likely(is_own_lane(read, stamp) && compare_and_swap(&stamps->read, &read, stamp))) {
+        written = load_volatile(&stamps->write);
+    } else {
+        check_unusual(self, ref, index, false);
+        return;
+    }
+    if (unlikely(!is_own_lane(written, stamp) || !is_own_lane(read, stamp)))
+        compare_with_others(self, object, index, stamp, written, writes);
 }
 
 void race_unstamped_read(Thread *self, Ref object, size_t index)

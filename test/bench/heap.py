@@ -16,8 +16,8 @@ from compare import BENCH, BUILD, Program, compile_programs, configured_jdk, exe
 
 SIZES = ["-Xms512m", "-Xmx512m", "-Xmn32m"]
 PAUSE_PROGRAMS = ["garbage", "trees", "cards", "cache"]
-SCALING_KINDS = ["interned", "live", "weak"]
-SCALING_COUNTS = [100_000, 1_000_000, 10_000_000]
+# The smallest count of each kind; ten and a hundred times as many are timed too.
+SCALING_KINDS = {"threads": 100, "classes": 1000, "interned": 100_000, "live": 100_000, "weak": 100_000}
 
 
 def output_of(command: list[str]) -> str:
@@ -49,14 +49,14 @@ def measure_pauses(classes: str, options: argparse.Namespace) -> None:
 
 def measure_scaling(classes: str, options: argparse.Namespace) -> None:
     print("Seconds, and in brackets the ratio to the column before\n")
-    print(f"| Objects | {' | '.join(f'{count:,}' for count in SCALING_COUNTS)} |")
-    print("|---|" + "--:|" * len(SCALING_COUNTS))
-    for kind in SCALING_KINDS:
+    print("| Kind | N | Time for N | For 10 N | For 100 N |")
+    print("|---|--:|--:|--:|--:|")
+    for kind, smallest in SCALING_KINDS.items():
         command = [options.vm, "-Xmx4g", "-cp", classes, "Scaling", kind]
         seconds = [median(float(output_of([*command, str(count)])) for _ in range(options.runs))
-                   for count in SCALING_COUNTS]
+                   for count in (smallest, 10 * smallest, 100 * smallest)]
         later = " | ".join(f"{time:.3f} ({time / before:.1f}x)" for before, time in zip(seconds, seconds[1:]))
-        print(f"| {kind} | {seconds[0]:.3f} | {later} |", flush=True)
+        print(f"| {kind} | {smallest:,} | {seconds[0]:.3f} | {later} |", flush=True)
 
 
 def main() -> None:

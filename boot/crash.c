@@ -84,7 +84,7 @@ static void pass_on(int number, siginfo_t *details, void *context)
 
 static void handle_fatal_signal(int number, siginfo_t *details, void *context)
 {
-    if (number == SIGBUS && machine_recover_fault(context))
+    if ((number == SIGSEGV || number == SIGBUS) && machine_recover_fault(context))
         return;
     if (number == SIGBUS)
         unsafe_recover_from_fault(context);

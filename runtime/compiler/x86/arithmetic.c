@@ -141,6 +141,12 @@ static void emit_alu(Generator *g, const IrNode *node, Operand left, Operand rig
         asm_op(g->a, X86_LEA, width, result, at_index(left.base, right.base, 0, right.value));
         return;
     }
+    if (node->operation == IR_SUB && is_register(right, result) && !depends_on(left, result) &&
+        fits_32_bits(left.value)) {
+        asm_unary(g->a, UNARY_NEG, width, right);
+        asm_compute(g->a, ALU_ADD, width, result, left);
+        return;
+    }
     Alu operation = ALU_ADD;
     alu_of(node, &operation);
     asm_compute(g->a, operation, width, result, prepare_pair(g, node, left, right));

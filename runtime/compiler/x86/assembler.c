@@ -29,6 +29,7 @@ typedef struct Place {
 
 #define LONGEST_PIECE 32 /* Of data, or an instruction with the bytes that put() writes beyond it. */
 #define SHORT_JUMP_BYTES 2
+#define SMALLEST_PAGE 4096
 
 static bool fits_8_bits(int64_t value)
 {
@@ -65,6 +66,8 @@ void asm_bytes(Assembler *a, uint64_t bits, unsigned count)
 static void add_fixup(Assembler *a, Fixup fixup)
 {
     Section *section = &a->sections[a->current];
+    if (a->current == SECTION_MAIN)
+        a->probation.exit = 0;
     fixup.at = (uint32_t)section->bytes.count;
     vector_push(&section->fixups, fixup);
 }
@@ -75,8 +78,15 @@ Label asm_label(Assembler *a)
     return (Label)a->labels.count;
 }
 
+bool asm_is_bound(const Assembler *a, Label label)
+{
+    return a->labels.items[label - 1].section != SECTION_COUNT;
+}
+
 void asm_bind(Assembler *a, Label label)
 {
+    if (a->current == SECTION_MAIN)
+        a->probation.exit = 0;
     const Section *section = &a->sections[a->current];
     a->labels.items[label - 1] =
         (Place){(uint32_t)section->bytes.count, (uint32_t)section->fixups.count, a->current};
@@ -164,6 +174,29 @@ static void put_operands(Assembler *a, uint8_t *next, Register reg, Operand oper
     end(a, put(next, (uint64_t)value, value_size));
 }
 
+void asm_test_unless_accessed(Assembler *a, Operand start, Label exit)
+{
+    const Section *section = &a->sections[SECTION_MAIN];
+    uint32_t before = (uint32_t)section->bytes.count;
+    asm_jump_if_zero(a, DWORD, start.index, exit);
+    a->probation = (Probation){exit, start, before, (uint32_t)section->bytes.count};
+}
+
+/* An instruction is about to access `operand`. */
+static void end_probation(Assembler *a, Operand operand)
+{
+    Section *section = &a->sections[SECTION_MAIN];
+    Probation test = a->probation;
+    if (test.exit == 0 || a->current != SECTION_MAIN || section->bytes.count != test.after ||
+        operand.kind != OPERAND_MEMORY || operand.base != test.start.base ||
+        operand.index != test.start.index || operand.scale_log2 != test.start.scale_log2 ||
+        (uint64_t)(operand.value - test.start.value) >= SMALLEST_PAGE)
+        return;
+    section->bytes.count = test.before;
+    section->fixups.count--;
+    asm_bind(a, test.exit);
+}
+
 static unsigned high_bit(Register reg)
 {
     return reg != NO_REGISTER && (reg & 8) != 0;
@@ -179,6 +212,8 @@ static void encode(Assembler *a, unsigned opcode, Width width, Register reg, Ope
                    unsigned value_size)
 {
     static const uint8_t prefixes[] = {0, 0x66, 0xf3, 0xf2};
+    if (opcode != X86_LEA)
+        end_probation(a, operand);
     uint8_t *next = begin(a);
     if (width == WORD)
         *next++ = 0x66;
@@ -206,6 +241,7 @@ void asm_op(Assembler *a, Opcode opcode, Width width, Register reg, Operand oper
 static uint8_t *put_vex(Assembler *a, unsigned opcode, bool is_wide, Register reg, Register second,
                         Operand operand)
 {
+    end_probation(a, operand);
     uint8_t *next = begin(a);
     unsigned inverted = ~extensions(reg, operand) & 7, map = opcode >> 8 & 3;
     unsigned last = (second == NO_REGISTER ? 15 : ~second & 15U) << 3 | ((opcode & VEX_256) != 0 ? 4 : 0) |

@@ -221,11 +221,19 @@ typedef struct Literal {
     Label label;
 } Literal;
 
+/* A test that the next instruction may make unnecessary: see asm_test_unless_accessed(). */
+typedef struct Probation {
+    Label exit; /* Zero if there is no such test. */
+    Operand start;
+    uint32_t before, after; /* In the main section's `bytes`. */
+} Probation;
+
 /* A zeroed one is ready. */
 typedef struct Assembler {
     Section sections[SECTION_COUNT];
     SectionName current;
     VECTOR(struct Place) labels;
+    Probation probation;
     Literal literals[32]; /* A cache. */
 } Assembler;
 
@@ -276,6 +284,13 @@ void asm_push(Assembler *a, Register reg);
 void asm_pop(Assembler *a, Register reg);
 
 void asm_jump(Assembler *a, Flags flags, Label target);
+
+/* Jumps to `exit` if the index register of `start` is zero. But if the very next instruction accesses the
+ * page at `start`, and so would fault instead, the test is taken out again and `exit` is bound to that
+ * instruction. */
+void asm_test_unless_accessed(Assembler *a, Operand start, Label exit);
+bool asm_is_bound(const Assembler *a, Label label);
+
 void asm_jump_to(Assembler *a, Flags flags, const void *target);
 
 /* A short jump to `distance` bytes before the code. Only instructions of a fixed size may precede it. */

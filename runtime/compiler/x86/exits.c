@@ -31,6 +31,21 @@ Label guard_exit(Generator *g)
     return exit;
 }
 
+void finish_null_checks(Generator *g)
+{
+    asm_enter(g->a, SECTION_EXITS);
+    for (size_t index = 0; index < g->null_checks.count; index++) {
+        const PendingSite *check = &g->null_checks.items[index];
+        if (asm_is_bound(g->a, check->label)) {
+            vector_push(&g->sites, *check);
+        } else {
+            g->step = check->step;
+            asm_bind(g->a, check->label);
+            call_frame_stub(g, STUB_DEOPTIMIZE, SITE_GUARD);
+        }
+    }
+}
+
 void emit_trampolines(Generator *g)
 {
     asm_enter(g->a, SECTION_EXITS);

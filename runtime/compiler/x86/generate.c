@@ -87,6 +87,7 @@ static void emit_code(Generator *g)
         g->has_header = header_is_early || had_header_before(g, g->order[index]);
         emit_block(g, program_block(&g->program, g->order[index]));
     }
+    finish_null_checks(g);
     emit_trampolines(g);
 
     /* Room for machine_forbid_return(), and for a wide read of the last literal. */
@@ -147,6 +148,7 @@ bool machine_compile(const MachineJob *job, MachineCode *code)
         cache_give_cells(g->cells, cell_count);
     asm_release(g->a);
     free(g->sites.items);
+    free(g->null_checks.items);
     free(g->program.mentions.items);
     free(g->program.globals.items);
     return is_installed;

@@ -19,7 +19,7 @@ typedef struct Rule {
 
 typedef struct PendingSite {
     SiteKind kind;
-    const Step *step;
+    Step *step;
     Label label, landing;
 } PendingSite;
 
@@ -37,7 +37,10 @@ struct Generator {
 
     /* For selection. These are by node id. */
     uint32_t *use_counts;
-    uint32_t *epochs; /* Two nodes have the same if nothing between them can change memory. */
+    uint32_t *epochs;           /* Two nodes have the same if nothing between them can change memory. */
+    uint32_t *index_uses;       /* Of a sum: those that could add its constant to their address instead. */
+    const IrBlock **indexes_in; /* The block of the first access that has the node as its index. */
+    bool *can_split_index;      /* Of an access. */
     Use uses[UINT8_MAX + 2];
     RegisterSet unread_parameters;
     uint32_t argument_slots; /* The most that any call of the VM needs. */
@@ -54,7 +57,7 @@ struct Generator {
     const IrBlock *next_block; /* The one that the current block falls into, or NULL. */
     bool has_header;
     Label entry, trampolines[FRAME_STUB_COUNT];
-    VECTOR(PendingSite) sites;
+    VECTOR(PendingSite) sites, null_checks;
 };
 
 static inline Width type_width(JavaType type)
@@ -151,6 +154,7 @@ void reload_addresses(Generator *g); /* After the current step may have collecte
 void add_site(Generator *g, SiteKind kind); /* Here, for the current step. */
 void call_frame_stub(Generator *g, FrameStub stub, SiteKind kind);
 Label guard_exit(Generator *g);
+void finish_null_checks(Generator *g);
 void emit_trampolines(Generator *g);
 void report_sites(Generator *g);
 
@@ -185,6 +189,7 @@ Label next_label(const Generator *g);
 
 /* memory.c */
 extern HIDDEN const Rule load_rule, store_rule, update_rule, fence_rule, keep_alive_rule;
+void survey_index(Generator *g, const IrNode *node); /* For each node in order, before selection. */
 void use_address(Generator *g, const IrNode *access);
 Operand address_of(Generator *g, const IrNode *access); /* It may need SCRATCH. */
 JavaType type_in_memory(const IrNode *access);

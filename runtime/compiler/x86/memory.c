@@ -36,13 +36,26 @@ typedef struct Index {
 
 /* An int's register is its unsigned value. Since the sum is in bounds, only adding a positive constant to a
  * negative value could then give the wrong address. */
-static bool is_foldable_sum(const IrNode *sum)
+static bool is_foldable_sum(const Generator *g, const IrNode *sum, const IrBlock *block)
 {
     if (sum->operation != IR_ADD || !is_small_constant(sum->inputs[1]))
         return false;
     const IrNode *variable = sum->inputs[0];
+    const IrBlock *checked = g->indexes_in[variable->id];
     return sum->type == TYPE_LONG || sum->inputs[1]->bits < 0 ||
+           (checked != NULL && ir_dominates(checked, block)) ||
            (variable->operation == IR_PHI && (variable->flags & IR_NONNEGATIVE) != 0);
+}
+
+void survey_index(Generator *g, const IrNode *node)
+{
+    if (!is_element(node) && !is_raw(node))
+        return;
+    const IrNode *index = node->inputs[1];
+    g->can_split_index[node->id] = is_foldable_sum(g, index, node->block);
+    g->index_uses[index->id] += g->can_split_index[node->id];
+    if (is_element(node) && g->indexes_in[index->id] == NULL)
+        g->indexes_in[index->id] = node->block;
 }
 
 static Index index_of(const IrNode *index, bool folds_sum)
@@ -58,12 +71,15 @@ static Index placed_index(const Generator *g, const IrNode *access)
 }
 
 /* A sum with other uses is computed anyway, unless they all fold it too. */
-static bool folds_index(const Generator *g, const IrNode *index)
+static bool folds_index(const Generator *g, const IrNode *access)
 {
-    if (!is_foldable_sum(index))
+    const IrNode *index = access->inputs[1];
+    if (!g->can_split_index[access->id])
         return false;
     const IrNode *variable = index->inputs[0];
-    return can_fold(g, index) || (variable->operation == IR_PHI && variable->block == g->step->node->block);
+    return (g->use_counts[index->id] == g->index_uses[index->id] &&
+            index->block->loop == access->block->loop) ||
+           (variable->operation == IR_PHI && variable->block == g->step->node->block);
 }
 
 void use_address(Generator *g, const IrNode *access)
@@ -72,10 +88,12 @@ void use_address(Generator *g, const IrNode *access)
         use_register(g, access->inputs[0]);
     if (!is_element(access) && !is_raw(access))
         return;
-    bool folds_sum = folds_index(g, access->inputs[1]);
+    bool folds_sum = folds_index(g, access);
     Index index = index_of(access->inputs[1], folds_sum);
-    if (folds_sum)
+    if (folds_sum) {
         fold(g, access->inputs[1]);
+        g->index_uses[access->inputs[1]->id]--;
+    }
     if (index.variable != NULL)
         use_register(g, index.variable);
 }
@@ -189,11 +207,33 @@ static unsigned locate_cell(Generator *g, const IrNode *access, Register object)
     return unit_log2;
 }
 
-static void mark_card(Generator *g, const IrNode *access, const IrNode *value)
+static const IrNode *stored_value(const IrNode *store)
+{
+    return store->inputs[store->input_count - 1];
+}
+
+static bool needs_barrier(const IrNode *access)
+{
+    return access->detail == TYPE_REFERENCE && (access->flags & IR_NO_BARRIER) == 0 &&
+           !ir_is_null(stored_value(access)) && !ir_is_null(access->inputs[0]);
+}
+
+/* Whether one of the stores that follow at once is to the same word, and so to the same card. */
+static bool is_marked_later(const IrNode *store)
+{
+    for (const IrNode *next = store->next; store->operation == IR_STORE && next->operation == IR_STORE;
+         next = next->next) {
+        if (next->inputs[0] == store->inputs[0] &&
+            next->bits / OBJECT_ALIGNMENT == store->bits / OBJECT_ALIGNMENT && needs_barrier(next))
+            return true;
+    }
+    return false;
+}
+
+static void mark_card(Generator *g, const IrNode *access)
 {
     Assembler *a = g->a;
-    if (access->detail != TYPE_REFERENCE || (access->flags & IR_NO_BARRIER) != 0 || ir_is_null(value) ||
-        ir_is_null(access->inputs[0]))
+    if (!needs_barrier(access) || is_marked_later(access))
         return;
     Register object = register_of(g, access->inputs[0]);
     Label done = asm_label(a);
@@ -230,11 +270,6 @@ static bool is_fenced_later(const IrNode *node)
             return true;
     }
     return false;
-}
-
-static const IrNode *stored_value(const IrNode *store)
-{
-    return store->inputs[store->input_count - 1];
 }
 
 static bool loads_what_is_stored(const Generator *g, const IrNode *load, const IrNode *store)
@@ -294,7 +329,7 @@ static void emit_store(Generator *g, const IrNode *node)
     }
     note_possible_fault(g, node);
     emit_move(g, node->detail, address, source_of(g, is_folded(g, value) ? value->inputs[0] : value));
-    mark_card(g, node, value);
+    mark_card(g, node);
     if (node->mode == ACCESS_VOLATILE && !is_fenced_later(node))
         emit_full_fence(g);
 }
@@ -328,7 +363,7 @@ static void emit_update(Generator *g, const IrNode *node)
     else
         asm_op(a, node->operation == IR_EXCHANGE ? X86_XCHG : X86_XADD, width, RAX, address);
     emit_move(g, node->detail, in_register(result_of(g)), in_register(RAX));
-    mark_card(g, node, stored_value(node));
+    mark_card(g, node);
 }
 
 const Rule update_rule = {select_update, emit_update};

@@ -168,6 +168,7 @@ static uint32_t count_uses(Generator *g)
             for (unsigned input = 0; input < node->input_count; input++)
                 g->use_counts[node->inputs[input]->id] += node->operation == IR_PHI ? 2 : 1;
             ir_visit_state(node->state, mark, count_use_in_state, g->use_counts);
+            survey_index(g, node);
             g->epochs[node->id] = epoch;
             epoch +=
                 ir_has(node, IR_WRITES | IR_MAY_GC) || (ir_has(node, IR_READS) && node->mode != ACCESS_PLAIN);
@@ -211,6 +212,9 @@ void select_instructions(Generator *g)
                          .values = scratch_array(&graph->scratch, Value *, graph->node_count),
                          .blocks = scratch_array(&graph->scratch, StepBlock, graph->block_count)};
     g->use_counts = scratch_array(&graph->scratch, uint32_t, graph->node_count);
+    g->index_uses = scratch_array(&graph->scratch, uint32_t, graph->node_count);
+    g->indexes_in = scratch_array(&graph->scratch, const IrBlock *, graph->node_count);
+    g->can_split_index = scratch_array(&graph->scratch, bool, graph->node_count);
     g->epochs = scratch_array(&graph->scratch, uint32_t, graph->node_count);
 
     /* Step 0 stays unused, so that no value's life ends at the time 0. */

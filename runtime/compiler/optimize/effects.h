@@ -66,6 +66,12 @@ static inline Effects load_dependence(const IrNode *load)
     return alias_class(load) | ((load->flags & IR_IMMUTABLE) != 0 ? 0 : CHANGES_ANYTHING);
 }
 
+/* For the object of a raw access. */
+static inline bool has_no_fields(const IrNode *object)
+{
+    return ir_is_null(object) || (object->klass != NULL && class_is_array(object->klass));
+}
+
 /* A later load may move above a release, so that alone makes nothing visible (JLS 17.4). */
 static inline Effects effects_of(const IrNode *node)
 {
@@ -79,8 +85,9 @@ static inline Effects effects_of(const IrNode *node)
         return effects | alias_class(node);
     switch (node->operation) {
     case IR_STORE:
+        return CHANGES_ANYTHING | effects;
     case IR_STORE_RAW ... IR_FETCH_ADD:
-        return effects | CHANGES_ANYTHING;
+        return effects | (has_no_fields(node->inputs[0]) ? ALL_ELEMENTS : CHANGES_ANYTHING);
     case IR_CALL_SHORTCUT:
         return (node->flags & IR_ONLY_READS) != 0 ? 0 : ALL_ELEMENTS;
     case IR_REPORT:

@@ -60,6 +60,11 @@ public class Identities {
                 + bit(Math.abs(a) >= 0, 4) + bit(Integer.compareUnsigned(a, b) < 0, 5) + bit((long) a < 1L << 31, 6)
                 + bit(a >= 0 && a + 1 > 0, 7) + bit(a < b && a + 2 <= b, 8) + bit(a > 0 && a * 2 > 0, 9));
         ints("threaded tests", (a, b) -> (between(0, a, b) ? a : b) + (between(a, b, 200) || a == 1 ? 3 : a));
+        ints("repeated tests", (a, b) -> {
+            int left = a & 7;
+            while (left > 0 && left != (b & 15)) left--;
+            return (left > 0 ? 100 / left : b) + bit(a % 2 == 0, 8) + bit(b % 8 != 0, 9) + bit(a % 2 == 1, 10);
+        });
         ints("choices", (a, b) -> (a < b ? a : b) * 3 + (a >= b ? a : b) * 5 + (a > b ? b : a) + (a == 0 ? 1 : 0));
         reals("unordered tests", (a, b) -> bit(a < b, 0) + bit(!(a >= b), 1) + bit(a != b, 2) + bit(a == a, 3)
                 + bit(!(a < b) && !(a > b) && a != b, 4) + bit(a <= b && a >= b, 5));
@@ -75,6 +80,7 @@ public class Identities {
 // expect: narrowing: -1044297835509242504
 // expect: wrapping tests: -6106507994420102492
 // expect: threaded tests: -8692217527552452080
+// expect: repeated tests: -7486542069001238840
 // expect: choices: 828039500939876399
 // expect: unordered tests: -3743054240298303488
 // expect: real identities: 1920494321876653294

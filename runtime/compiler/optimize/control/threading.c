@@ -1,10 +1,12 @@
 /* runtime/compiler/optimize/control/threading.c: taking a way into a merge straight to where it would branch.
  *
  * An inlined method that returns a boolean, or null for "not found", leaves a merge that does nothing but
- * test a phi. When a way in decides that test, it goes to the outcome itself. The merge's phis then have a
- * new definition in each outcome, so their uses are renamed afterwards, with more phis where the outcomes
- * meet. */
+ * test a phi. A search loop leaves one that tests again why it ended. When a way in decides that test, it
+ * goes to the outcome itself. The merge's phis then have a new definition in each outcome, so their uses are
+ * renamed afterwards, with more phis where the outcomes meet. */
 #include "runtime/compiler/optimize/passes.h"
+
+#define BRANCHES_RECALLED 6
 
 /* A phi of a bypassed merge. */
 typedef struct Variable {
@@ -30,19 +32,33 @@ static IrNode *along(IrNode *value, const IrBlock *merge, uint32_t edge)
     return value->operation == IR_PHI && value->block == merge ? value->inputs[edge] : value;
 }
 
-static Verdict verdict_along(IrGraph *graph, const IrNode *node, uint32_t edge)
+/* What the last few branches before the end of `way` say about the test. */
+static Verdict verdict_of_branches(IrTest test, const IrBlock *way, const IrBlock *merge)
 {
-    IrTest test = {node->detail, along(node->inputs[0], node->block, edge),
-                   along(node->inputs[1], node->block, edge)};
-    return ir_simplify_test(graph, &test);
+    const IrNode *left = ir_underlying(test.left), *right = ir_underlying(test.right);
+    unsigned possible = ~0U;
+    for (unsigned step = 0; step < BRANCHES_RECALLED && way != NULL && way != merge->dominator; step++) {
+        IrTest earlier;
+        if (test_on_entry(way, &earlier) && ir_underlying(earlier.left) == left &&
+            ir_underlying(earlier.right) == right)
+            possible &= outcomes_of(earlier.condition, left->type);
+        way = way->predecessor_count == 1 ? way->predecessors[0] : NULL;
+    }
+    return verdict_among(possible, test);
 }
 
-/* Whether the block begins by testing one of its phis. */
-static bool tests_phi(const IrBlock *block)
+static Verdict verdict_along(IrGraph *graph, const IrNode *node, uint32_t edge)
+{
+    const IrBlock *merge = node->block;
+    IrTest test = {node->detail, along(node->inputs[0], merge, edge), along(node->inputs[1], merge, edge)};
+    Verdict verdict = ir_simplify_test(graph, &test);
+    return verdict != VERDICT_UNKNOWN ? verdict : verdict_of_branches(test, merge->predecessors[edge], merge);
+}
+
+static bool begins_with_test(const IrBlock *block)
 {
     const IrNode *node = ir_after_phis(block);
-    return (node->operation == IR_BRANCH || node->operation == IR_CHECK) && !ir_is_loop_header(block) &&
-           (node->inputs[0]->block == block || node->inputs[1]->block == block);
+    return (node->operation == IR_BRANCH || node->operation == IR_CHECK) && !ir_is_loop_header(block);
 }
 
 static void redirect(IrGraph *graph, IrBlock *way, IrBlock *to)
@@ -222,15 +238,15 @@ static void rename_uses(Threading *threading, IrBlock *block)
 bool thread_jumps(IrGraph *graph)
 {
     Threading threading = {.graph = graph, .old_node_count = graph->node_count};
-    bool changed = false;
+    bool flattened = false, changed = false;
     for (uint32_t index = 1; index < graph->block_count; index++) {
         IrBlock *block = graph->blocks[index];
-        if (block->predecessor_count > 1 && tests_phi(block)) {
-            changed |= flatten_inner_merges(graph, block);
+        if (block->predecessor_count > 1 && begins_with_test(block)) {
+            flattened |= flatten_inner_merges(graph, block);
             changed |= bypass(&threading, block);
         }
     }
-    if (changed)
+    if (changed || flattened)
         ir_order_blocks(graph);
     threading.clean_mark = ++graph->state_marks;
     for (uint32_t index = 1; threading.variables != NULL && index < graph->block_count; index++)

@@ -9,15 +9,19 @@
 #define LEAST_USE_SHARE 0.2F
 #define LEAST_GUARD_SHARE 0.9F
 
+static void resume_at_entry(Hoisting *hoisting, IrNode *guard)
+{
+    if (hoisting->entry_state == NULL)
+        hoisting->entry_state = state_on_entry(hoisting->graph, hoisting->loop->header);
+    guard->state = hoisting->entry_state;
+    guard->flags &= ~IR_WAS_BRANCH;
+}
+
 void guard_loop_entry(Hoisting *hoisting, IrNode *guard)
 {
-    IrBlock *header = hoisting->loop->header;
-    const IrNode *poll = ir_after_phis(header);
-    if (hoisting->entry_state == NULL)
-        hoisting->entry_state = state_on_entry(hoisting->graph, header);
-    guard->state = hoisting->entry_state;
-    guard->origin = poll->origin;
-    guard->flags = (guard->flags & ~IR_WAS_BRANCH) | IR_HOISTED;
+    resume_at_entry(hoisting, guard);
+    guard->origin = ir_after_phis(hoisting->loop->header)->origin;
+    guard->flags |= IR_HOISTED;
 }
 
 static bool has_invariant_inputs(const IrLoop *loop, IrNode *node)
@@ -45,12 +49,14 @@ static bool hoist_from_block(Hoisting *hoisting, IrBlock *block, Effects effects
         next = node->next;
         bool is_guard = ir_has(node, IR_GUARD);
         if (has_invariant_inputs(loop, node) &&
-            (is_guard ? moves_guards
+            (is_guard ? moves_guards || block == loop->header
                       : is_movable(node) || is_constant_load(node) ||
                             (is_plain_load(node) && (load_dependence(node) & effects) == 0))) {
             ir_unlink(node);
             ir_insert_before(hoisting->place, node);
-            if (is_guard)
+            if (is_guard && block == loop->header) /* It would have run anyway, so this is no guess. */
+                resume_at_entry(hoisting, node);
+            else if (is_guard)
                 guard_loop_entry(hoisting, node);
             changed = true;
         } else if (is_guard && moves_guards && hoisting->counter.test != NULL) {

@@ -6,6 +6,34 @@ static bool is_equality(IrCondition condition)
     return condition == IF_EQUAL || condition == IF_NOT_EQUAL;
 }
 
+unsigned outcomes_of(IrCondition condition, JavaType type)
+{
+    /* Equal, then less and greater, each below and above without sign. */
+    static const uint8_t of_integers[] = {0x01, 0x1e, 0x06, 0x19, 0x18, 0x07, 0x0a, 0x15, 0x14, 0x0b};
+    /* Equal, less, greater and unordered. */
+    static const uint8_t of_reals[] = {0x1, 0xe, 0x2, 0x5, 0x4, 0x3, 0xa, 0xd, 0xc, 0xb};
+    return type_is_real(type) ? of_reals[condition] : of_integers[condition];
+}
+
+Verdict verdict_among(unsigned possible, IrTest test)
+{
+    unsigned passing = outcomes_of(test.condition, test.left->type);
+    return (possible & passing) == 0    ? VERDICT_FALSE
+           : (possible & ~passing) == 0 ? VERDICT_TRUE
+                                        : VERDICT_UNKNOWN;
+}
+
+bool test_on_entry(const IrBlock *block, IrTest *test)
+{
+    if (block->predecessor_count != 1 || block->predecessors[0]->last->operation != IR_BRANCH)
+        return false;
+    const IrBlock *from = block->predecessors[0];
+    *test = test_of(from->last);
+    if (from->successors[0] != block)
+        test->condition = ir_negated(test->condition, test->left->type);
+    return true;
+}
+
 static Verdict decide_references(const IrTest *test)
 {
     IrNode *a = test->left, *b = test->right;

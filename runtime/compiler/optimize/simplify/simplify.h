@@ -64,6 +64,15 @@ static inline void set_test(IrNode *node, IrTest test)
     node->inputs[1] = test.right;
 }
 
+/* simplify.c */
+
+/* The ways in which two values can compare that meet a condition, as bits. */
+unsigned outcomes_of(IrCondition condition, JavaType type);
+Verdict verdict_among(unsigned possible, IrTest test);
+
+/* Returns whether only a branch leads to the block, and if so what has held there. */
+bool test_on_entry(const IrBlock *block, IrTest *test);
+
 /* range.c */
 
 Range range_of_type(JavaType type); /* Also for the narrow types of fields. */

@@ -76,13 +76,9 @@ static void learn_from_branch(Facts *facts, IrTest test)
 void facts_enter(Facts *facts, IrBlock *block)
 {
     facts->block = block;
-    if (block->predecessor_count != 1 || block->predecessors[0]->last->operation != IR_BRANCH)
-        return;
-    const IrBlock *from = block->predecessors[0];
-    IrTest test = test_of(from->last);
-    if (from->successors[0] != block)
-        test.condition = ir_negated(test.condition, test.left->type);
-    learn_from_branch(facts, test);
+    IrTest test;
+    if (test_on_entry(block, &test))
+        learn_from_branch(facts, test);
 }
 
 void facts_learn_from(Facts *facts, IrNode *node)
@@ -153,32 +149,21 @@ Range facts_range(Facts *facts, IrNode *value)
     return range_here(facts, value, RANGE_DEPTH);
 }
 
-/* The ways in which two values can compare that meet a condition, as bits. */
-static unsigned outcomes(IrCondition condition, JavaType type)
-{
-    /* Equal, then less and greater, each below and above without sign. */
-    static const uint8_t of_integers[] = {0x01, 0x1e, 0x06, 0x19, 0x18, 0x07, 0x0a, 0x15, 0x14, 0x0b};
-    /* Equal, less, greater and unordered. */
-    static const uint8_t of_reals[] = {0x1, 0xe, 0x2, 0x5, 0x4, 0x3, 0xa, 0xd, 0xc, 0xb};
-    return type_is_real(type) ? of_reals[condition] : of_integers[condition];
-}
-
 Verdict facts_decide(Facts *facts, IrTest test)
 {
     IrNode *left = ir_unrefined(test.left), *right = ir_unrefined(test.right);
-    unsigned possible = ~0U, passing = outcomes(test.condition, left->type);
+    unsigned possible = ~0U;
     for (const Fact *fact = facts_about(facts, left); fact != NULL; fact = fact->older) {
         if (fact->condition == IS_REFINED_BY) {
             if (ir_is_null(right) && is_nonnull(fact->other))
                 return verdict_of(test.condition == IF_NOT_EQUAL);
         } else if (fact->other == right) {
-            possible &= outcomes(fact->condition, left->type);
+            possible &= outcomes_of(fact->condition, left->type);
         }
     }
-    if ((possible & passing) == 0 || (possible & ~passing) == 0)
-        return verdict_of((possible & passing) != 0);
-    if (!type_is_integer(left->type))
-        return VERDICT_UNKNOWN;
+    Verdict verdict = verdict_among(possible, test);
+    if (verdict != VERDICT_UNKNOWN || !type_is_integer(left->type))
+        return verdict;
     return range_compare(test.condition, range_here(facts, left, 1), range_here(facts, right, 1));
 }
 

@@ -181,10 +181,22 @@ static void visit_switch(Numbering *numbering, IrNode *node)
     keep_only(numbering, node->block, successor);
 }
 
+/* Whether a remainder by a power of two is zero does not depend on the sign. */
+static void mask_tested_remainder(IrGraph *graph, IrNode *test)
+{
+    const IrNode *left = test->inputs[0];
+    if (test->detail <= IF_NOT_EQUAL && is_constant_of(test->inputs[1], 0) &&
+        has_constant_operand(left, IR_REM) && is_power_of_two(left->inputs[1]->bits))
+        test->inputs[0] = ir_emit(graph, test, IR_AND, left->type, left->inputs[0],
+                                  ir_constant(graph, left->type, left->inputs[1]->bits - 1));
+}
+
 static IrNode *visit_node(Numbering *numbering, IrNode *node)
 {
     for (unsigned index = 0; index < node->input_count; index++)
         node->inputs[index] = ir_resolved(node->inputs[index]);
+    if (node->operation == IR_BRANCH || node->operation == IR_CHECK || node->operation == IR_SELECT)
+        mask_tested_remainder(numbering->graph, node);
     if (ir_has(node, IR_REFINES) && node->type == TYPE_REFERENCE && node->operation != IR_ASSUME)
         learn_from(node, node->inputs[0]);
     if (ir_has(node, IR_PURE | IR_GUARD) || is_constant_load(node))

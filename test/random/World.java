@@ -121,6 +121,13 @@ public class World {
     static final double[][] doubleArrays = new double[8][];
     static final Node[][] NodeArrays = new Node[8][];
 
+    static final byte[][] byteRows = new byte[2][90];
+    static final short[][] shortRows = new short[2][90];
+    static final char[][] charRows = new char[2][90];
+    static final int[][] intRows = new int[2][90];
+    static final long[][] longRows = new long[2][90];
+    static final float[][] floatRows = new float[2][90];
+    static final double[][] doubleRows = new double[2][90];
     static final int[] ROW = new int[2500];
     static final Colour[] COLOURS = Colour.values();
     static final AtomicLong ATOMIC = new AtomicLong();
@@ -265,6 +272,15 @@ public class World {
         }
     }
 
+    private static void renewRows(int row) {
+        for (int i = 0; i < longRows[row].length; i++) {
+            long value = longRows[row][i] = anyLong();
+            byteRows[row][i] = (byte) (shortRows[row][i] = (short) (intRows[row][i] = (int) value));
+            charRows[row][i] = (char) value;
+            floatRows[row][i] = (float) (doubleRows[row][i] = anyDouble());
+        }
+    }
+
     private static void renewState() {
         longStatic = longVolatile = anyLong();
         charStatic = (char) (shortStatic = byteStatic = (byte) (intStatic = intVolatile = (int) anyLong()));
@@ -286,6 +302,12 @@ public class World {
             sumState();
             renewState();
         }
+        if (round % 32 == 7) { // Loops over whole rows soon wear their values down to zero or NaN.
+            int row = round >> 5 & 1;
+            total += Arrays.deepHashCode(new Object[] {byteRows[row], shortRows[row], charRows[row], intRows[row],
+                longRows[row], floatRows[row], doubleRows[row]});
+            renewRows(row);
+        }
         age = round;
         int bitsInUse = (2 * round - ROUNDS) * 17 / ROUNDS;
         late = bitsInUse <= 0 ? 0 : (int) (anyBits() & anyBits() & anyBits()) & (1 << bitsInUse) - 1;
@@ -296,6 +318,8 @@ public class World {
         random = name.hashCode();
         total = exceptions = 0;
         Arrays.fill(ROW, 0);
+        renewRows(0);
+        renewRows(1);
         renewState();
         for (int round = 0; round < calls; round++) {
             beginRound(round);

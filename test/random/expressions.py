@@ -95,7 +95,7 @@ class Expressions:
         with self.within(type=kind, depth=depth - 1):
             if depth <= 0 or self.chance(0.25 if kind in forms.PRIMITIVE else 0.6):
                 text = self.leaf()
-            elif kind in forms.PRIMITIVE and self.chance(0.06):
+            elif kind in forms.PRIMITIVE and not self.theme.heap_share and self.chance(0.06):
                 text = f"({self.assignment(kind)})"
             else:
                 choices = self.theme.expressions.get(kind, forms.EXPRESSIONS[kind])
@@ -106,6 +106,8 @@ class Expressions:
     def leaf(self) -> str:
         kind = self.scope.type
         names = [variable.name for variable in self.scope.variables if variable.type == kind]
+        if self.chance(self.theme.heap_share):
+            return self.place_in_heap(kind)
         if names and self.chance(0.65 if self.scope.depth > -2 else 0.95):
             return self.recent(names)
         if self.scope.depth < -3:
@@ -185,6 +187,9 @@ class Expressions:
     def member(self) -> str:
         usual = self.pick(["0", "1", "(age & 1)", "(age & 3)", "(age & 3)"])
         return f"{usual} + 4 * {self.late()}" if self.chance(0.2) else usual
+
+    def row(self) -> str:
+        return self.pick(["0", "1", "age >> 3 & 1"])
 
     def index(self) -> str:
         counters = [variable for variable in self.scope.variables if variable.bounds]

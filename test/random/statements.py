@@ -6,6 +6,7 @@ from dataclasses import replace
 import forms
 from expressions import LENGTH, Expressions, Variable
 from source import declaration, optional
+from themes import Theme, elementwise
 
 MOST_REPEATS = 130
 MOST_NESTING = 4
@@ -157,9 +158,8 @@ class Statements(Expressions):
     def loop(self) -> str:
         number = self.fresh()
         name, label, before, end = f"k{number}", f"loop{number}", "", "}\n"
-        shape = self.pick(["counted"] * 5
-                          + ["length", "length", "downward", "each", "do", "chain", "triangle",
-                                             "between", "between"])
+        shape = self.pick(["counted"] * 5 + ["length", "between"] * 2
+                          + ["downward", "each", "do", "chain", "triangle"])
         outer = [each.name for each in self.scope.variables if each.bounds == (0, LENGTH - 1)
                  and each.type == "int"]
         counter, turns = Variable(name, "int", False, (0, LENGTH - 1)), LENGTH
@@ -170,7 +170,7 @@ class Statements(Expressions):
             header, counter, turns = self.counted_header(name) if self.scope.repeats <= MOST_REPEATS else (
                 f"for (int {name} = 0; {name} < 1; {name}++) {{\n", counter, 1)
         elif shape == "between":
-            before = self.expand(f"int {name}From = $index >> 1, {name}To = $index;\n")
+            before = self.expand(f"int {name}From = ($int & 7) - $late, {name}To = ($int & 15) + $late;\n")
             step = self.pick([1, 1, 1, 2, 3])
             header = "for (int {0} = {0}{1}; {0} {2} {0}{3}; {0} {4}= {5}) {{\n".format(name, *self.pick([
                 ("From", "<", "To", "+"), ("From", "<=", "To", "+"), ("To", ">", "From", "-"),
@@ -212,6 +212,33 @@ class Statements(Expressions):
             store = self.expand(f"ROW[{name}] = ROW[{name} + {self.pick([-2, -1, -1, 0, 1])}] + $int;\n")
             body = optional(store) + optional(self.change())
         return f"{{\nint {name}End = {end};\nfor (int {header}) {{\n{body}}}\n}}\n"
+
+    def elementwise(self) -> str:
+        """A loop without branches over rows that may be the same one, at offsets that may overlap."""
+        name, kind = f"k{self.fresh()}", self.pick(["int", "int", *forms.NUMERIC])
+        text = "".join(declaration(self.expand(f"{each}[] {name}{each}{row} = {each}Rows[$row];\n"),
+                                   f"{name}{each}{row}") for each in forms.NUMERIC for row in "AB")
+        with self.within(depth=0):
+            text += self.expand(f"int {name}From = 1 + ($int & 3), {name}Shift = age & 7;\n"
+                                f"int {name}To = (age * 7 & 63) + 8 + 30 * $late;\n")
+        offsets = [""] * self.pick([2, 12]) + [" + 1", " - 1", " + 4", " + 8", f" + {name}Shift"]
+        places = [f"{name}@{row}[{name}{offset}]" for row in "AB" for offset in offsets]
+        outer, self.theme = self.theme, Theme([kind], [], {each: elementwise(each) for each in forms.NUMERIC},
+                                              places, 0.7)
+        totals = [each.name for each in self.scope.variables if each.type == kind and each.assignable]
+        reductions = ["@ += $T", "@ += $T", "@ -= $T", f"@ = ({kind}) Math.max(@, $T)", "@ ^= $T"]
+        body = ""
+        with self.within(type=kind, depth=self.pick([1, 2, 2, 3])):
+            for _ in range(self.pick([1, 1, 2, 3])):
+                form = f"{self.place_in_heap(kind)} = $T"
+                if totals and self.chance(0.3):
+                    form = self.pick(reductions[:5 if kind in forms.INTEGRAL else 4])
+                    form = form.replace("@", self.pick(totals))
+                body += optional(self.expand(f"{form};\n"))
+        self.theme = outer
+        self.statements_left -= 3
+        test = f"{name} {self.pick(['<', '<', '<='])} {name}To"
+        return f"{{\n{text}for (int {name} = {name}From; {test}; {name}++) {{\n{body}}}\n}}\n"
 
     def switch(self) -> str:
         first = self.pick([0, 0, -3, 2**31 - 8, -2**31])

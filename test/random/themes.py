@@ -12,6 +12,7 @@ class Theme:
     statements: list[str] = field(default_factory=list)  # Methods of Statements; by default, any.
     expressions: dict[str, list[str]] = field(default_factory=dict)  # These replace the usual forms.
     places: list[str] = field(default_factory=list)  # Where the heap is read and written. @ is the type.
+    heap_share: float = 0  # How much likelier than usual it is that an operand is such a place.
 
 
 INTEGERS = forms(
@@ -35,6 +36,19 @@ WITHOUT_CALLS = {
     **{f"{kind}[]": ["$boolean ? $T : $T"] for kind in ("byte", "char", "int", "long", "double")},
 }
 
+
+def elementwise(kind: str) -> list[str]:
+    """Forms that vector instructions can compute."""
+    shared = (3, "$T + $T ; $T - $T ; $T * $T")
+    if kind in ("float", "double"):
+        return forms(shared, (1, """$T / $T ; -$T ; Math.abs($T) ; Math.sqrt($T) ; Math.fma($T, $T, $T) ; $int
+            Math.min($T, $T) ; $T $relation $T ? $T : $T"""))
+    return forms(shared, (1, """$T & $T ; $T | $T ; $T ^ $T ; $T << $shift ; $T >> $shift ; $T >>> $shift
+        -$T ; Math.min($T, $T) ; Math.max($T, $T) ; Math.abs($T) ; $T $relation $T ? $T : $T ; $T & 255
+        (byte) $T ; (char) $T ; $T << $int ; $byte ; $char ; $short ; $int
+        Integer.rotateLeft((int) $T, $shift)"""))
+
+
 ARRAY_LOOPS = ["loop"] * 4 + ["change"] * 6 + ["sweep", "observe", "branch", "leave", "attempt"]
 
 THEMES = [
@@ -47,6 +61,8 @@ THEMES = [
     # Range checks, recurrences and aliasing.
     *(Theme([kind] * 3 + [f"{kind}[]"] * 2 + ["int"], ARRAY_LOOPS, WITHOUT_CALLS,
             ["$@[][$index]"] * 6 + ["$Node.@Field", "@Static"]) for kind in ("int", "int", "byte", "double")),
+    # Loops for vector instructions.
+    *[Theme(["int", "long", "float", "double", "short"], ["elementwise"], WITHOUT_CALLS, ["@Static"])] * 3,
     # Objects that seldom escape.
     *[Theme(["Node", "Node", "Node", "int", "int", "long", "Integer", "int[]"],
             ["short_lived", "change", "change"] * 2

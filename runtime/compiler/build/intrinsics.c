@@ -2,6 +2,7 @@
 #include "loader/loader.h"
 #include "runtime/arithmetic.h"
 #include "runtime/bindings.h"
+#include "runtime/callers.h"
 #include "runtime/compiler/build/builder.h"
 
 #include <math.h>
@@ -183,6 +184,26 @@ static IrNode *is_primitive(Builder *b, const Call *call, const Intrinsic *intri
     return boolean_of(b, (IrTest){IF_EQUAL, shape, int_constant(b, SHAPE_PRIMITIVE)});
 }
 
+static IrNode *is_interface(Builder *b, const Call *call, const Intrinsic *intrinsic)
+{
+    const Class *klass = constant_class(b, call->arguments[0]);
+    IrNode *access = klass != NULL ? int_constant(b, klass->access)
+                                   : class_field(b, call->arguments[0], offsetof(Class, access), TYPE_CHAR);
+    IrNode *flag = emit(b, IR_AND, TYPE_INT, access, int_constant(b, ACC_INTERFACE));
+    return boolean_of(b, (IrTest){IF_NOT_EQUAL, flag, int_constant(b, 0)});
+}
+
+/* Where the method that asks is inlined into its caller, there is no need to walk the stack. */
+static IrNode *caller_class(Builder *b, const Call *call, const Intrinsic *intrinsic)
+{
+    const Activation *caller = b->activation->caller;
+    while (caller != NULL && method_is_transparent(caller->method))
+        caller = caller->caller;
+    if (caller == NULL || (b->activation->method->traits & METHOD_CALLER_SENSITIVE) == 0)
+        return DECLINED;
+    return mirror_constant(b, caller->method->holder);
+}
+
 static IrNode *component_type(Builder *b, const Call *call, const Intrinsic *intrinsic)
 {
     const Class *klass = constant_class(b, call->arguments[0]);
@@ -289,12 +310,14 @@ static const Intrinsic intrinsics[] = {
     {"java/lang/ref/Reference", "refersTo0", "(", refers_to},
     {"java/lang/reflect/Array", "newArray", "(", new_array},
     {"java/lang/invoke/MethodHandleImpl", "isCompileConstant", "(", is_compile_constant},
+    {"jdk/internal/reflect/Reflection", "getCallerClass", "()", caller_class},
     {"java/lang/StringUTF16", "getChar", "([BI)", utf16_char},
     {"java/lang/StringUTF16", "putChar", "([BII)", utf16_char},
     {"jdk/internal/util/Preconditions", "checkIndex", "(II", check_index},
     {CLASS, "isInstance", "(", is_instance, IN_C(mirror_has_instance)},
     {CLASS, "cast", "(", cast},
     {CLASS, "isAssignableFrom", "(", is_assignable_from},
+    {CLASS, "isInterface", "(", is_interface},
     {CLASS, "isArray", "(", is_array},
     {CLASS, "isPrimitive", "(", is_primitive},
     {CLASS, "getComponentType", "(", component_type},

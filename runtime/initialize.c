@@ -111,7 +111,8 @@ static void describe_failure(Thread *self, Text *out, const Object *thrown)
     }
     text_printf(out, " [in thread \"");
     if (self->object != 0)
-        string_print(self, out, object_load_ref(self, ref_decode(self->object), KNOWN_OFFSET(Thread, name)));
+        string_print(self, out,
+                     object_load_ref(self, ref_decode(thread_current(self)), KNOWN_OFFSET(Thread, name)));
     text_printf(out, "\"]");
 }
 

@@ -69,7 +69,7 @@ static void exception_describe(JNIEnv *env)
     Text name = {0};
     if (self->object != 0)
         string_print(self, &name,
-                     object_load_ref(self, ref_decode(self->object), KNOWN_OFFSET(Thread, name)));
+                     object_load_ref(self, ref_decode(thread_current(self)), KNOWN_OFFSET(Thread, name)));
     output_printf(stderr, "Exception in thread \"%s\" ", text_chars(&name));
     text_release(&name);
     call_virtual_named(self, "printStackTrace", "()V", &throwable);

@@ -147,7 +147,7 @@ JNIEXPORT jobject JVM_GetInheritedAccessControlContext(JNIEnv *env, jclass contr
     ENTER_VM(env);
     if (self->object == 0)
         return NULL;
-    return jni_local(self, object_load_ref(self, ref_decode(self->object),
+    return jni_local(self, object_load_ref(self, ref_decode(thread_current(self)),
                                            KNOWN_OFFSET(Thread, inheritedAccessControlContext)));
 }
 

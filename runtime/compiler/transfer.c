@@ -171,6 +171,37 @@ static Frame *frame_below_gate(const Thread *self)
     return (Frame *)((Slot *)self->frame + FIRST_OPERAND) - 1;
 }
 
+static const Code *gate_of(const Frame *compiled)
+{
+    return frame_code(compiled)->method->profile->compiler->gate;
+}
+
+size_t transfer_parting_bytes(const Frame *callee)
+{
+    return sizeof(Frame) + 2 * sizeof(Slot) + (size_t)gate_of(callee)->local_bytes;
+}
+
+/* Every frame that a gate has called returns to the same stub, and any run of compiled frames begins with
+ * one. */
+static const Instruction *return_to_gate(const Frame *frame)
+{
+    static const Instruction *stub;
+    if (load_relaxed(&stub) == NULL) {
+        while (frame_is_compiled(frame_caller(frame)))
+            frame = frame_caller(frame);
+        store_relaxed(&stub, frame->caller_pc);
+    }
+    return load_relaxed(&stub);
+}
+
+Frame *transfer_part(const Frame *callee, Frame *moved)
+{
+    Frame *gate = (Frame *)((Slot *)(moved + 1) - FIRST_OPERAND);
+    frame_initialize(moved, frame_code(callee), gate, return_to_gate(callee));
+    gate->code = gate_of(callee)->offset;
+    return gate;
+}
+
 static void enter(Thread *self, const Compiled *compiled)
 {
     Frame *frame = frame_below_gate(self);

@@ -37,3 +37,11 @@ const Instruction *transfer_catch(Thread *self, Handle exception);
 /* Makes the Frame that a compiled caller has begun a bridge, and returns the call that it seems to make of
  * `callee`. No GC. */
 const Instruction *transfer_bridge_to(Frame *frame, const Method *callee);
+
+/* For a continuation, which can be cut only where a frame returns to the interpreter. These make a call
+ * between two compiled frames look as if it had gone through it, with a bridge where the callee's Frame was
+ * and a gate below that. The first says how far down the callee must move for them. The second puts its Frame
+ * at `moved`, and returns its gate, whose caller is yet to be set. `callee` may be in a copy of the stack. No
+ * GC. */
+size_t transfer_parting_bytes(const Frame *callee);
+Frame *transfer_part(const Frame *callee, Frame *moved);

@@ -2,6 +2,7 @@
 #include "runtime/continuations/chunk.h"
 
 #include "core/scratch.h"
+#include "runtime/compiler/transfer.h"
 #include "runtime/fill.h"
 #include "runtime/interpreter/interpreter.h"
 #include "runtime/stack_walk.h"
@@ -10,6 +11,12 @@
 #include <stdlib.h>
 
 #define CHUNK(field) KNOWN_OFFSET(StackChunk, field)
+
+/* About the frames between a blocking call in the library and its yield. */
+#define THAWED_BYTES 320
+
+/* A run of compiled frames is parted after this many bytes. */
+#define PARTED_BYTES 640
 
 /* An array that is this long, and more than three quarters empty, is replaced. */
 #define LEAST_SHRUNK_LENGTH 512
@@ -305,35 +312,103 @@ void chunk_thaw_locks(Thread *self, Object *chunk)
     frozen->lock_count = 0;
 }
 
-StackTop chunk_thaw(Object *chunk, Frame *mount, const Instruction *mount_pc, size_t enough)
+/* The frames that are being thawed, while they are still in the chunk. */
+typedef struct Batch {
+    char *end;
+    Frame *oldest;
+    StackTop rest;          /* What stays frozen. */
+    uint32_t before, after; /* The chunk's frozen bytes. */
+} Batch;
+
+static Batch batch_begin(const Object *chunk)
+{
+    char *end = end_of_frames(chunk);
+    uint32_t bytes = *frozen_bytes(chunk);
+    return (Batch){.end = end, .rest = frozen_top(chunk, end), .before = bytes, .after = bytes};
+}
+
+/* Adds one frame, and gives it back its references. */
+ALWAYS_INLINE void batch_extend(Batch *batch, Frozen *frozen, Ref **next)
+{
+    batch->oldest = batch->rest.frame;
+    batch->rest = caller_of(batch->oldest);
+    bool is_last = (char *)batch->rest.frame == batch->end;
+    batch->after = is_last ? 0 : depth_below(batch->end, batch->rest.callee_arguments + 1);
+    uint32_t depth = frozen->first_cell;
+    while (depth > batch->after) {
+        Ref *cell = (Ref *)(batch->end - depth);
+        depth = *cell;
+        *cell = take_reference(next);
+    }
+    frozen->first_cell = depth;
+    if (method_keeper(frame_code(batch->oldest)->method) != 0)
+        take_reference(next);
+}
+
+/* Whether the batch should end between two compiled frames, because there are many of those. */
+static bool should_part(const Thread *self, const Object *chunk, const Batch *batch)
+{
+    return batch->before - batch->after >= PARTED_BYTES && batch->after >= PARTED_BYTES &&
+           frame_is_compiled(batch->oldest) && frame_is_compiled(batch->rest.frame) &&
+           (char *)self->mount - chunk_room_needed(chunk) - transfer_parting_bytes(batch->oldest) >
+               self->stack_low;
+}
+
+/* The Frame of the oldest stays frozen, as a bridge. Returns how far the rest has moved down. */
+static NOINLINE size_t copy_parted(Thread *self, Batch *batch, StackTop mount)
+{
+    size_t shift = transfer_parting_bytes(batch->oldest);
+    batch->after = depth_below(batch->end, batch->oldest);
+    char *origin = (char *)mount.frame - shift;
+    memcpy(origin - batch->before, batch->end - batch->before, batch->before - batch->after);
+    frame_link(transfer_part(batch->oldest, (Frame *)(origin - batch->after)), mount);
+    batch->rest.frame = batch->oldest;
+    batch->rest.pc = transfer_bridge_to(batch->oldest, frame_code(batch->oldest)->method);
+
+    uint32_t moved = frame_depth(self, mount.frame) + batch->after;
+    for (HeldLock *lock = self->locks_top;
+         lock-- != self->locks && (lock->frame == 0 || lock->frame >= moved);)
+        lock->frame += lock->frame == 0 ? 0 : (uint32_t)shift;
+    return shift;
+}
+
+/* With no `self` it thaws everything. */
+ALWAYS_INLINE StackTop thaw(Thread *self, Object *chunk, StackTop mount)
 {
     Frozen *frozen = chunk_frozen(chunk);
-    char *end = end_of_frames(chunk);
-    StackTop top = frozen_top(chunk, (char *)mount), at = frozen_top(chunk, end);
-    uint32_t before = *frozen_bytes(chunk), after, cell_depth = frozen->first_cell;
     Ref *first = newest_reference(chunk), *next = first;
-    Frame *oldest;
+    Batch batch = batch_begin(chunk);
+    bool parts = false;
     do {
-        oldest = at.frame;
-        at = caller_of(oldest);
-        after = (char *)at.frame == end ? 0 : depth_below(end, at.callee_arguments + 1);
-        while (cell_depth > after) {
-            Ref *cell = (Ref *)(end - cell_depth);
-            cell_depth = *cell;
-            *cell = take_reference(&next);
-        }
-        if (method_keeper(frame_code(oldest)->method) != 0)
-            take_reference(&next);
-    } while (after != 0 && (before - after < enough || !frame_returns_to_interpreter(oldest)));
+        batch_extend(&batch, frozen, &next);
+        if (self != NULL && batch.before - batch.after >= THAWED_BYTES &&
+            (frame_returns_to_interpreter(batch.oldest) || (parts = should_part(self, chunk, &batch))))
+            break;
+    } while (batch.after != 0);
 
-    frame_link(oldest, (StackTop){.frame = (Frame *)end, .pc = mount_pc});
-    memcpy((char *)mount - before, end - before, before - after);
-    *frozen_bytes(chunk) = after;
+    size_t shift = 0;
+    if (parts) {
+        shift = copy_parted(self, &batch, mount);
+    } else {
+        frame_link(batch.oldest, (StackTop){.frame = (Frame *)batch.end, .pc = mount.pc});
+        memcpy((char *)mount.frame - batch.before, batch.end - batch.before, batch.before - batch.after);
+    }
+    StackTop top = frozen_top(chunk, (char *)mount.frame - shift);
+    *frozen_bytes(chunk) = batch.after;
     *reference_count(chunk) -= (uint32_t)(next - first);
-    frozen->pc = at.pc;
-    frozen->newest = depth_below(end, at.frame);
-    frozen->first_cell = cell_depth;
+    frozen->pc = batch.rest.pc;
+    frozen->newest = depth_below(batch.end, batch.rest.frame);
     return top;
+}
+
+StackTop chunk_thaw_some(Thread *self, Object *chunk, const Instruction *mount_pc)
+{
+    return thaw(self, chunk, (StackTop){.frame = self->mount, .pc = mount_pc});
+}
+
+StackTop chunk_thaw_all(Object *chunk, Frame *mount, const Instruction *mount_pc)
+{
+    return thaw(NULL, chunk, (StackTop){.frame = mount, .pc = mount_pc});
 }
 
 void *chunk_copy_frames(const Object *chunk, StackTop *top, Frame **mount)

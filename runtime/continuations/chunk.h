@@ -61,9 +61,10 @@ size_t chunk_room_needed(const Object *chunk);
 /* Puts the locks back on the thread's stack of them. It comes before any frame is thawed. */
 void chunk_thaw_locks(Thread *self, Object *chunk);
 
-/* Puts back the newest frames, until they have `enough` bytes and an interpreted caller. The oldest of them
- * then returns to `mount`, as if that had called it from `mount_pc`. */
-StackTop chunk_thaw(Object *chunk, Frame *mount, const Instruction *mount_pc, size_t enough);
+/* These put back the newest few frames, or all. The oldest of them then returns to the mount frame, as if
+ * that had called it from `mount_pc`. */
+StackTop chunk_thaw_some(Thread *self, Object *chunk, const Instruction *mount_pc);
+StackTop chunk_thaw_all(Object *chunk, Frame *mount, const Instruction *mount_pc);
 
 /* Makes `frame` return to `caller`. */
 void frame_link(Frame *frame, StackTop caller);

@@ -7,9 +7,6 @@
 #include "runtime/interpreter/slow_path.h"
 #include "threads/error.h"
 
-/* About the frames between a blocking call in the library and its yield. */
-#define THAWED_BYTES 320
-
 enum { CONTINUATION, IS_CONTINUE, IS_VIRTUAL_THREAD };
 
 /* A mount frame keeps this in place of its two boolean arguments. */
@@ -114,8 +111,8 @@ static void unmount(Thread *self)
 /* A tool may cache, in each frame, something that it learns from the callers. */
 static StackTop thaw(Thread *self, Object *chunk)
 {
-    return chunk_thaw(chunk, self->mount, library.enter_call,
-                      probes.wants_frame_slot ? SIZE_MAX : THAWED_BYTES);
+    return probes.wants_frame_slot ? chunk_thaw_all(chunk, self->mount, library.enter_call)
+                                   : chunk_thaw_some(self, chunk, library.enter_call);
 }
 
 /* Gives `caller` a frame of doYield as its callee, which is about to return `result` or to throw. An ordinary
@@ -158,7 +155,7 @@ void continuations_thaw_fully(const Thread *thread)
             continue;
         while (frame_caller(frame) != mount)
             frame = frame_caller(frame);
-        frame_link(frame, chunk_thaw(chunk, mount, library.enter_call, SIZE_MAX));
+        frame_link(frame, chunk_thaw_all(chunk, mount, library.enter_call));
     }
 }
 

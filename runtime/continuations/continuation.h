@@ -7,7 +7,8 @@
  *
  *     |  carrier  | mount frame |  room for frames that are still frozen  |  thawed and new frames  ->
  *
- * Invariant: a frame is always at the same distance from the mount frame, whichever carrier that is on. */
+ * Invariant: a frame keeps its distance from the mount frame, whichever carrier that is on, unless thawing
+ * parts it from a compiled caller. */
 #pragma once
 
 #include "runtime/continuations/chunk.h"

@@ -47,6 +47,35 @@ public final class Switching {
         }
     }
 
+    /** Hot enough to be compiled. Each frame holds a reference and a long, and every ninth a monitor. */
+    static long descends(int depth, int yields, Object kept) {
+        if (depth == 0) {
+            for (int i = 0; i < yields; i++) Thread.yield();
+            if (yields == 2) System.gc();
+            if (yields == 3) throw new IllegalStateException(new Throwable().getStackTrace().length + " frames");
+            return 1L << 40;
+        }
+        int[] own = {depth};
+        long below;
+        if (depth % 9 == 0) {
+            synchronized (own) {
+                below = descends(depth - 1, yields, own);
+                if (!Thread.holdsLock(own)) return -1;
+            }
+        } else {
+            below = descends(depth - 1, yields, own);
+        }
+        if (yields != 0 && depth % 70 == 0) Thread.yield();
+        return below + own[0] + (kept == null ? 0 : 1);
+    }
+
+    static void deepAndHot() {
+        long sum = 0;
+        for (int run = 0; run < 600; run++) sum += descends(500, run % 100 == 99 ? 2 : run % 2, null);
+        Show.value("deep and hot", sum); // expect: deep and hot: 659707052115000
+        Show.once("and thrown", () -> descends(500, 3, null)); // expect: and thrown: IllegalStateException: 507 frames
+    }
+
     static int deepest;
 
     static void overflows(int depth) {
@@ -106,6 +135,7 @@ public final class Switching {
     }
 
     public static void main(String[] args) throws Exception {
+        Virtual.run(Switching::deepAndHot);
         dropsWhatItHeld();
         manyAtOnce();
         Virtual.run(() -> {

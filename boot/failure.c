@@ -7,21 +7,15 @@
 #include "natives/diagnostics/thread_dump.h"
 #include "natives/vm/exit.h"
 #include "runtime/backtrace.h"
-#include "runtime/strings.h"
 #include "threads/error.h"
 
 #include <unistd.h>
 
 #define MOST_CAUSES 16
 
-static void print_throwable(Thread *self, Text *out, const Object *throwable)
+static void print_with_frames(Thread *self, Text *out, const Object *throwable)
 {
-    class_print_name(out, object_class(throwable));
-    const Object *message = object_load_ref(self, throwable, KNOWN_OFFSET(Throwable, detailMessage));
-    if (message != NULL) {
-        text_printf(out, ": ");
-        string_print(self, out, message);
-    }
+    throwable_print(self, out, throwable);
     text_printf(out, "\n");
 
     const Object *backtrace = object_load_ref(self, throwable, KNOWN_OFFSET(Throwable, backtrace));
@@ -35,7 +29,7 @@ static void print_throwable(Thread *self, Text *out, const Object *throwable)
 static void print_with_causes(Thread *self, Text *out, const Object *throwable)
 {
     for (int causes = 0; causes < MOST_CAUSES; causes++) {
-        print_throwable(self, out, throwable);
+        print_with_frames(self, out, throwable);
         const Object *cause = object_load_ref(self, throwable, KNOWN_OFFSET(Throwable, cause));
         if (cause == NULL || cause == throwable)
             return;

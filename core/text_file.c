@@ -1,7 +1,8 @@
-/* core/text_file.c: reading the files that people write or edit. */
+/* core/text_file.c: reading and writing the files that people keep and edit. */
 #include "core/text_file.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -36,4 +37,13 @@ const char *text_file_read(Text *text, const char *path)
 char *text_file_next_line(char **rest)
 {
     return *rest == NULL || **rest == '\0' ? NULL : strsep(rest, "\n");
+}
+
+bool text_file_write(const Text *text, const char *path)
+{
+    FILE *file = fopen(path, "we");
+    if (file == NULL)
+        return false;
+    bool is_written = fputs(text_chars(text), file) != EOF;
+    return fclose(file) == 0 && is_written;
 }

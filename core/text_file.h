@@ -1,4 +1,4 @@
-/* core/text_file.h: reading the files that people write or edit. */
+/* core/text_file.h: reading and writing the files that people keep and edit. */
 #pragma once
 
 #include "core/text.h"
@@ -9,3 +9,6 @@ const char *text_file_read(Text *text, const char *path);
 
 /* Ends the line at `*rest` in place and returns it, or returns NULL if there are no more. */
 char *text_file_next_line(char **rest);
+
+/* Creates or replaces a file. Returns false with errno set. */
+bool text_file_write(const Text *text, const char *path);

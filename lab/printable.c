@@ -35,3 +35,9 @@ int printable_append(Text *out, const char **text)
     }
     return NO_CONTROL;
 }
+
+void printable_append_escaped(Text *out, const char *text)
+{
+    for (int control; (control = printable_append(out, &text)) != NO_CONTROL;)
+        text_printf(out, control == '\t' ? "%c" : "\\u%04x", control);
+}

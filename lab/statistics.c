@@ -3,6 +3,7 @@
 
 #include "core/options.h"
 #include "core/output.h"
+#include "core/text_file.h"
 #include "gc/statistics.h"
 #include "threads/safepoint.h"
 
@@ -186,15 +187,6 @@ static void print_json(Text *out, const Report *report)
     text_printf(out, "\n}\n");
 }
 
-static bool write_file(const char *path, const Text *text)
-{
-    FILE *file = fopen(path, "we");
-    if (file == NULL)
-        return false;
-    bool written = fputs(text_chars(text), file) != EOF;
-    return fclose(file) == 0 && written;
-}
-
 void statistics_report(Thread *self)
 {
     if (!lock_statistics_enabled)
@@ -207,7 +199,7 @@ void statistics_report(Thread *self)
     }
     if (options.VMStatisticsFile != NULL) {
         print_json(&json, &report);
-        if (!write_file(options.VMStatisticsFile, &json))
+        if (!text_file_write(&json, options.VMStatisticsFile))
             vm_warning("Could not write the statistics to %s: %s", options.VMStatisticsFile, strerror(errno));
     }
     text_release(&table);

@@ -8,6 +8,7 @@
 #include "runtime/fill.h"
 #include "runtime/interpreter/code.h"
 #include "runtime/stack_walk.h"
+#include "runtime/strings.h"
 
 #define RESERVED_DEPTH 256
 #define USUAL_DEPTH 128
@@ -149,4 +150,14 @@ TraceFrame backtrace_frame(Thread *self, const Object *backtrace, int32_t index)
 bool backtrace_hides_top(Thread *self, const Object *backtrace)
 {
     return trace_of(self, backtrace)->hides_top != 0;
+}
+
+void throwable_print(Thread *self, Text *out, const Object *throwable)
+{
+    class_print_name(out, object_class(throwable));
+    const Object *message = object_load_ref(self, throwable, KNOWN_OFFSET(Throwable, detailMessage));
+    if (message != NULL) {
+        text_printf(out, ": ");
+        string_print(self, out, message);
+    }
 }

@@ -22,3 +22,6 @@ TraceFrame backtrace_frame(Thread *self, const Object *backtrace, int32_t index)
 
 /* Whether a hidden frame was left out above frame 0. No GC. */
 bool backtrace_hides_top(Thread *self, const Object *backtrace);
+
+/* Appends its class and message, as Throwable.toString would if nothing overrode it. No GC. */
+void throwable_print(Thread *self, Text *out, const Object *throwable);

@@ -15,6 +15,7 @@
 #include "loader/loader.h"
 #include "natives/jni_entry.h"
 #include "natives/vm/exit.h"
+#include "natives/vm/loading.h"
 #include "runtime/calls.h"
 #include "runtime/interpreter/code.h"
 #include "runtime/stack_walk.h"
@@ -114,10 +115,7 @@ void explore_vm_started(Thread *self)
 {
     if (explore_settings.method == NULL || runs_source_file())
         return;
-    Slot system = call_static_named(self, "java/lang/ClassLoader", "getSystemClassLoader",
-                                    "()Ljava/lang/ClassLoader;", NULL);
-    Loader *loader =
-        error_pending(self) ? NULL : loader_of_object(self, roots_push(self, slot_object(system)));
+    Loader *loader = system_class_loader(self);
     if (loader != NULL)
         begin_at_named_method(self, loader);
     fail_to_find_class();

@@ -174,9 +174,7 @@ const char *schedule_save(const Run *run)
 
     Text text = {0};
     print_schedule(&text, run);
-    FILE *file = fopen(path.chars, "we");
-    bool is_saved = file != NULL && fwrite(text.chars, 1, text.length, file) == text.length;
-    is_saved = file != NULL && fclose(file) == 0 && is_saved;
+    bool is_saved = text_file_write(&text, path.chars);
     if (!is_saved)
         output_printf(stderr, "Could not write %s: %s\n", path.chars, strerror(errno));
     text_release(&text);

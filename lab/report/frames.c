@@ -29,6 +29,16 @@ const TraceFrame *stack_user_frame(const Stack *stack)
     return NULL;
 }
 
+const TraceFrame *stack_library_call(const Stack *stack)
+{
+    const TraceFrame *frame = stack_user_frame(stack);
+    while (frame != NULL && frame != stack->frames.items) {
+        if (!frame_is_hidden(--frame))
+            return frame;
+    }
+    return NULL;
+}
+
 int frame_line(const TraceFrame *frame)
 {
     return frame->bci < 0 ? -1 : method_line_number(frame->method, frame->bci);

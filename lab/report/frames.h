@@ -11,6 +11,9 @@ bool frame_is_users(const TraceFrame *frame);
 /* The newest frame of the user's code, or NULL. */
 const TraceFrame *stack_user_frame(const Stack *stack);
 
+/* The frame of the JDK's method that this one called, or NULL if the user's is the newest. */
+const TraceFrame *stack_library_call(const Stack *stack);
+
 /* Returns -1 if it is not known. */
 int frame_line(const TraceFrame *frame);
 

@@ -7,21 +7,11 @@
 
 #include <stdlib.h>
 
-/* The JDK's class that the user's code called to make the access, or NULL if it made the access itself. */
-static const Class *class_entered(const Stack *stack)
-{
-    const TraceFrame *frame = stack_user_frame(stack);
-    while (frame != NULL && frame != stack->frames.items) {
-        if (!frame_is_hidden(--frame))
-            return frame->method->holder;
-    }
-    return NULL;
-}
-
 /* The class whose insides raced, or NULL if the variable is the user's, however it was reached. */
 static const Class *unsafe_class(const RaceFinding *race, const Stack *stack)
 {
-    const Class *entered = class_entered(stack);
+    const TraceFrame *call = stack_library_call(stack);
+    const Class *entered = call == NULL ? NULL : call->method->holder;
     if (race->field != NULL)
         return lab_is_jdk_class(race->field->holder) ? entered : NULL;
     bool works_on_arguments =

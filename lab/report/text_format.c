@@ -16,18 +16,12 @@ typedef struct Page {
     Text line; /* Being written. */
 } Page;
 
-static void append_harmless(Text *out, const char *text)
-{
-    for (int control; (control = printable_append(out, &text)) != NO_CONTROL;)
-        text_printf(out, control == '\t' ? "%c" : "\\u%04x", control);
-}
-
 static void end_line(Page *page, int indent, Style style)
 {
     static const char codes[][8] = {[ALARM] = "\33[1;31m", [BOLD] = "\33[1m", [FAINT] = "\33[2m"};
     bool styled = page->colour && style != PLAIN;
     text_printf(page->out, "%*s%s", indent, "", styled ? codes[style] : "");
-    append_harmless(page->out, text_chars(&page->line));
+    printable_append_escaped(page->out, text_chars(&page->line));
     text_printf(page->out, "%s\n", styled ? "\33[0m" : "");
     text_release(&page->line);
 }

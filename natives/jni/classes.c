@@ -1,6 +1,7 @@
 /* natives/jni/classes.c: JNI's functions on classes and modules. */
 #include "loader/modules.h"
 #include "natives/jni/functions.h"
+#include "natives/vm/loading.h"
 #include "runtime/calls.h"
 #include "runtime/initialize.h"
 #include "runtime/stack_walk.h"
@@ -17,11 +18,8 @@ static jclass local_class(Thread *self, const Class *klass)
 static Loader *context_loader(Thread *self)
 {
     StackWalk walk = stack_walk_begin(self);
-    if (!stack_walk_next(&walk)) {
-        Slot system = call_static_named(self, "java/lang/ClassLoader", "getSystemClassLoader",
-                                        "()Ljava/lang/ClassLoader;", NULL);
-        return error_pending(self) ? NULL : loader_of_object(self, roots_push(self, slot_object(system)));
-    }
+    if (!stack_walk_next(&walk))
+        return system_class_loader(self);
     const Class *caller = walk.method->holder;
     if (symbol_is(caller->name, NATIVE_LIBRARIES)) {
         Slot from = call_static_named(self, NATIVE_LIBRARIES, "getFromClass", "()Ljava/lang/Class;", NULL);

@@ -7,6 +7,7 @@
 #include "natives/natives.h"
 #include "natives/unsafe/field_places.h"
 #include "natives/unsafe/memory.h"
+#include "natives/vm/loading.h"
 #include "runtime/initialize.h"
 #include "runtime/strings.h"
 #include "threads/error.h"
@@ -97,11 +98,7 @@ static Slot define_class(Thread *self, Slot *arguments)
     text_append(&bytes, (const char *)array_data(array) + offset, (size_t)length);
     const Object *name_string = object_argument(arguments, 1);
     if (name_string != NULL)
-        string_print(self, &name, name_string);
-    for (size_t i = 0; i < name.length; i++) {
-        if (name.chars[i] == '.')
-            name.chars[i] = '/';
-    }
+        print_name_with_slashes(self, &name, name_string);
     Class *klass = class_define(self, &(ClassDefinition){
                                           .loader = loader,
                                           .name = name_string == NULL ? NULL : text_chars(&name),

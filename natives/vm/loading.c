@@ -3,6 +3,7 @@
 
 #include "loader/loader.h"
 #include "natives/jni_entry.h"
+#include "runtime/calls.h"
 #include "runtime/initialize.h"
 #include "runtime/package_access.h"
 #include "runtime/strings.h"
@@ -99,6 +100,13 @@ jclass JVM_FindClassFromClass(JNIEnv *env, const char *name, jboolean initialize
     Class *klass = class_load(self, loader, symbol_intern(&holder, name, length));
     symbol_set_release(&holder);
     return class_result(self, klass, initialize);
+}
+
+Loader *system_class_loader(Thread *self)
+{
+    Slot system = call_static_named(self, "java/lang/ClassLoader", "getSystemClassLoader",
+                                    "()Ljava/lang/ClassLoader;", NULL);
+    return error_pending(self) ? NULL : loader_of_object(self, roots_push(self, slot_object(system)));
 }
 
 void print_name_with_slashes(Thread *self, Text *out, const Object *name)

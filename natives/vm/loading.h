@@ -1,9 +1,12 @@
 /* natives/vm/loading.h: the JVM_* functions for finding and defining classes, packages and modules. */
 #pragma once
 
-#include "core/text.h"
+#include "loader/loader.h"
 
 #include <jni.h>
+
+/* Returns NULL with an exception pending. May GC. */
+Loader *system_class_loader(Thread *self);
 
 /* Appends a String that names a class or package, in the class file's form. No GC. */
 void print_name_with_slashes(Thread *self, Text *out, const Object *name);

@@ -3,6 +3,7 @@
  * Options are bytes in the platform's encoding, which only libjava can read. So these functions stay outside
  * the VM, and work through JNI. */
 #include "core/options.h"
+#include "core/prefix.h"
 #include "core/probes.h"
 #include "natives/jni_entry.h"
 #include "runtime/stack_walk.h"
@@ -64,8 +65,7 @@ static bool is_called_by_source_launcher(JNIEnv *env)
 {
     StackWalk walk = stack_walk_begin(thread_of_env(env));
     stack_walk_next(&walk);
-    return stack_walk_next(&walk) && strncmp(walk.method->holder->name->text, SOURCE_LAUNCHER_PACKAGE,
-                                             strlen(SOURCE_LAUNCHER_PACKAGE)) == 0;
+    return stack_walk_next(&walk) && starts_with(walk.method->holder->name->text, SOURCE_LAUNCHER_PACKAGE);
 }
 
 /* The source launcher takes no options for javac, but compiles with -g if it sees a debugger's option. So it

@@ -29,6 +29,11 @@ is "shrinking leaves each read of zero, and no more" "$(grep -c 'read Bugs.count
 run "$heddle" -Xexplore:schedules=100000 "$root/examples/FlakyCounter.java"
 contains "the manual's example fails from its source file" "$status $err" "heddle: java.lang.AssertionError: count is 1"
 
+sed 's/"other"/"\\u00e9\\033[2J\\ud83d\\ude00"/' "$root/examples/FlakyCounter.java" >FlakyCounter.java
+run "$heddle" -Xexplore:schedules=100000 FlakyCounter.java
+is "a thread's name in the table is plain text" "$(grep -o -a 'start .*' <<<"$err" | head -n 1) $(grep -c $'\e' <<<"$err")" \
+    'start é\u001b[2J😀 0'
+
 explore deadlock schedules=100000
 is "a deadlock names its threads" "$status $(member 'r["findings"][0]["kind"], len(r["findings"][0]["threads"])')" "66 deadlock 3"
 contains "and what they wait for" "$err" "waits to lock long[]#1"

@@ -65,6 +65,7 @@ contains "a source file with CR is quoted by the line" "$err" $'| together(() ->
 
 # ---- A home that the C locale cannot spell
 
+has_extension PROC || { skip "a non-ASCII folder in the C locale" "it needs /proc" && tap_done; }
 mkdir 'mon été' && cp -as "$shadow/." 'mon été' && cp --remove-destination "$shadow/bin/heddle" 'mon été/bin'
 LC_ALL=C run 'mon été/bin/heddle' -Xshare:off -m jdk.jartool/sun.tools.jar.Main --create --file saved.jar known.txt
 is "Heddle runs from a non-ASCII folder in the C locale" "$status $err" "0 "

@@ -8,9 +8,9 @@
 #include "lab/lab.h"
 #include "loader/loader.h"
 #include "natives/jni_entry.h"
+#include "runtime/backtrace.h"
 #include "runtime/calls.h"
 #include "runtime/initialize.h"
-#include "runtime/strings.h"
 #include "threads/monitor.h"
 #include "threads/scheduler.h"
 #include "threads/status.h"
@@ -57,13 +57,7 @@ static __attribute__((noreturn)) void end_with_exception(Thread *self)
 {
     Object *exception = exception_take(self);
     machine.run.exception = ref_encode(exception);
-    Text *message = &machine.run.message;
-    class_print_name(message, object_class(exception));
-    const Object *detail = object_load_ref(self, exception, KNOWN_OFFSET(Throwable, detailMessage));
-    if (detail != NULL) {
-        text_printf(message, ": ");
-        string_print(self, message, detail);
-    }
+    throwable_print(self, &machine.run.message, exception);
     scheduler_end(VERDICT_EXCEPTION, "%s", "");
 }
 

@@ -10,6 +10,7 @@
 #include "natives/jni/binding.h"
 #include "natives/unsafe/memory.h"
 #include "natives/unsafe/unsafe.h"
+#include "natives/vm/loading.h"
 #include "runtime/calls.h"
 #include "runtime/fill.h"
 #include "runtime/stack_walk.h"
@@ -195,9 +196,7 @@ static Slot find_loaded_class(Thread *self, Method *method, Slot *arguments)
     if (machine.actor != NULL && loader != NULL && string != NULL &&
         string_length(self, string) < UINT16_MAX / 3) {
         Text name = {0};
-        string_print(self, &name, string);
-        for (size_t i = 0; i < name.length; i++)
-            name.chars[i] = name.chars[i] == '.' ? '/' : name.chars[i];
+        print_name_with_slashes(self, &name, string);
         const Symbol *symbol = symbol_of(text_chars(&name));
         text_release(&name);
         if (class_find_loaded(loader, symbol) == NULL)

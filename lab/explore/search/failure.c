@@ -12,7 +12,7 @@
 #include "lab/report/frames.h"
 #include "lab/report/race_finding.h"
 #include "lab/report/report.h"
-#include "runtime/strings.h"
+#include "runtime/backtrace.h"
 
 #include <stdlib.h>
 
@@ -69,12 +69,7 @@ static void involve_causes(Involved *involved, const Object *exception)
             return;
         Text action = {0};
         text_printf(&action, "gave as the cause ");
-        class_print_name(&action, object_class(cause));
-        const Object *detail = reference_in(cause, KNOWN_OFFSET(Throwable, detailMessage));
-        if (detail != NULL) {
-            text_printf(&action, ": ");
-            string_print(NULL, &action, detail);
-        }
+        throwable_print(NULL, &action, cause);
         FindingThread one = {.name = involved->threads.items[0].name,
                              .action = keep(involved, action),
                              .stack = stack_of_exception(cause)};

@@ -4,9 +4,11 @@
  */
 #include "lab/explore/search/story.h"
 
+#include "core/prefix.h"
 #include "core/vm.h"
 #include "gc/access.h"
 #include "lab/explore/search/state_hash.h"
+#include "lab/printable.h"
 #include "lab/report/frames.h"
 #include "runtime/boxing.h"
 #include "runtime/java_thread.h"
@@ -192,8 +194,9 @@ typedef struct Table {
 
 static void print_row(Table *table, const char *indent, const char *text)
 {
-    text_printf(table->out, "  %*s%s%s\n", (table->columns[table->thread] - 1) * table->column_width, "",
-                indent, text);
+    text_printf(table->out, "  %*s%s", (table->columns[table->thread] - 1) * table->column_width, "", indent);
+    printable_append_escaped(table->out, text);
+    text_printf(table->out, "\n");
 }
 
 static void print_place(Table *table, const TraceFrame *frame)
@@ -220,17 +223,6 @@ static void track_locks(Refs *held, const Event *event)
     }
 }
 
-/* The JDK's method that the user's frame called, if the event is inside one. */
-static const TraceFrame *library_call(const Stack *stack, const TraceFrame *users)
-{
-    const TraceFrame *called = users;
-    while (called != NULL && called != stack->frames.items) {
-        if (!frame_is_hidden(--called))
-            return called;
-    }
-    return NULL;
-}
-
 /* An access to the JDK's own state is worth a row only if it is plain, and so one of a race. */
 static bool speaks_for_itself(const Event *event, const TraceFrame *call)
 {
@@ -240,9 +232,9 @@ static bool speaks_for_itself(const Event *event, const TraceFrame *call)
     const char *holder = call->method->holder->name->text;
     const Object *object = ref_decode(location_object(event->location));
     return is_access(event) && object != NULL && call->method->holder != LOADED_CLASS(Thread) &&
-           (strncmp(holder, "java/util/concurrent/", 21) != 0 ||
-            strncmp(holder, "java/util/concurrent/atomic/", 28) == 0) &&
-           strncmp(holder, "java/io/Print", 13) != 0;
+           (!starts_with(holder, "java/util/concurrent/") ||
+            starts_with(holder, "java/util/concurrent/atomic/")) &&
+           !starts_with(holder, "java/io/Print");
 }
 
 static void describe_row(Text *row, Table *table, const Run *run, const Event *event, const TraceFrame *call)
@@ -271,7 +263,7 @@ static void add_event(Table *table, const Run *run, const Event *event)
     const TraceFrame *users = stack_user_frame(&stack);
     Text row = {0};
     if (users != NULL || event->kind == EVENT_END)
-        describe_row(&row, table, run, event, library_call(&stack, users));
+        describe_row(&row, table, run, event, stack_library_call(&stack));
 
     bool moved = event->thread != table->thread ||
                  (users != NULL &&
@@ -290,6 +282,14 @@ static void add_event(Table *table, const Run *run, const Event *event)
     free(stack.frames.items);
 }
 
+static int character_count(const Text *text)
+{
+    int count = 0;
+    for (size_t index = 0; index < text->length; index++)
+        count += ((uint8_t)text->chars[index] & 0xc0) != 0x80;
+    return count;
+}
+
 static void print_heading(Table *table, const Run *run, size_t first)
 {
     int count = 0;
@@ -303,9 +303,12 @@ static void print_heading(Table *table, const Run *run, size_t first)
     for (unsigned thread = 0; thread < run->thread_count; thread++) {
         if (table->columns[thread] == 0)
             continue;
-        int padding = (table->columns[thread] - 1) * table->column_width - (int)line.length;
+        int padding = (table->columns[thread] - 1) * table->column_width - character_count(&line);
         text_printf(&line, "%*s", MAX_OF(padding, line.length != 0), "");
-        story_print_thread(&line, run, (ThreadIndex)thread);
+        Text name = {0};
+        story_print_thread(&name, run, (ThreadIndex)thread);
+        printable_append_escaped(&line, text_chars(&name));
+        text_release(&name);
     }
     text_printf(table->out, "  %s\n  ", text_chars(&line));
     for (int dash = 0; dash < count * table->column_width; dash++)

@@ -143,7 +143,7 @@ static void check_edges(Checker *checker, const IrBlock *block)
 
 void ir_check(IrGraph *graph)
 {
-    Checker checker = {graph, scratch_array(&graph->scratch, uint32_t, graph->node_count), NULL};
+    Checker checker = {graph, scratch_array(&graph->tables, uint32_t, graph->node_count), NULL};
     uint32_t position = 0;
     for (uint32_t index = 0; index < graph->block_count; index++) {
         vm_check(graph->blocks[index]->last != NULL);

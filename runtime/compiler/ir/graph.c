@@ -142,5 +142,6 @@ void ir_graph_release(IrGraph *graph)
 {
     free(graph->scopes.items);
     free(graph->objects.items);
+    scratch_release(&graph->tables);
     scratch_release(&graph->scratch);
 }

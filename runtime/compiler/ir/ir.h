@@ -182,6 +182,7 @@ typedef struct IrObject {
 
 typedef struct IrGraph {
     Scratch scratch;
+    Scratch tables; /* What only the running pass needs. */
     IrBlock *entry; /* It has no predecessor. */
     uint32_t node_count, block_id_count;
     VECTOR(Scope) scopes;

@@ -19,7 +19,7 @@ static IrBlock *successor_to_search(const IrBlock *block, uint32_t turn)
 
 static void list_in_reverse_postorder(IrGraph *graph, bool *reached)
 {
-    Visit *stack = scratch_array(&graph->scratch, Visit, graph->block_id_count);
+    Visit *stack = scratch_array(&graph->tables, Visit, graph->block_id_count);
     IrBlock **end = scratch_array(&graph->scratch, IrBlock *, graph->block_id_count) + graph->block_id_count;
     uint32_t depth = 0;
     graph->blocks = end;
@@ -147,7 +147,7 @@ static void group_loops(IrGraph *graph, IrBlock **grouped)
 
 void ir_order_blocks(IrGraph *graph)
 {
-    bool *reached = scratch_array(&graph->scratch, bool, graph->block_id_count);
+    bool *reached = scratch_array(&graph->tables, bool, graph->block_id_count);
     list_in_reverse_postorder(graph, reached);
     for (uint32_t index = 0; index < graph->block_count; index++) {
         IrBlock *block = graph->blocks[index];

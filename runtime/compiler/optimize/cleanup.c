@@ -135,8 +135,8 @@ static bool has_effect(const IrNode *node)
 
 static bool remove_dead_code(IrGraph *graph)
 {
-    Marker marker = {scratch_array(&graph->scratch, bool, graph->node_count),
-                     scratch_array(&graph->scratch, IrNode *, graph->node_count), 0};
+    Marker marker = {scratch_array(&graph->tables, bool, graph->node_count),
+                     scratch_array(&graph->tables, IrNode *, graph->node_count), 0};
     uint32_t mark = ++graph->state_marks;
     for (uint32_t index = 0; index < graph->block_count; index++) {
         for (IrNode *node = graph->blocks[index]->first; node != NULL; node = node->next) {

@@ -24,6 +24,7 @@ static bool run(IrGraph *graph, bool (*pass)(IrGraph *), const char *name)
     bool changed = pass(graph);
     if (changed)
         inspect(graph, name);
+    scratch_release(&graph->tables);
     return changed;
 }
 

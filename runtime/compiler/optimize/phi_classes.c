@@ -50,7 +50,7 @@ bool infer_phi_classes(IrGraph *graph)
     if (phis.count == 0)
         return false;
 
-    Belief *beliefs = native_allocate(sizeof(Belief) * graph->node_count);
+    Belief *beliefs = scratch_array(&graph->tables, Belief, graph->node_count);
     for (bool again = true; again; again &= graph->has_loops) {
         again = false;
         for (size_t index = 0; index < phis.count; index++)
@@ -70,7 +70,6 @@ bool infer_phi_classes(IrGraph *graph)
         }
         changed |= phi->flags != old_flags;
     }
-    free(beliefs);
     free(phis.items);
     return changed;
 }

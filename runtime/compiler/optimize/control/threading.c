@@ -108,9 +108,9 @@ static void define_variables(Threading *threading, IrBlock *merge, IrBlock *cons
 {
     IrGraph *graph = threading->graph;
     if (threading->variables == NULL)
-        threading->variables = scratch_array(&graph->scratch, Variable *, threading->old_node_count);
+        threading->variables = scratch_array(&graph->tables, Variable *, threading->old_node_count);
     for (IrNode *phi = merge->first; phi->operation == IR_PHI; phi = phi->next) {
-        Variable *variable = threading->variables[phi->id] = scratch_array(&graph->scratch, Variable, 1);
+        Variable *variable = threading->variables[phi->id] = scratch_array(&graph->tables, Variable, 1);
         *variable = (Variable){.original = phi, .merge = merge};
         for (unsigned side = 0; side < 2; side++) {
             variable->at_outcome[side] = ir_node_copy(graph, phi);
@@ -170,7 +170,7 @@ static IrNode *join_names(IrGraph *graph, Variable *variable, IrBlock *block)
     phi->flags = variable->original->flags;
     for (uint32_t edge = 0; edge < block->predecessor_count; edge++)
         phi->inputs[edge] = name_in(graph, variable, block->predecessors[edge]);
-    struct Join *join = scratch_array(&graph->scratch, struct Join, 1);
+    struct Join *join = scratch_array(&graph->tables, struct Join, 1);
     *join = (struct Join){phi, variable->joins};
     variable->joins = join;
     return phi;

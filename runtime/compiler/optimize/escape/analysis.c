@@ -33,10 +33,10 @@ static void find_candidates(Escapes *escapes)
                 continue;
             if (escapes->node_count == 0) {
                 escapes->node_count = graph->node_count;
-                escapes->candidate_of = scratch_array(&graph->scratch, Candidate *, graph->node_count);
+                escapes->candidate_of = scratch_array(&graph->tables, Candidate *, graph->node_count);
             }
             Candidate *candidate = escapes->candidate_of[node->id] =
-                scratch_array(&graph->scratch, Candidate, 1);
+                scratch_array(&graph->tables, Candidate, 1);
             *candidate = (Candidate){.node = node, .model = first != NULL ? first->model : node};
             vector_push(&escapes->candidates, candidate);
         }
@@ -46,7 +46,7 @@ static void find_candidates(Escapes *escapes)
 static void find_uses(Escapes *escapes)
 {
     IrGraph *graph = escapes->graph;
-    escapes->positions = scratch_array(&graph->scratch, uint32_t, graph->node_count);
+    escapes->positions = scratch_array(&graph->tables, uint32_t, graph->node_count);
     uint32_t position = 0;
     for (uint32_t index = 0; index < graph->block_count; index++) {
         for (IrNode *node = graph->blocks[index]->first; node != NULL; node = node->next) {
@@ -55,7 +55,7 @@ static void find_uses(Escapes *escapes)
                 Candidate *candidate = escapes->candidate_of[node->inputs[input]->id];
                 if (candidate == NULL)
                     continue;
-                Use *use = scratch_array(&graph->scratch, Use, 1);
+                Use *use = scratch_array(&graph->tables, Use, 1);
                 *use = (Use){node, input, candidate->uses};
                 candidate->uses = use;
                 candidate->is_locked |= node->operation == IR_MONITOR_ENTER;
@@ -266,7 +266,7 @@ static void add_name(IrNode **use, void *context)
     Candidate *candidate = candidate_of(lists->escapes, *use);
     if (candidate == NULL || candidate->fate == FATE_REAL)
         return;
-    Named *named = scratch_array(&lists->escapes->graph->scratch, Named, 1);
+    Named *named = scratch_array(&lists->escapes->graph->tables, Named, 1);
     *named = (Named){candidate, lists->growing};
     lists->growing = named;
 }
@@ -292,7 +292,7 @@ static void note_all_uses(Escapes *escapes)
 {
     IrGraph *graph = escapes->graph;
     StateLists lists = {.escapes = escapes, .first_mark = graph->state_marks + 1};
-    escapes->named = scratch_array(&graph->scratch, Named *, escapes->node_count);
+    escapes->named = scratch_array(&graph->tables, Named *, escapes->node_count);
     for (uint32_t index = escapes->candidates.items[0]->node->block->index; index < graph->block_count;
          index++) {
         for (IrNode *node = graph->blocks[index]->first; node != NULL; node = node->next) {

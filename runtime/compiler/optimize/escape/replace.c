@@ -37,7 +37,7 @@ static void list_slots(IrGraph *graph, Candidate *candidate)
     }
     const Class *klass = model->operation == IR_BOX ? model->field->holder : model->klass;
     candidate->fields =
-        scratch_array(&graph->scratch, const Field *, klass->instance_size - sizeof(Object) + 1);
+        scratch_array(&graph->tables, const Field *, klass->instance_size - sizeof(Object) + 1);
     for (; klass != NULL; klass = klass->super) {
         for (uint32_t index = 0; index < klass->field_count; index++) {
             if ((klass->fields[index].access & ACC_STATIC) == 0)
@@ -85,7 +85,7 @@ static void set_slot(Replacer *replacer, Candidate *candidate, uint32_t slot, Ir
     IrNode ***slots = slots_at(candidate, block);
     if (block != candidate->node->block && *slots == *slots_at(candidate, block->dominator)) {
         size_t size = sizeof(IrNode *) * candidate->slot_count;
-        *slots = memcpy(scratch_allocate(&replacer->graph->scratch, size), *slots, size);
+        *slots = memcpy(scratch_allocate(&replacer->graph->tables, size), *slots, size);
     }
     (*slots)[slot] = value;
 }
@@ -171,8 +171,8 @@ static void define(Replacer *replacer, Candidate *candidate)
     candidate->virtual->flags = IR_NONNULL | IR_EXACT;
     list_slots(graph, candidate);
     candidate->values =
-        scratch_array(&graph->scratch, IrNode **, candidate->last_block - node->block->index + 1);
-    candidate->values[0] = scratch_array(&graph->scratch, IrNode *, candidate->slot_count + 1);
+        scratch_array(&graph->tables, IrNode **, candidate->last_block - node->block->index + 1);
+    candidate->values[0] = scratch_array(&graph->tables, IrNode *, candidate->slot_count + 1);
     vector_push(&replacer->active, candidate);
     if (node->operation == IR_BOX)
         set_slot(replacer, candidate, slot_of(candidate, node), node->inputs[0]);

@@ -70,7 +70,7 @@ static bool hoist_from_block(Hoisting *hoisting, IrBlock *block, Effects effects
 
 bool hoist_from_loops(IrGraph *graph)
 {
-    Effects *effects = scratch_array(&graph->scratch, Effects, graph->block_count); /* By header. */
+    Effects *effects = scratch_array(&graph->tables, Effects, graph->block_count); /* By header. */
     bool changed = false;
     for (uint32_t index = graph->block_count; index-- > 0;) {
         const IrBlock *block = graph->blocks[index];

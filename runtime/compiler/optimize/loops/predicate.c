@@ -12,6 +12,7 @@
 #include <stdlib.h>
 
 #define DEEPEST_INDEX 5
+#define TURNS_PER_TEST 2.0F /* A test before the loop costs as much as a guard does on this many turns. */
 
 static IrNode *long_constant(const Hoisting *hoisting, int64_t value)
 {
@@ -92,12 +93,15 @@ static void require_at_most(const Hoisting *hoisting, Requirements *requirements
 
 static bool add_guards(Hoisting *hoisting, const Requirements *requirements)
 {
-    for (unsigned index = 0; !requirements->must_fail && index < requirements->count; index++) {
+    float cost = TURNS_PER_TEST * (float)requirements->count * hoisting->place->block->frequency;
+    if (requirements->must_fail || cost > hoisting->loop->header->frequency)
+        return false;
+    for (unsigned index = 0; index < requirements->count; index++) {
         IrTest test = requirements->tests[index];
         guard_loop_entry(hoisting, ir_emit_test(hoisting->graph, hoisting->place, IR_CHECK, test.condition,
                                                 test.left, test.right));
     }
-    return !requirements->must_fail;
+    return true;
 }
 
 /* With a step of more than one, the counter may stop short of the last value that its test allows. */

@@ -98,15 +98,15 @@ static IrNode **copy_turns(Copier *copier, const PlainLoop *plain, IrBlock **blo
     IrGraph *graph = copier->graph;
     const IrBlock *header = plain->loop->header;
     if (copier->copies == NULL)
-        copier->copies = scratch_array(&graph->scratch, IrNode *, copier->capacity);
+        copier->copies = scratch_array(&graph->tables, IrNode *, copier->capacity);
     copier->loop = plain->loop;
-    copier->blocks = scratch_array(&graph->scratch, IrBlock *, plain->loop->end - header->index);
+    copier->blocks = scratch_array(&graph->tables, IrBlock *, plain->loop->end - header->index);
     copier->scale = (*block)->frequency / MAX_OF(graph->blocks[header->index + 1]->frequency, FLT_MIN);
 
     uint32_t count = 0;
     for (const IrNode *phi = header->first; phi->operation == IR_PHI; phi = phi->next)
         count++;
-    IrNode **values = scratch_array(&graph->scratch, IrNode *, count), **value = values;
+    IrNode **values = scratch_array(&graph->tables, IrNode *, count), **value = values;
     for (const IrNode *phi = header->first; phi->operation == IR_PHI; phi = phi->next)
         *value++ = phi->inputs[0];
     for (; turns > 0; turns--)

@@ -46,7 +46,7 @@ static bool cheapen_store(const Fresh *fresh, IrNode *store)
 
 bool mark_fresh_stores(IrGraph *graph)
 {
-    Fresh *at_end = scratch_array(&graph->scratch, Fresh, graph->block_count);
+    Fresh *at_end = scratch_array(&graph->tables, Fresh, graph->block_count);
     bool changed = false;
     for (uint32_t index = 0; index < graph->block_count; index++) {
         Fresh fresh = fresh_on_entry(graph->blocks[index], at_end);

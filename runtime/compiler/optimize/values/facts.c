@@ -20,7 +20,7 @@ typedef struct Fact {
 void facts_start(Facts *facts, IrGraph *graph)
 {
     uint32_t capacity = graph->node_count + graph->node_count / 8 + 16;
-    *facts = (Facts){graph, .stacks = scratch_array(&graph->scratch, Fact *, capacity), .capacity = capacity};
+    *facts = (Facts){graph, .stacks = scratch_array(&graph->tables, Fact *, capacity), .capacity = capacity};
 }
 
 static Fact *facts_about(Facts *facts, const IrNode *value)
@@ -38,7 +38,7 @@ static void record(Facts *facts, IrNode *value, unsigned condition, IrNode *othe
 {
     if (ir_is_constant(value) || value->id >= facts->capacity)
         return;
-    Fact *older = facts_about(facts, value), *fact = scratch_array(&facts->graph->scratch, Fact, 1);
+    Fact *older = facts_about(facts, value), *fact = scratch_array(&facts->graph->tables, Fact, 1);
     if (older != NULL && older->height == FACTS_CONSULTED)
         older = older->older;
     *fact = (Fact){older, facts->block, other, (uint8_t)condition, older != NULL ? older->height + 1 : 1};

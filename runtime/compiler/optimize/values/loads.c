@@ -28,9 +28,9 @@ typedef struct Search {
 
 void loads_start(Loads *loads, IrGraph *graph)
 {
-    BlockEffects *blocks = scratch_array(&graph->scratch, BlockEffects, graph->block_count);
+    BlockEffects *blocks = scratch_array(&graph->tables, BlockEffects, graph->block_count);
     *loads = (Loads){
-        graph, blocks, scratch_array(&graph->scratch, Effects, graph->node_count), graph->node_count, {0}};
+        graph, blocks, scratch_array(&graph->tables, Effects, graph->node_count), graph->node_count, {0}};
     for (uint32_t index = 0; index < graph->block_count; index++) {
         const IrBlock *block = graph->blocks[index];
         for (const IrNode *node = block->first; node != NULL; node = node->next) {

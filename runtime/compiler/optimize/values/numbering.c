@@ -133,7 +133,7 @@ static IrNode *best_value(Numbering *numbering, IrNode *node)
     if (value != node)
         return value != NULL ? value : no_guard(numbering->graph);
 
-    Numbered *entry = scratch_array(&numbering->graph->scratch, Numbered, 1);
+    Numbered *entry = scratch_array(&numbering->graph->tables, Numbered, 1);
     *entry = (Numbered){node, *bucket};
     *bucket = entry;
     if (ir_has(node, IR_GUARD))
@@ -261,15 +261,15 @@ bool number_values(IrGraph *graph)
     uint32_t bucket_count = 1U << (32 - __builtin_clz(graph->node_count / 4 + 8));
     Numbering numbering = {
         .graph = graph,
-        .buckets = scratch_array(&graph->scratch, Numbered *, bucket_count),
+        .buckets = scratch_array(&graph->tables, Numbered *, bucket_count),
         .bucket_mask = bucket_count - 1,
-        .nonnegative_inputs = scratch_array(&graph->scratch, uint16_t, graph->node_count),
+        .nonnegative_inputs = scratch_array(&graph->tables, uint16_t, graph->node_count),
         .old_node_count = graph->node_count,
     };
     facts_start(&numbering.facts, graph);
     loads_start(&numbering.loads, graph);
 
-    IrBlock **by_rank = scratch_array(&graph->scratch, IrBlock *, graph->block_count);
+    IrBlock **by_rank = scratch_array(&graph->tables, IrBlock *, graph->block_count);
     for (uint32_t index = 0; index < graph->block_count; index++)
         by_rank[graph->blocks[index]->dominator_rank] = graph->blocks[index];
     for (uint32_t rank = 0; rank < graph->block_count; rank++)

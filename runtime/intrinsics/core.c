@@ -1,5 +1,6 @@
 /* runtime/intrinsics/core.c: objects, arrays, threads and fences. */
-#include "gc/access.h"
+#include "core/probes.h"
+#include "gc/copy.h"
 #include "runtime/arrays.h"
 #include "runtime/backtrace.h"
 #include "runtime/intrinsics/intrinsics.h"
@@ -17,12 +18,21 @@ static ShortcutResult copy_without_checks(Slot *arguments)
     Object *from = object_argument(arguments, 0), *to = object_argument(arguments, 2);
     int32_t from_index = int_argument(arguments, 1), to_index = int_argument(arguments, 3),
             count = int_argument(arguments, 4);
-    if (from == NULL || to == NULL || object_class_index(from) != object_class_index(to) ||
-        !class_is_array(object_class(to)) || (from_index | to_index | count) < 0 ||
-        (int64_t)from_index + count > array_length(from) || (int64_t)to_index + count > array_length(to) ||
-        probes.access != NULL)
+    if (from == NULL || to == NULL || (from_index | to_index | count) < 0 || probes.access != NULL)
         return DECLINED;
-    access_copy_elements(NULL, from, from_index, to, to_index, count);
+    const Class *klass = object_class(to);
+    if (!class_is_array(klass) ||
+        (object_class_index(from) != object_class_index(to) &&
+         !class_is_subtype(object_class(from), klass)) ||
+        (int64_t)from_index + count > array_length(from) || (int64_t)to_index + count > array_length(to))
+        return DECLINED;
+    unsigned log2 = klass->element_size_log2;
+    const char *source = (const char *)array_data(from) + ((size_t)from_index << log2);
+    char *destination = (char *)array_data(to) + ((size_t)to_index << log2);
+    if (klass->shape == SHAPE_REFERENCE_ARRAY)
+        copy_references(destination, source, (size_t)count << log2);
+    else
+        copy_primitives(destination, source, (size_t)count << log2);
     return DONE;
 }
 

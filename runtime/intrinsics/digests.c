@@ -3,8 +3,8 @@
  * The rounds are Nettle's, which uses the processor's own instructions where it has some. That library is
  * loaded for the first digest, so that no other program's start pays for it. Without it, the JDK's code runs.
  */
+#include "core/vectors.h"
 #include "runtime/intrinsics/intrinsics.h"
-#include "runtime/intrinsics/vectors.h"
 
 #define ADLER_MODULUS 65521
 #define ADLER_LANES 32

@@ -1,7 +1,7 @@
 /* runtime/intrinsics/sequences.h: the loops that strings and arrays share. */
 #pragma once
 
-#include "runtime/intrinsics/vectors.h"
+#include "core/vectors.h"
 
 #include <string.h>
 

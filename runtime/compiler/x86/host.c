@@ -4,20 +4,15 @@
 #if defined(HAVE_X86_64_ASSEMBLY) && defined(__linux__)
 
 #include "core/pages.h"
+#include "core/vectors.h"
 
-#include <cpuid.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
-#define EXTENDED_FEATURES 0x80000001U
-
 bool host_runs_machine_code(void)
 {
-    unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma") &&
-           __builtin_cpu_supports("popcnt") && __get_cpuid(EXTENDED_FEATURES, &eax, &ebx, &ecx, &edx) &&
-           (ecx & bit_LZCNT) != 0;
+    return PROCESSOR_HAS(AVX2) && PROCESSOR_HAS(BMI1) && PROCESSOR_HAS(BMI2) && PROCESSOR_HAS(FMA) &&
+           PROCESSOR_HAS(POPCNT) && PROCESSOR_HAS(LZCNT);
 }
 
 /* Remapping no bytes of a shared mapping makes a second one. A memfd would do too, but perf reads its map of

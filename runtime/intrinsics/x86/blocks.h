@@ -1,7 +1,7 @@
 /* runtime/intrinsics/x86/blocks.h: sixteen bytes in a vector register. */
 #pragma once
 
-#include "runtime/intrinsics/vectors.h"
+#include "core/vectors.h"
 
 #include <immintrin.h>
 

@@ -1,4 +1,4 @@
-/* runtime/intrinsics/vectors.h: choosing instructions by what the processor has.
+/* core/vectors.h: choosing instructions by what the processor has.
  *
  * The C library asked the processor when the process began. The C compiler's own function multiversioning
  * would ask again at every start, which under a hypervisor takes longer than many a whole program's loops. */
@@ -35,7 +35,7 @@
     }                                                                               \
     ALWAYS_INLINE Result name parameters                                            \
     {                                                                               \
-        if (count < VECTOR_BLOCK)                                                   \
+        if (count <= VECTOR_BLOCK / 2)                                              \
             return name##_body arguments;                                           \
         return PROCESSOR_HAS(AVX2) ? name##_avx2 arguments : name##_sse2 arguments; \
     }                                                                               \

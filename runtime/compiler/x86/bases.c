@@ -4,7 +4,7 @@
 #include "runtime/compiler/x86/generator.h"
 
 #define MOST_ARRAYS 8
-#define FEWEST_TURNS 2.5F
+#define ACCESSES_PER_DECODING 3
 #define FEWEST_ACCESSES 0.3F /* In each turn. */
 #define MOST_CALLS 0.1F
 
@@ -55,12 +55,22 @@ static float survey(const IrGraph *graph, const IrLoop *loop, Arrays *arrays)
     return calls;
 }
 
+/* A loop that turns only a few times may get the address from before the loop around it. */
+static IrNode *decode_before(IrGraph *graph, const IrLoop *loop, const struct Array *array)
+{
+    for (; loop != NULL && ir_is_invariant(loop, array->ref); loop = loop->outer) {
+        const IrBlock *before = loop->header->predecessors[0];
+        if (array->accesses >= ACCESSES_PER_DECODING * before->frequency)
+            return ir_emit(graph, before->last, IR_DECODE, TYPE_LONG, array->ref, NULL);
+    }
+    return array->ref;
+}
+
 static void hoist_from(IrGraph *graph, const IrLoop *loop)
 {
-    const IrBlock *before = loop->header->predecessors[0];
     float turns = loop->header->frequency;
     Arrays arrays = {.count = 0};
-    if (turns < FEWEST_TURNS * before->frequency || survey(graph, loop, &arrays) > MOST_CALLS * turns)
+    if (survey(graph, loop, &arrays) > MOST_CALLS * turns)
         return;
     for (uint32_t index = loop->header->index; arrays.count > 0 && index < loop->end; index++) {
         for (IrNode *node = graph->blocks[index]->first; node != NULL; node = node->next) {
@@ -70,7 +80,7 @@ static void hoist_from(IrGraph *graph, const IrLoop *loop)
             if (array == NULL || array->accesses < FEWEST_ACCESSES * turns)
                 continue;
             if (array->address == NULL)
-                array->address = ir_emit(graph, before->last, IR_DECODE, TYPE_LONG, array->ref, NULL);
+                array->address = decode_before(graph, loop, array);
             node->inputs[0] = array->address;
         }
     }

@@ -1,9 +1,8 @@
 /* runtime/compiler/x86/calls.c: receiving arguments, and calling Java methods and C functions. */
 #include "runtime/compiler/x86/cache.h"
 #include "runtime/compiler/x86/generator.h"
+#include "runtime/compiler/x86/shortcuts.h"
 #include "runtime/dispatch.h"
-
-#define KEPT_BY_C (register_bit(RBX) | register_bit(RBP) | register_bit(R12) | register_bit(R13))
 
 static Operand argument_place(unsigned index)
 {
@@ -68,15 +67,20 @@ static Operand java_argument_place(const IrNode *call, unsigned index)
                                                                                  : argument_place(index);
 }
 
-static void select_java_call(Generator *g, const IrNode *node)
+static void use_java_arguments(Generator *g, const IrNode *node, RegisterSet clobbered)
 {
-    g->calls_java = true;
-    use_arguments(g, node, ALLOCATABLE);
+    use_arguments(g, node, clobbered);
     for (unsigned index = 0; index < node->input_count; index++) {
         Operand place = java_argument_place(node, index);
         if (place.kind == OPERAND_REGISTER)
             program_value(&g->program, node->inputs[index])->hint = place.base;
     }
+}
+
+static void select_java_call(Generator *g, const IrNode *node)
+{
+    g->calls_java = true;
+    use_java_arguments(g, node, ALLOCATABLE);
 }
 
 static void pass_java_arguments(Generator *g, const IrNode *call)
@@ -169,6 +173,10 @@ const Rule java_call_rule = {select_java_call, emit_java_call};
 
 static void select_vm_call(Generator *g, const IrNode *node)
 {
+    if (machine_shortcut_for(node) != NULL) {
+        use_java_arguments(g, node, SHORTCUT_CLOBBERS);
+        return;
+    }
     use_arguments(g, node, node->operation == IR_CALL_VM ? ALLOCATABLE : ALLOCATABLE & ~KEPT_BY_C);
     uint32_t slots = 0;
     for (unsigned index = 0; index < node->input_count; index++)
@@ -176,8 +184,7 @@ static void select_vm_call(Generator *g, const IrNode *node)
     g->argument_slots = MAX_OF(g->argument_slots, slots);
 }
 
-/* A value that outlives the call may have moved to a register that C keeps, but its old one still has it. */
-static void emit_vm_call(Generator *g, const IrNode *node)
+static void call_with_slots(Generator *g, const IrNode *node)
 {
     Assembler *a = g->a;
     for (uint32_t index = 0, slot = 0; index < node->input_count; index++) {
@@ -199,10 +206,20 @@ static void emit_vm_call(Generator *g, const IrNode *node)
     asm_load(a, QWORD, is_shortcut ? SCRATCH : CALL_TARGET, immediate((intptr_t)node->function));
     if (is_shortcut) {
         call_on_c_stack(a);
-        asm_store(a, QWORD, thread_argument(0), RAX);
-        asm_op(a, X86_MOVZX_BYTE, DWORD, RAX, in_register(RDX));
+        take_shortcut_result(a);
     } else {
         call_frame_stub(g, STUB_CALL_VM, SITE_VM_CALL);
+    }
+}
+
+static void emit_vm_call(Generator *g, const IrNode *node)
+{
+    const uint8_t *routine = machine_shortcut_for(node);
+    if (routine != NULL) {
+        pass_java_arguments(g, node);
+        asm_call(g->a, at_address(routine));
+    } else {
+        call_with_slots(g, node);
     }
     take_result(g, node);
 }

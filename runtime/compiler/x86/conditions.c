@@ -167,12 +167,9 @@ static void emit_check(Generator *g, const IrNode *node)
 
 const Rule check_rule = {select_jump, emit_check};
 
-/* The heap's first page is inaccessible, so the next instruction may do the checking by faulting. */
 static void emit_check_null(Generator *g, const IrNode *node)
 {
-    PendingSite check = {SITE_RAW_ACCESS, g->step, asm_label(g->a), 0};
-    asm_test_unless_accessed(g->a, in_object(register_of(g, node->inputs[0]), 0), check.label);
-    vector_push(&g->null_checks, check);
+    guard_against_null(g, register_of(g, node->inputs[0]));
 }
 
 const Rule check_null_rule = {use_all_in_registers, emit_check_null};

@@ -31,6 +31,14 @@ Label guard_exit(Generator *g)
     return exit;
 }
 
+/* The heap's first page is inaccessible, so the next instruction may do the checking by faulting. */
+void guard_against_null(Generator *g, Register ref)
+{
+    PendingSite check = {SITE_RAW_ACCESS, g->step, asm_label(g->a), 0};
+    asm_test_unless_accessed(g->a, in_object(ref, 0), check.label);
+    vector_push(&g->null_checks, check);
+}
+
 void finish_null_checks(Generator *g)
 {
     asm_enter(g->a, SECTION_EXITS);

@@ -154,6 +154,7 @@ void reload_addresses(Generator *g); /* After the current step may have collecte
 void add_site(Generator *g, SiteKind kind); /* Here, for the current step. */
 void call_frame_stub(Generator *g, FrameStub stub, SiteKind kind);
 Label guard_exit(Generator *g);
+void guard_against_null(Generator *g, Register ref);
 void finish_null_checks(Generator *g);
 void emit_trampolines(Generator *g);
 void report_sites(Generator *g);
@@ -196,6 +197,7 @@ JavaType type_in_memory(const IrNode *access);
 
 /* types.c */
 extern HIDDEN const Rule class_rule, instance_of_rule, check_class_rule, check_subtype_rule, check_store_rule;
+bool checks_null_too(const IrNode *node); /* For the CHECK_NULL that follows. */
 void emit_instance_test(Generator *g, const IrNode *test, Label yes, Label no, Label next);
 
 /* Compares the pointer to metadata at `place`, which is based on `spare` or leaves it free, with a constant.

@@ -8,8 +8,10 @@
 
 #define GOTO_BONUS 1.2F /* Falling through here saves an instruction as well as a jump. */
 #define COLD_SHARE 0.01F
-#define ALIGNED_TURNS \
-    3 /* A loop is aligned if it turns this often for each call, and for each run of the padding. */
+
+/* A loop is aligned if it turns this often for each call, and this often for each run of the padding. */
+#define ALIGNED_TURNS 3
+#define TURNS_PER_PADDING 8
 
 typedef struct Edge {
     uint32_t from, to;
@@ -126,7 +128,7 @@ static void align_loops(Generator *g, const Edge *edges, size_t count, const Lin
         if (loop != NULL && loop->is_innermost && links[edge->to].place <= links[edge->from].place &&
             edge->weight > ALIGNED_TURNS * graph->entry->frequency &&
             3 * edge->weight > loop->header->frequency &&
-            edge->weight > ALIGNED_TURNS * links[edge->to].fall_in)
+            edge->weight > TURNS_PER_PADDING * links[edge->to].fall_in)
             g->blocks[edge->to].is_aligned = true;
     }
 }

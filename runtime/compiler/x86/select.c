@@ -179,7 +179,7 @@ static uint32_t count_uses(Generator *g)
 
 static bool needs_step(const Generator *g, const IrNode *node)
 {
-    if (node->operation == IR_THREAD)
+    if (node->operation == IR_THREAD || (node->previous != NULL && checks_null_too(node->previous)))
         return false;
     return g->use_counts[node->id] != 0 || node->state != NULL ||
            ir_has(node, IR_WRITES | IR_MAY_GC | IR_ENDS_BLOCK);

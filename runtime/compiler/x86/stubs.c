@@ -3,6 +3,7 @@
 
 #include "runtime/compiler/x86/cache.h"
 #include "runtime/compiler/x86/host.h"
+#include "runtime/compiler/x86/shortcuts.h"
 #include "runtime/dispatch.h"
 
 #define STUB_BYTES (8 * KIB)
@@ -141,10 +142,16 @@ static void copy_registers(Assembler *a, RegisterSet registers, bool saves)
     }
 }
 
-static void save_registers(Assembler *a)
+void save_registers(Assembler *a, RegisterSet registers)
 {
     asm_compute(a, ALU_SUB, QWORD, RSP, immediate(REGISTER_COUNT * sizeof(Slot)));
-    copy_registers(a, ALLOCATABLE, true);
+    copy_registers(a, registers, true);
+}
+
+void restore_registers(Assembler *a, RegisterSet registers)
+{
+    copy_registers(a, registers, false);
+    asm_compute(a, ALU_ADD, QWORD, RSP, immediate(REGISTER_COUNT * sizeof(Slot)));
 }
 
 static void check_interruption(Assembler *a, Label interrupted)
@@ -158,7 +165,7 @@ static void check_interruption(Assembler *a, Label interrupted)
 static void generate_slow_path(Assembler *a, void (*helper)(void), unsigned argument_count, Label interrupted)
 {
     static const Register c_arguments[MOST_HELPER_ARGUMENTS] = {RSI, RDX, RCX, R8};
-    save_registers(a);
+    save_registers(a, ALLOCATABLE);
     asm_load(a, QWORD, RDI, in_register(THREAD_REGISTER));
     for (unsigned index = 0; index < argument_count; index++)
         asm_load(a, QWORD, c_arguments[index], HELPER_ARGUMENT(index));
@@ -167,27 +174,22 @@ static void generate_slow_path(Assembler *a, void (*helper)(void), unsigned argu
     asm_load(a, DWORD, SCRATCH, in_register(SCRATCH));
     if (interrupted != 0)
         check_interruption(a, interrupted);
-    copy_registers(a, ALLOCATABLE, false);
-    asm_compute(a, ALU_ADD, QWORD, RSP, immediate(REGISTER_COUNT * sizeof(Slot)));
+    restore_registers(a, ALLOCATABLE);
     asm_bytes(a, BYTE_RET, 1);
 }
 
 /* A tool neither collects nor deoptimises, so only the registers that C may change are saved. */
 static void generate_report(Assembler *a, bool keeps_reals)
 {
-    RegisterSet changed = keeps_reals ? ALLOCATABLE : ALLOCATABLE & (register_bit(XMM0) - 1);
-    for (size_t index = 0; index < COUNT_OF(kept_by_c); index++)
-        changed &= ~register_bit(kept_by_c[index]);
-    asm_compute(a, ALU_SUB, QWORD, RSP, immediate(REGISTER_COUNT * sizeof(Slot)));
-    copy_registers(a, changed, true);
+    RegisterSet changed = (keeps_reals ? ALLOCATABLE : ALLOCATABLE & (register_bit(XMM0) - 1)) & ~KEPT_BY_C;
+    save_registers(a, changed);
     asm_load(a, QWORD, RDI, in_register(THREAD_REGISTER));
     asm_load(a, QWORD, RSI, HELPER_ARGUMENT(0));
     asm_load(a, QWORD, RDX, HELPER_ARGUMENT(1));
     asm_load(a, QWORD, RCX, HELPER_ARGUMENT(2));
     asm_load(a, QWORD, SCRATCH, HELPER_ARGUMENT(3));
     call_on_c_stack(a);
-    copy_registers(a, changed, false);
-    asm_compute(a, ALU_ADD, QWORD, RSP, immediate(REGISTER_COUNT * sizeof(Slot)));
+    restore_registers(a, changed);
     asm_bytes(a, BYTE_RET, 1);
 }
 
@@ -196,7 +198,7 @@ static void generate_frame_stub(Assembler *a, FrameStub stub, Label interrupted)
     publish_position(a);
     switch (stub) {
     case STUB_DEOPTIMIZE:
-        save_registers(a);
+        save_registers(a, ALLOCATABLE);
         return_to_c(a, EXIT_DEOPTIMIZE);
         break;
     case STUB_THROW:
@@ -350,6 +352,8 @@ static void generate_stubs(StubList *list)
     generate_exit_invalid(begin_stub(list, &stubs.exit_invalid));
     generate_select(begin_stub(list, &stubs.select), exit_select);
     generate_is_subtype(begin_stub(list, &stubs.is_subtype));
+    for (unsigned number = 0; number < MACHINE_SHORTCUT_COUNT; number++)
+        generate_shortcut(begin_stub(list, &stubs.shortcuts[number]), number);
     for (FrameStub stub = 0; stub < FRAME_STUB_COUNT; stub++)
         generate_frame_stub(begin_stub(list, &stubs.frame[stub]), stub, interrupted);
 }

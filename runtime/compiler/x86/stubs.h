@@ -13,6 +13,8 @@
     (~(register_bit(HEAP_REGISTER) | register_bit(THREAD_REGISTER) | register_bit(SCRATCH) | \
        register_bit(REAL_SCRATCH) | register_bit(RSP)))
 
+#define KEPT_BY_C (register_bit(RBX) | register_bit(RBP) | register_bit(R12) | register_bit(R13))
+
 #define ARGUMENT_REGISTER_COUNT 8
 extern HIDDEN const Register argument_registers[ARGUMENT_REGISTER_COUNT];
 
@@ -53,10 +55,13 @@ typedef enum FrameStub {
     FRAME_STUB_COUNT
 } FrameStub;
 
+#define MACHINE_SHORTCUT_COUNT 2
+
 typedef struct Stubs {
     const uint8_t *frame[FRAME_STUB_COUNT];
     const uint8_t *call, *resume; /* C functions. */
     const uint8_t *exit_invalid;
+    const uint8_t *shortcuts[MACHINE_SHORTCUT_COUNT];
 
     /* Makes an EXIT_CALL for the method whose metadata_offset() is in SCRATCH. */
     const uint8_t *exit_direct_call;
@@ -79,6 +84,10 @@ void load_class(Assembler *a, Register to, Register ref);
 
 /* Sets CALL_TARGET to the machine code of the Method * in SCRATCH. */
 void load_machine_entry(Assembler *a);
+
+/* For a stub. These move the stack pointer past the positions of all registers, and back. */
+void save_registers(Assembler *a, RegisterSet registers);
+void restore_registers(Assembler *a, RegisterSet registers);
 
 /* Calls the C function in SCRATCH, on the C stack. */
 void call_on_c_stack(Assembler *a);

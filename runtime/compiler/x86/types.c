@@ -52,12 +52,21 @@ static void test_secondary_subtype(Generator *g, const Class *super, Label yes, 
     asm_call(a, at_address(stubs.is_subtype));
 }
 
+/* Null passes a cast, but if it would fail the very next guard it may as well fail this one. */
+bool checks_null_too(const IrNode *node)
+{
+    return node->operation == IR_CHECK_SUBTYPE && node->next->operation == IR_CHECK_NULL &&
+           node->next->inputs[0] == node->inputs[0];
+}
+
 /* For an INSTANCE_OF or a CHECK_SUBTYPE, which differ only in what they make of null. */
 void emit_instance_test(Generator *g, const IrNode *test, Label yes, Label no, Label next)
 {
     Register object = register_of(g, test->inputs[0]);
     const Class *super = test->subject;
-    if ((test->inputs[0]->flags & IR_NONNULL) == 0)
+    if (checks_null_too(test))
+        guard_against_null(g, object);
+    else if ((test->inputs[0]->flags & IR_NONNULL) == 0)
         asm_jump_if_zero(g->a, DWORD, object, test->operation == IR_INSTANCE_OF ? no : yes);
     if (test->detail == 1 || has_no_subtypes(super)) {
         compare_class_index(g, object, super);

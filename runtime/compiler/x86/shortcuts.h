@@ -1,0 +1,16 @@
+/* runtime/compiler/x86/shortcuts.h: machine code that stands in for some Shortcuts (runtime/bindings.h). */
+#pragma once
+
+#include "runtime/compiler/x86/stubs.h"
+
+#define SHORTCUT_CLOBBERS                                                                              \
+    (register_bit(RSI) | register_bit(RDX) | register_bit(RCX) | register_bit(R8) | register_bit(R9) | \
+     register_bit(CALL_SPARE) | register_bit(CALL_TARGET) | register_bit(XMM15 - 1))
+
+void generate_shortcut(Assembler *a, unsigned number);
+
+/* The routine for a CALL_SHORTCUT, or NULL. It returns `done` in RAX. */
+const uint8_t *machine_shortcut_for(const IrNode *call);
+
+/* Puts the ShortcutResult that C has returned where a CALL_SHORTCUT leaves it. */
+void take_shortcut_result(Assembler *a);

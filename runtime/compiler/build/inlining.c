@@ -17,6 +17,7 @@
 #define HOT_FREQUENCY 2.0F
 
 /* In nodes of the whole graph so far. */
+#define RARE_BUDGET 600
 #define WARM_BUDGET 1000
 #define HOT_BUDGET 2500
 #define TRIVIAL_BUDGET 8000
@@ -78,23 +79,32 @@ static bool has_promising_argument(const Call *call)
     return false;
 }
 
+static bool is_throwable(const Class *klass)
+{
+    return class_is_subtype(klass, LOADED_CLASS(Throwable));
+}
+
 static bool is_worth_it(const Builder *b, const Call *call, const Analysis *analysis, int recursions)
 {
     const Method *callee = call->target;
     uint32_t nodes = b->graph->node_count;
+
+    /* A profile is short, and a block that was rare in it may be common later. Small callees are cheap to
+     * take. */
+    bool is_rare =
+        b->block->frequency < RARE_FREQUENCY && (nodes > RARE_BUDGET || is_throwable(callee->holder));
     if ((callee->traits & (METHOD_FORCE_INLINE | METHOD_LAMBDA_FORM)) != 0 && recursions < MOST_DEPTH)
         return nodes < TRIVIAL_BUDGET;
     if (recursions > 1 || b->activation->depth >= MOST_DEPTH + MOST_DEPTH / 2)
         return false;
-    if (analysis->warm_bytes <= TRIVIAL_BYTES &&
-        (analysis->flow.call_count == 0 || b->block->frequency >= RARE_FREQUENCY))
+    if (analysis->warm_bytes <= TRIVIAL_BYTES && (analysis->flow.call_count == 0 || !is_rare))
         return nodes < TRIVIAL_BUDGET;
 
     bool is_promising = has_promising_argument(call);
     float frequency = b->block->frequency * (is_promising ? 4 : 1);
     const CompilerRecord *record = load_acquire(&callee->profile->compiler);
     const Compiled *compiled = record == NULL ? NULL : load_acquire(&record->current);
-    if (b->activation->depth >= MOST_DEPTH || frequency < RARE_FREQUENCY ||
+    if (b->activation->depth >= MOST_DEPTH || (is_rare && frequency < RARE_FREQUENCY) ||
         nodes > (frequency >= HOT_FREQUENCY ? HOT_BUDGET : WARM_BUDGET) ||
         (compiled != NULL && compiled->machine.size > MOST_COMPILED_BYTES * (is_promising ? 2 : 1)))
         return false;

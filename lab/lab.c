@@ -28,7 +28,7 @@ static void notice_first_call(Thread *self, const Method *method)
 {
     bool is_main = symbol_is(method->name, "main") &&
                    !symbol_is(method->holder->name, "com/sun/tools/javac/launcher/Main");
-    if (!lab_has_started() && (is_main || !lab_is_jdk_class(method->holder)))
+    if (!lab_has_started() && !options.DumpSharedSpaces && (is_main || !lab_is_jdk_class(method->holder)))
         store_release(&lab_started, true);
 }
 
@@ -111,6 +111,8 @@ static void install_race_detector(void)
     probes.collected = race_collected;
     compiler_probes.unstamped_read = race_unstamped_read;
     compiler_probes.unstamped_write = race_unstamped_write;
+    compiler_probes.private_read = race_private_read;
+    compiler_probes.private_write = race_private_write;
     compiler_probes.plain_accesses_in = site_plain_accesses_in;
 }
 

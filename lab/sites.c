@@ -16,6 +16,9 @@
 /* With this many sites, new ones keep only their newest frame. */
 #define SITES_WITH_STACKS (SITE_LIMIT / 4)
 
+/* Up to this many, the index is kept so empty that a search seldom takes a second step. */
+#define SPARSE_SITES (1U << 16)
+
 /* Below this depth, a call that is on the stack already stands for itself. */
 #define UNFOLDED_DEPTH 48
 
@@ -109,7 +112,7 @@ static void grow_index(void)
 static Site add_node(SiteNode node)
 {
     lock_acquire(LOCK_SITES);
-    if (node_count > index_of_nodes->mask / 2)
+    if (node_count > index_of_nodes->mask / (node_count < SPARSE_SITES ? 8 : 2))
         grow_index();
     Site *entry = entry_for(index_of_nodes, node.key), site = *entry;
     if (site == 0 && node_count < SITE_LIMIT) {

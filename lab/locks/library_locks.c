@@ -12,6 +12,8 @@ typedef enum Effect {
     RELEASES, /* Unless it has a result, and that is zero. */
     CONVERTS, /* If its result is not zero, the lock is now held in this mode and no other. */
     GIVES_UP, /* If its result is not zero, the lock is now held in no mode. */
+
+    /* The rest matter only to the order of locks. */
     RETAKES,  /* It has given up the lock, and waited to have it again. */
     SEES_END, /* If its result is zero. */
     JOINS,    /* It has seen the end if its result is not zero. */
@@ -91,8 +93,7 @@ bool locks_watch_returns(const Method *method)
             store_relaxed(&matches[index].synchronizer, synchronizer_offset(method->holder));
             store_relaxed(&matches[index].holder, method->holder);
             store_release(&matches[index].name, method->name);
-            return (watch->effect != SEES_END && watch->effect != JOINS && watch->effect != RETAKES) ||
-                   options.lock_order;
+            return true;
         }
     }
     return false;
@@ -123,13 +124,25 @@ static void apply(Thread *self, Effect effect, Held lock)
     }
 }
 
+/* A method that a boot image has translated has not been matched in this process. */
+static size_t match_of(const Method *method)
+{
+    for (;;) {
+        for (size_t index = 0; index < COUNT_OF(matches); index++) {
+            if (load_acquire(&matches[index].name) == method->name &&
+                load_relaxed(&matches[index].holder) == method->holder)
+                return index;
+        }
+        vm_check(locks_watch_returns(method));
+    }
+}
+
 void locks_method_returning(Thread *self, Method *method, Slot *arguments, Slot result)
 {
-    size_t index = 0;
-    while (load_acquire(&matches[index].name) != method->name ||
-           load_relaxed(&matches[index].holder) != method->holder)
-        index++;
+    size_t index = match_of(method);
     const Watch *watch = &watches[index];
+    if (watch->effect >= RETAKES && !options.lock_order)
+        return;
     const Object *receiver = slot_object(ARGUMENT(arguments, 0));
     bool is_zero =
         method->result_type != TYPE_VOID && (method->result_type == TYPE_LONG ? result.j : result.i) == 0;

@@ -284,19 +284,23 @@ ALWAYS_INLINE bool is_own_lane(uint64_t earlier, Stamp own)
     return earlier == 0 || (earlier ^ own) >> LANE_SHIFT == 0;
 }
 
+/* Returns the access's site, or 0 if it has been dealt with. Only a thread that is followed has a stamp. */
+ALWAYS_INLINE Site site_to_stamp(Thread *self, Ref ref, size_t index, bool writes)
+{
+    bool is_followed = self->stamp != 0 && !self->lab->has_ended && lab_has_started();
+    Site site = likely(is_followed) ? site_of_compiled_access(self) : SITE_SYNCHRONIZES;
+    if (likely(site != SITE_SYNCHRONIZES))
+        return site;
+    check_unusual(self, ref, index, writes);
+    return 0;
+}
+
 /* Most are first touches of a new object, or of one that no other thread has used. */
 ALWAYS_INLINE void check_unstamped(Thread *self, Ref ref, size_t index, bool writes)
 {
-    /* Only a thread that is being followed has a stamp. */
-    Site site = self->stamp == 0 || self->lab->has_ended || !lab_has_started()
-                    ? SITE_SYNCHRONIZES
-                    : site_of_compiled_access(self);
+    Site site = site_to_stamp(self, ref, index, writes);
     if (site == 0)
         return;
-    if (unlikely(site == SITE_SYNCHRONIZES)) {
-        check_unusual(self, ref, index, writes);
-        return;
-    }
     Object *object = ref_decode_nonnull(ref);
     Stamps *stamps = &shadow_of(self, object)->stamps[index];
     Stamp stamp = self->stamp | site, written;
@@ -322,4 +326,31 @@ void race_unstamped_read(Thread *self, Ref object, size_t index)
 void race_unstamped_write(Thread *self, Ref object, size_t index)
 {
     check_unstamped(self, object, index, true);
+}
+
+/* There is nothing to compare with, and nobody to compete with. */
+ALWAYS_INLINE void stamp_private(Thread *self, Ref ref, size_t index, bool writes)
+{
+    Site site = site_to_stamp(self, ref, index, writes);
+    if (site == 0)
+        return;
+    Stamps *stamps = probes.stamps[ref];
+    stamps =
+        (stamps != NULL ? stamps : shadow_create_privately(self, ref_decode_nonnull(ref))->stamps) + index;
+    if (writes)
+        stamps->write = self->stamp | site;
+    else if (likely(detail_in(stamps->read) == NULL))
+        stamps->read = self->stamp | site;
+    else
+        check_unusual(self, ref, index, false);
+}
+
+void race_private_read(Thread *self, Ref object, size_t index)
+{
+    stamp_private(self, object, index, false);
+}
+
+void race_private_write(Thread *self, Ref object, size_t index)
+{
+    stamp_private(self, object, index, true);
 }

@@ -11,6 +11,8 @@ bool race_watches_access(const Method *method, const Field *field);
 void race_access(Thread *self, const HeapAccess *access);
 void race_unstamped_read(Thread *self, Ref object, size_t index);
 void race_unstamped_write(Thread *self, Ref object, size_t index);
+void race_private_read(Thread *self, Ref object, size_t index);
+void race_private_write(Thread *self, Ref object, size_t index);
 
 /* edges.c. A channel's user holds whatever guards it. */
 void channel_release(Thread *self, Channel *channel);

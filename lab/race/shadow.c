@@ -15,6 +15,7 @@
 #define CHUNK_SIZE (32 * KIB)
 #define LARGE_SHADOW (CHUNK_SIZE / 8)
 #define LEAST_BUDGET (8 * MIB)
+#define AMPLE_BUDGET (48 * MIB)
 #define LEAST_OLD_BUDGET (64 * MIB)
 
 typedef struct ShadowChunk {
@@ -127,7 +128,7 @@ void shadows_hand_over(LabThread *from, LabThread *to)
     from->race->chunk = NULL;
 }
 
-Shadow *shadow_create(Thread *self, const Object *object)
+ALWAYS_INLINE Shadow *allocate_shadow(Thread *self, const Object *object)
 {
     const Class *klass = object_class(object);
     size_t count =
@@ -139,6 +140,20 @@ Shadow *shadow_create(Thread *self, const Object *object)
         chunk = refill(self, shadow_size(count));
     Shadow *shadow = take_from(chunk, shadow_size(count));
     shadow->count = (uint32_t)count;
+    return shadow;
+}
+
+Shadow *shadow_create_privately(Thread *self, const Object *object)
+{
+    Shadow *shadow = allocate_shadow(self, object);
+    shadow->object = ref_encode(object);
+    probes.stamps[shadow->object] = shadow->stamps;
+    return shadow;
+}
+
+Shadow *shadow_create(Thread *self, const Object *object)
+{
+    Shadow *shadow = allocate_shadow(self, object);
     Stamps *none = NULL;
     if (!compare_and_swap(&probes.stamps[ref_encode(object)], &none, shadow->stamps))
         return shadow_find(object);
@@ -240,10 +255,21 @@ static bool sweep_shadow(Sweep *sweep, ShadowChunk *chunk, Shadow *shadow)
     return size >= LARGE_SHADOW;
 }
 
+/* Whether an object has died is in its header, which has long left the cache. */
+static void prefetch_objects(const ShadowChunk *chunk)
+{
+    for (size_t at = 0; chunk != NULL && at < chunk->used;) {
+        const Shadow *shadow = (const Shadow *)(chunk->bytes + at);
+        at += shadow_size(shadow->count);
+        __builtin_prefetch(ref_decode_nonnull(shadow->object));
+    }
+}
+
 static void sweep_chunks(Sweep *sweep, ShadowChunk *chunks)
 {
     for (ShadowChunk *chunk = chunks, *next; chunk != NULL; chunk = next) {
         next = chunk->next;
+        prefetch_objects(chunk);
         bool is_kept = false;
         for (size_t at = 0; at < chunk->used;) {
             Shadow *shadow = (Shadow *)(chunk->bytes + at);
@@ -292,7 +318,9 @@ void shadows_sweep(bool full, WeakResolver *resolve, void *context)
         probes.stamps[sweep.survivors.items[index]->object] = sweep.survivors.items[index]->stamps;
     free(sweep.survivors.items);
 
-    young_budget = young.size + MAX_OF(LEAST_BUDGET, young.size);
+    /* Survivors are copied at each collection, so the more there are, the rarer those should be. */
+    young_budget =
+        young.size + MAX_OF(MAX_OF(LEAST_BUDGET, young.size), MIN_OF(6 * young.size, AMPLE_BUDGET));
     if (full) {
         old_budget = MAX_OF(LEAST_OLD_BUDGET, 2 * old.size);
         free_spare_chunks();

@@ -47,6 +47,7 @@ typedef struct Shadow {
 
 void shadows_create(void);
 Shadow *shadow_create(Thread *self, const Object *object);
+Shadow *shadow_create_privately(Thread *self, const Object *object); /* No other thread can reach it. */
 
 static inline Shadow *shadow_find(const Object *object)
 {

@@ -35,10 +35,13 @@ typedef struct Fallback {
 } Fallback;
 
 typedef struct CompilerProbes {
-    /* These three must be set if `probes.stamps` is. The first two stand in for `probes.access` when a plain
-     * access has not found the thread's stamp in the object's Stamps at `index`. No GC. */
+    /* These five must be set if `probes.stamps` is. The first two stand in for `probes.access` when a plain
+     * access has not found the thread's stamp in the object's Stamps at `index`. So do the next two, if no
+     * other thread can have reached the object. No GC. */
     void (*unstamped_read)(Thread *self, Ref object, size_t index);
     void (*unstamped_write)(Thread *self, Ref object, size_t index);
+    void (*private_read)(Thread *self, Ref object, size_t index);
+    void (*private_write)(Thread *self, Ref object, size_t index);
     PlainAccesses (*plain_accesses_in)(const struct Scope *scopes,
                                        unsigned scope); /* Whoever calls scope 0. */
 

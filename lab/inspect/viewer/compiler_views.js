@@ -50,7 +50,7 @@ function fateOf(event) {
 function compilerStory(event) {
   const code = compilationOf(event), name = make('b', code ? compiledName(code) : 'a method');
   return event[EVENT.kind] === 'compiled' ? ['The compiler has turned ', name, ' into machine code.'] :
-    ['The machine code for ', name, ': ', ...fateOf(event)];
+    ['This concerns the machine code for ', name, '. ', ...fateOf(event)];
 }
 
 /** @param {Row} code @param {string} kind @param {string} heading @returns {Child[]} */

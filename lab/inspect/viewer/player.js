@@ -198,7 +198,10 @@ document.addEventListener('DOMContentLoaded', () => {
   }
   const [first] = recording.methods.values();
   if (first) document.title = byId('title').textContent = `${shortName(first.name).split('.')[0]} on Heddle`;
-  if (!first) byId('refusals').after(byId('compiled')); /* Without steps, it is what changes. */
+  if (!first && recording.compilerEvents.length > 0) { /* It ran at full speed. */
+    byId('refusals').after(byId('compiled'));
+    byId('unit').children[0].textContent = 'event';
+  }
   drawTimeline();
   connectControls();
   goTo(openingMoment());

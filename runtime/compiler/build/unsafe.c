@@ -64,57 +64,27 @@ static IrNode *emit_access(Builder *b, const RawAccess *access)
     }
 }
 
-typedef struct Word {
-    const char *text;
-    unsigned meaning;
-} Word;
-
-/* Returns the word that starts `*text`, and moves past it. Longer words are listed first. */
-static const Word *take_word(const char **text, const Word *words)
-{
-    for (; words->text != NULL; words++) {
-        if (strncmp(*text, words->text, strlen(words->text)) == 0) {
-            *text += strlen(words->text);
-            return words;
-        }
-    }
-    return NULL;
-}
-
 /* Unsafe's names are an operation, a type, and perhaps a mode. */
 static bool read_name(const char *name, RawAccess *access)
 {
-    static const Word operations[] = {{"getAndAdd", VARIABLE_GET_AND_ADD},
-                                      {"getAndSet", VARIABLE_GET_AND_SET},
-                                      {"compareAndExchange", VARIABLE_COMPARE_AND_EXCHANGE},
-                                      {"compareAndSet", VARIABLE_COMPARE_AND_SET},
-                                      {"weakCompareAndSet", VARIABLE_COMPARE_AND_SET},
-                                      {"get", VARIABLE_GET},
-                                      {"put", VARIABLE_SET},
-                                      {0}};
-    static const Word types[] = {{"Int", TYPE_INT},
-                                 {"Long", TYPE_LONG},
-                                 {"Reference", TYPE_REFERENCE},
-                                 {"Byte", TYPE_BYTE},
-                                 {"Char", TYPE_CHAR},
-                                 {"Short", TYPE_SHORT},
-                                 {"Float", TYPE_FLOAT},
-                                 {"Double", TYPE_DOUBLE},
-                                 {"Boolean", TYPE_BOOLEAN},
-                                 {0}};
-    static const Word modes[] = {{"Opaque", ACCESS_OPAQUE},
-                                 {"Acquire", ACCESS_ACQUIRE},
-                                 {"Release", ACCESS_RELEASE},
-                                 {"Plain", ACCESS_PLAIN},
-                                 {"Volatile", ACCESS_VOLATILE},
-                                 {"Unaligned", ACCESS_PLAIN},
-                                 {"", ACCESS_PLAIN},
-                                 {0}};
-    const Word *operation = take_word(&name, operations), *type = take_word(&name, types),
-               *mode = take_word(&name, modes);
-    if (operation == NULL || type == NULL || *name != '\0')
+    static const NamePart operations[] = {{"getAndAdd", VARIABLE_GET_AND_ADD},
+                                          {"getAndSet", VARIABLE_GET_AND_SET},
+                                          {"compareAndExchange", VARIABLE_COMPARE_AND_EXCHANGE},
+                                          {"compareAndSet", VARIABLE_COMPARE_AND_SET},
+                                          {"weakCompareAndSet", VARIABLE_COMPARE_AND_SET},
+                                          {"get", VARIABLE_GET},
+                                          {"put", VARIABLE_SET}};
+    static const NamePart types[] = {
+        {"Int", TYPE_INT},     {"Long", TYPE_LONG},     {"Reference", TYPE_REFERENCE},
+        {"Byte", TYPE_BYTE},   {"Char", TYPE_CHAR},     {"Short", TYPE_SHORT},
+        {"Float", TYPE_FLOAT}, {"Double", TYPE_DOUBLE}, {"Boolean", TYPE_BOOLEAN}};
+    const NamePart *operation = take_name(&name, operations, COUNT_OF(operations));
+    const NamePart *type = take_name(&name, types, COUNT_OF(types));
+    if (operation == NULL || type == NULL || strcmp(name, "Parts") == 0) /* Those put a value in pieces. */
         return false;
-    *access = (RawAccess){.operation = operation->meaning, .type = type->meaning, .mode = mode->meaning};
+    *access = (RawAccess){.operation = operation->meaning,
+                          .type = type->meaning,
+                          .mode = variable_mode(operation->meaning, name)};
     return access->operation <= VARIABLE_SET || access->type >= TYPE_INT;
 }
 
@@ -204,7 +174,7 @@ bool try_var_handle(Builder *b, const Call *call, IrNode **result)
     if (casts_result && site->operation != VARIABLE_GET)
         return false;
 
-    IrNode *values[2];
+    IrNode *values[2] = {0};
     RawAccess access = {site->operation, layout->type, site->mode, .values = values};
     locate_variable(b, call, site, layout, &access);
     for (unsigned index = 0; 1U + site->kind + index < call->count; index++) {

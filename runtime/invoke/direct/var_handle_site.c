@@ -20,13 +20,8 @@
 #define VAR_HANDLE "java/lang/invoke/VarHandle"
 #define CLASS "Ljava/lang/Class;"
 
-typedef struct ModeName {
-    const char *text;
-    unsigned meaning;
-} ModeName;
-
 /* A method's name is one of these operations followed by one of the modes. Longer names come first. */
-static const ModeName operation_names[] = {
+static const NamePart operation_names[] = {
     {"getAndBitwiseOr", VARIABLE_GET_AND_OR},
     {"getAndBitwiseAnd", VARIABLE_GET_AND_AND},
     {"getAndBitwiseXor", VARIABLE_GET_AND_XOR},
@@ -39,13 +34,12 @@ static const ModeName operation_names[] = {
     {"set", VARIABLE_SET},
 };
 
-static const ModeName mode_names[] = {
+static const NamePart mode_names[] = {
     {"Opaque", ACCESS_OPAQUE},     {"Acquire", ACCESS_ACQUIRE}, {"Release", ACCESS_RELEASE},
     {"Volatile", ACCESS_VOLATILE}, {"Plain", ACCESS_PLAIN},
 };
 
-/* Finds the name that starts `*text`, and moves past it. */
-static const ModeName *take_name(const char **text, const ModeName *names, size_t count)
+const NamePart *take_name(const char **text, const NamePart *names, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         size_t length = strlen(names[i].text);
@@ -57,10 +51,9 @@ static const ModeName *take_name(const char **text, const ModeName *names, size_
     return NULL;
 }
 
-/* With no suffix, get and set are plain and the updates are volatile. */
-static AccessMode mode_of(VariableOperation operation, const char *suffix)
+AccessMode variable_mode(VariableOperation operation, const char *suffix)
 {
-    const ModeName *mode = take_name(&suffix, mode_names, COUNT_OF(mode_names));
+    const NamePart *mode = take_name(&suffix, mode_names, COUNT_OF(mode_names));
     if (mode != NULL)
         return mode->meaning;
     return operation <= VARIABLE_SET ? ACCESS_PLAIN : ACCESS_VOLATILE;
@@ -112,7 +105,7 @@ Method *direct_link_var_handle(Thread *self, Class *holder, unsigned index)
     if (declared == NULL || declared->holder != LOADED_CLASS(VarHandle))
         return NULL;
     const char *name = declared->name->text;
-    const ModeName *operation = take_name(&name, operation_names, COUNT_OF(operation_names));
+    const NamePart *operation = take_name(&name, operation_names, COUNT_OF(operation_names));
     ResolvedDescriptor types;
     if (operation == NULL ||
         !descriptor_resolve(self, holder, pool_member_descriptor(&holder->pool, index), &types) ||
@@ -123,7 +116,7 @@ Method *direct_link_var_handle(Thread *self, Class *holder, unsigned index)
         .method = hidden_native_method(holder, declared->name, descriptor_with_handle(&types), ACC_STATIC),
         .index = index,
         .operation = operation->meaning,
-        .mode = mode_of(operation->meaning, name),
+        .mode = variable_mode(operation->meaning, name),
         .kind = types.count - value_count(operation->meaning),
         .parameter_count = types.count,
         .result = types.result,
@@ -146,7 +139,7 @@ static uint32_t offset_of(const Class *klass, const char *name, const char *desc
 /* The library's classes are named like VarHandleInts$Array. Returns TYPE_VOID for any of another kind. */
 static JavaType variable_type_by_name(const Class *klass, VariableKind kind)
 {
-    static const ModeName families[] = {
+    static const NamePart families[] = {
         {"Booleans$", TYPE_BOOLEAN}, {"Chars$", TYPE_CHAR}, {"Floats$", TYPE_FLOAT},
         {"Doubles$", TYPE_DOUBLE},   {"Bytes$", TYPE_BYTE}, {"Shorts$", TYPE_SHORT},
         {"Ints$", TYPE_INT},         {"Longs$", TYPE_LONG}, {"References$", TYPE_REFERENCE},
@@ -158,7 +151,7 @@ static JavaType variable_type_by_name(const Class *klass, VariableKind kind)
     if (!starts_with(klass->name->text, VAR_HANDLE))
         return TYPE_VOID;
     const char *name = klass->name->text + strlen(VAR_HANDLE);
-    const ModeName *family = take_name(&name, families, COUNT_OF(families));
+    const NamePart *family = take_name(&name, families, COUNT_OF(families));
     return family != NULL && strcmp(name, kinds[kind]) == 0 ? family->meaning : TYPE_VOID;
 }
 

@@ -1,6 +1,7 @@
 /* runtime/invoke/direct/var_handle_site.h: one call of a VarHandle's access mode method. */
 #pragma once
 
+#include "core/probes.h"
 #include "runtime/invoke/primitives.h"
 
 typedef enum VariableOperation {
@@ -14,6 +15,18 @@ typedef enum VariableOperation {
     VARIABLE_GET_AND_AND,
     VARIABLE_GET_AND_XOR,
 } VariableOperation;
+
+/* The names of access methods, Unsafe's too, are made of parts that each mean something. */
+typedef struct NamePart {
+    const char *text;
+    unsigned meaning;
+} NamePart;
+
+/* Finds the part that starts `*text`, and moves past it. Returns NULL if there is none. */
+const NamePart *take_name(const char **text, const NamePart *names, size_t count);
+
+/* With no suffix, get and set are plain and the updates are volatile. */
+AccessMode variable_mode(VariableOperation operation, const char *suffix);
 
 /* Each is also the number of coordinates that it takes. */
 typedef enum VariableKind { VARIABLE_STATIC, VARIABLE_INSTANCE, VARIABLE_ELEMENT } VariableKind;

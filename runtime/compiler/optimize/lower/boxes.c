@@ -3,13 +3,11 @@
 
 #define LOWEST_CACHED_VALUE (-128)
 
-/* Appends to `block`, whose GOTO is there already. */
-static IrNode *load_cached_box(IrGraph *graph, const IrNode *box, IrNode *index, IrBlock *block)
+static IrNode *load_cached_box(IrGraph *graph, const IrNode *box, IrNode *index, IrNode *place)
 {
     if (index->type != TYPE_INT)
-        index = ir_emit(graph, block->last, IR_CONVERT, TYPE_INT, index, NULL);
-    index = ir_emit(graph, block->last, IR_ASSUME, TYPE_INT, index, NULL);
-    IrNode *load = ir_emit(graph, block->last, IR_LOAD_ELEMENT, TYPE_REFERENCE, box->inputs[1], index);
+        index = emit_simplified(graph, place, IR_CONVERT, TYPE_INT, index, NULL);
+    IrNode *load = ir_emit(graph, place, IR_LOAD_ELEMENT, TYPE_REFERENCE, box->inputs[1], index);
     load->detail = TYPE_REFERENCE;
     return load;
 }
@@ -29,13 +27,17 @@ static IrNode *allocate_box(IrGraph *graph, const IrNode *box, IrBlock *block)
     return object;
 }
 
-/* The box becomes the phi of the two ways. */
+/* The box becomes the phi of the two ways. Nothing moves after this, so the load needs no ASSUME. */
 static void expand_box(IrGraph *graph, IrNode *box)
 {
     IrNode *value = box->inputs[0];
-    IrNode *index = ir_emit(graph, box, IR_ADD, value->type, value,
-                            ir_constant(graph, value->type, -LOWEST_CACHED_VALUE));
+    IrNode *index = emit_simplified(graph, box, IR_ADD, value->type, value,
+                                    ir_constant(graph, value->type, -LOWEST_CACHED_VALUE));
     IrNode *length = ir_constant(graph, value->type, ir_object(graph, box->inputs[1])->length);
+    if (range_within(range_of(index), (Range){0, length->bits - 1})) {
+        ir_replace(box, load_cached_box(graph, box, index, box));
+        return;
+    }
     ir_emit_test(graph, box, IR_BRANCH, IF_BELOW, index, length);
 
     IrBlock *head = box->block, *tail = ir_split_block(graph, box), *ways[2];
@@ -44,7 +46,7 @@ static void expand_box(IrGraph *graph, IrNode *box)
         ir_add_edge(graph, head, ways[way]);
         ir_end_with_goto(graph, ways[way], tail);
     }
-    IrNode *cached = load_cached_box(graph, box, index, ways[0]),
+    IrNode *cached = load_cached_box(graph, box, index, ways[0]->last),
            *allocated = allocate_box(graph, box, ways[1]);
     box->operation = IR_PHI;
     box->inputs[0] = cached;
@@ -58,16 +60,17 @@ bool expand_boxes(IrGraph *graph)
     bool changed = false;
     for (uint32_t index = 0; index < graph->block_count; index++) {
         /* Backwards, so that no node changes its block twice. */
-        IrBlock *block = graph->blocks[index];
-        for (IrNode *node = block->last; node != NULL; node = node->previous) {
+        for (IrNode *node = graph->blocks[index]->last, *previous; node != NULL; node = previous) {
+            previous = node->previous;
             if (node->operation == IR_BOX) {
                 expand_box(graph, node);
-                node = block->last;
                 changed = true;
             }
         }
     }
-    if (changed)
+    if (changed) {
         ir_order_blocks(graph);
+        ir_resolve_all(graph);
+    }
     return changed;
 }

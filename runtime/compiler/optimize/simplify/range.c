@@ -78,6 +78,8 @@ Range range_of_result(const IrNode *node, Range a, Range b)
     case IR_CONSTANT:
         return (Range){node->bits, node->bits};
     case IR_PHI:
+        if (node->detail == TYPE_BOOLEAN)
+            return range_of_type(TYPE_BOOLEAN);
         return (Range){node->flags & IR_NONNEGATIVE ? 0 : whole.low, whole.high};
     case IR_ADD:
         return unless_wrapped((__int128)a.low + b.low, (__int128)a.high + b.high, node->type);
@@ -118,8 +120,9 @@ Range range_of_result(const IrNode *node, Range a, Range b)
         return range_of_type(node->detail);
     case IR_LOAD:
     case IR_LOAD_ELEMENT:
-        /* Unsafe can leave any byte in a boolean. */
-        return node->detail == TYPE_BOOLEAN ? (Range){INT8_MIN, UINT8_MAX} : range_of_type(node->detail);
+        return range_of_type(node->detail);
+    case IR_CALL ... IR_CALL_INTERFACE:
+        return node->method->result_type == TYPE_BOOLEAN ? range_of_type(TYPE_BOOLEAN) : whole;
     case IR_COMPARE:
         return (Range){-1, 1};
     case IR_INSTANCE_OF:

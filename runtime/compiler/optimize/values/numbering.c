@@ -208,6 +208,8 @@ static IrNode *visit_node(Numbering *numbering, IrNode *node)
         loads_note_store(&numbering->loads, node);
     else if (node->operation == IR_ASSUME)
         return visit_assume(numbering, node);
+    else if (node->operation == IR_KEEP_ALIVE && ir_is_constant(node->inputs[0]))
+        return no_guard(numbering->graph);
     else if (node->operation == IR_BRANCH)
         visit_branch(numbering, node);
     else if (node->operation == IR_SWITCH)
@@ -233,6 +235,17 @@ static void prove_phis_nonnegative(Numbering *numbering, const IrBlock *way, IrB
     }
 }
 
+static void note_boolean_phis(IrBlock *block)
+{
+    for (IrNode *phi = block->first; phi->operation == IR_PHI; phi = phi->next) {
+        bool is_boolean = phi->type == TYPE_INT;
+        for (unsigned index = 0; is_boolean && index < phi->input_count; index++)
+            is_boolean = range_within(range_of(phi->inputs[index]), range_of_type(TYPE_BOOLEAN));
+        if (is_boolean)
+            phi->detail = TYPE_BOOLEAN;
+    }
+}
+
 static void visit_block(Numbering *numbering, IrBlock *block)
 {
     bool is_cut_off = block->predecessor_count == 0 || block->predecessors[0]->index >= block->index;
@@ -244,6 +257,7 @@ static void visit_block(Numbering *numbering, IrBlock *block)
         return;
     }
     numbering->changed |= remove_phis_of(numbering->graph, block);
+    note_boolean_phis(block);
     facts_enter(&numbering->facts, block);
     for (IrNode *node = ir_after_phis(block); node != NULL; node = node->next) {
         IrNode *value = visit_node(numbering, node);

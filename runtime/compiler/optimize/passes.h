@@ -50,6 +50,9 @@ static inline bool is_movable(const IrNode *node)
     return ir_has(node, IR_PURE);
 }
 
+/* lower/boxes.c: makes the test ask whether `other` is what a BOX like this would give for `value`. */
+void compare_with_unmade_box(IrGraph *graph, IrNode *test, IrNode *other, const IrNode *box, IrNode *value);
+
 /* The rest is in cleanup.c. */
 
 bool remove_phis_of(IrGraph *graph, IrBlock *block); /* Those that are redundant. It resolves no use. */

@@ -106,6 +106,18 @@ public class VirtualObjects {
         return n < 0 ? (small == Integer.valueOf(n & 63)) + " " + (large == same) : small + large;
     }
 
+    static final Object[] KNOWN = {-128, 5, 127, 128, null, 5L, "5"};
+
+    static Object boxIdentity(int n) {
+        int found = 0;
+        for (int value : new int[] {-128, -129, 5, 127, 128, n}) {
+            Object box = value, wide = (long) value << (n & 32);
+            Object known = KNOWN[Math.floorMod(n, KNOWN.length)];
+            found = found * 4 + (known == box ? 1 : 0) + (wide != known ? 2 : 0);
+        }
+        return found;
+    }
+
     static void test(String name, IntFunction<Object> code) {
         int digest = 0;
         for (int n = 0; n < 600; n++) digest = digest * 31 + code.apply(n).hashCode();
@@ -123,6 +135,7 @@ public class VirtualObjects {
         Show.value("unlocked afterwards", !Thread.holdsLock(kept));
         test("escapes sometimes", VirtualObjects::escapesSometimes);
         test("boxes", VirtualObjects::boxes);
+        test("box identity", VirtualObjects::boxIdentity);
     }
 }
 // expect: changed on branches: [-1833332809, 36 -39999999999 -2.0, -1 -1505000000000 -225.75]
@@ -135,3 +148,4 @@ public class VirtualObjects {
 // expect: unlocked afterwards: true
 // expect: escapes sometimes: [-1142706887, true 7 -39999999998 -2.0, -45]
 // expect: boxes: [-214130088, true true, true true]
+// expect: box identity: [-1315531522, 2730, 3754]

@@ -72,7 +72,7 @@ static IrNode *place_of(const Use *use)
 }
 
 /* Whether the use is an access to the object, or a question about it, that needs no object. */
-static bool is_answerable(const Candidate *candidate, const Use *use)
+static bool is_answerable(const Escapes *escapes, const Candidate *candidate, const Use *use)
 {
     const IrNode *user = use->user, *model = candidate->model;
     switch (user->operation) {
@@ -94,7 +94,8 @@ static bool is_answerable(const Candidate *candidate, const Use *use)
     case IR_BRANCH:
     case IR_CHECK:
     case IR_SELECT:
-        return use->input < 2 && model->operation != IR_BOX;
+        return use->input < 2 &&
+               !(is_box(candidate) && is_box(candidate_of(escapes, user->inputs[!use->input])));
     case IR_MONITOR_ENTER:
     case IR_MONITOR_EXIT:
         return options.EliminateLocks && model->operation != IR_BOX;
@@ -173,7 +174,7 @@ static bool can_stay_virtual(const Escapes *escapes, const Candidate *candidate)
         } else if (is_heap_store(user) && use->input > 0) {
             if (meets_phi || !only_keeps(escapes, user))
                 return false;
-        } else if (!is_answerable(candidate, use)) {
+        } else if (!is_answerable(escapes, candidate, use)) {
             return false;
         }
     }
@@ -206,7 +207,7 @@ static IrNode *before_escapes(const Escapes *escapes, const Candidate *candidate
 {
     IrNode *before = NULL;
     for (const Use *use = candidate->uses; use != NULL; use = use->next) {
-        if (is_answerable(candidate, use))
+        if (is_answerable(escapes, candidate, use))
             continue;
         IrNode *place = place_of(use);
         if (before == NULL)

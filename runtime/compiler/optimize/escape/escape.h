@@ -61,5 +61,10 @@ static inline Candidate *candidate_of(const Escapes *escapes, const IrNode *node
     return node != NULL && node->id < escapes->node_count ? escapes->candidate_of[node->id] : NULL;
 }
 
+static inline bool is_box(const Candidate *candidate)
+{
+    return candidate != NULL && candidate->model->operation == IR_BOX;
+}
+
 /* Returns whether any candidate's fate is not FATE_REAL. The caller frees `candidates`. */
 bool analyze_escapes(Escapes *escapes);

@@ -262,9 +262,19 @@ static void allocate(Replacer *replacer, Candidate *candidate, IrNode *place)
     }
 }
 
-/* A virtual object is no other object. */
-static void decide_test(IrGraph *graph, IrNode *test)
+/* A virtual object is no other object, unless it is a box from the cache. */
+static void answer_test(Replacer *replacer, IrNode *test)
 {
+    IrGraph *graph = replacer->graph;
+    const Candidate *left = unreal(replacer, test->inputs[0]), *right = unreal(replacer, test->inputs[1]);
+    const Candidate *only = left == NULL ? right : right == NULL ? left : NULL;
+    if (left == NULL && right == NULL)
+        return;
+    if (is_box(only)) {
+        IrNode *value = value_at(graph, only, test->block, slot_of(only, only->model));
+        compare_with_unmade_box(graph, test, test->inputs[only == left], only->model, value);
+        return;
+    }
     bool are_same = test->inputs[0] == test->inputs[1];
     test->inputs[0] = ir_constant(graph, TYPE_INT, are_same);
     test->inputs[1] = ir_constant(graph, TYPE_INT, 1);
@@ -275,8 +285,7 @@ static bool answer_use(Replacer *replacer, IrNode *node)
 {
     IrGraph *graph = replacer->graph;
     if (node->operation == IR_BRANCH || node->operation == IR_CHECK || node->operation == IR_SELECT) {
-        if (unreal(replacer, node->inputs[0]) != NULL || unreal(replacer, node->inputs[1]) != NULL)
-            decide_test(graph, node);
+        answer_test(replacer, node);
         return false;
     }
     Candidate *candidate = node->input_count > 0 ? unreal(replacer, node->inputs[0]) : NULL;

@@ -27,13 +27,37 @@ static IrNode *allocate_box(IrGraph *graph, const IrNode *box, IrBlock *block)
     return object;
 }
 
+/* The test that a value has a cached box. Its left side is the index. */
+static IrTest test_of_cache(IrGraph *graph, const IrNode *box, IrNode *value, IrNode *place)
+{
+    IrNode *bias = ir_constant(graph, value->type, -LOWEST_CACHED_VALUE);
+    return (IrTest){IF_BELOW, emit_simplified(graph, place, IR_ADD, value->type, value, bias),
+                    ir_constant(graph, value->type, ir_object(graph, box->inputs[1])->length)};
+}
+
+static IrNode *emit_or_zero(IrGraph *graph, IrTest test, IrNode *value, IrNode *place)
+{
+    IrNode *select = ir_emit(graph, place, IR_SELECT, value->type, test.left, test.right);
+    select->detail = (uint8_t)test.condition;
+    ir_add_input(graph, select, value);
+    ir_add_input(graph, select, ir_constant(graph, value->type, 0));
+    return select;
+}
+
+/* Without a cached box, this compares null with the cache's first, which differ too. */
+void compare_with_unmade_box(IrGraph *graph, IrNode *test, IrNode *other, const IrNode *box, IrNode *value)
+{
+    IrTest is_cached = test_of_cache(graph, box, value, test);
+    test->inputs[0] = emit_or_zero(graph, is_cached, other, test);
+    test->inputs[1] = load_cached_box(graph, box, emit_or_zero(graph, is_cached, is_cached.left, test), test);
+    test->inputs[1]->flags = IR_IMMUTABLE;
+}
+
 /* The box becomes the phi of the two ways. Nothing moves after this, so the load needs no ASSUME. */
 static void expand_box(IrGraph *graph, IrNode *box)
 {
-    IrNode *value = box->inputs[0];
-    IrNode *index = emit_simplified(graph, box, IR_ADD, value->type, value,
-                                    ir_constant(graph, value->type, -LOWEST_CACHED_VALUE));
-    IrNode *length = ir_constant(graph, value->type, ir_object(graph, box->inputs[1])->length);
+    IrTest is_cached = test_of_cache(graph, box, box->inputs[0], box);
+    IrNode *index = is_cached.left, *length = is_cached.right;
     if (range_within(range_of(index), (Range){0, length->bits - 1})) {
         ir_replace(box, load_cached_box(graph, box, index, box));
         return;

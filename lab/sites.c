@@ -22,6 +22,9 @@
 /* Below this depth, a call that is on the stack already stands for itself. */
 #define UNFOLDED_DEPTH 48
 
+/* Recursion that branches has exponentially many stacks, so that depth halves at each fourfold of this. */
+#define SITES_BEFORE_MORE_FOLDING (1U << 14)
+
 enum { IS_QUIET = 1, IS_EXCUSED = 2, IS_STRONG = 4, IS_INCOMPLETE = 8, IS_LOCK = 16 };
 
 /* For a lock: `parent` is the older locks, `place` the class, and `locks` the site where it was taken. */
@@ -126,6 +129,33 @@ static Site add_node(SiteNode node)
     return site;
 }
 
+/* What a method of the JDK does to the traits that it inherits. */
+typedef struct TraitChange {
+    _Alignas(uint64_t) uint32_t method; /* As an offset from `vm`. */
+    uint16_t cleared, added;
+} TraitChange;
+
+/* Searching the rules takes far longer than adding a site. */
+static TraitChange recent_changes[1024];
+
+static TraitChange change_in(const Method *method)
+{
+    TraitChange change,
+        *recent = &recent_changes[metadata_offset(method) / sizeof(Method) % COUNT_OF(recent_changes)];
+    __atomic_load(recent, &change, __ATOMIC_RELAXED);
+    if (change.method == metadata_offset(method))
+        return change;
+    change = (TraitChange){metadata_offset(method), 0, 0};
+    if (!symbol_is(method->holder->name, "jdk/internal/misc/Unsafe")) /* It acts for its caller. */
+        change.cleared |= IS_STRONG;
+    change.cleared |= jdk_rule_applies(RULE_HEARD, method->holder, method->name) ? IS_QUIET : 0;
+    change.added |= jdk_rule_applies(RULE_QUIET, method->holder, method->name) ? IS_QUIET : 0;
+    change.added |= jdk_rule_applies(RULE_RACY_CODE, method->holder, method->name) ? IS_EXCUSED : 0;
+    change.added |= jdk_rule_applies(RULE_STRONG, method->holder, method->name) ? IS_STRONG : 0;
+    __atomic_store(recent, &change, __ATOMIC_RELAXED);
+    return change;
+}
+
 /* The traits inside one scope of an instruction, given those of the frame's caller. */
 static unsigned traits_in_scope(const Scope *scopes, unsigned scope, unsigned inherited)
 {
@@ -134,13 +164,8 @@ static unsigned traits_in_scope(const Scope *scopes, unsigned scope, unsigned in
     if (!lab_is_jdk_class(method->holder))
         return traits &
                ((method->traits & METHOD_CLASS_INITIALIZER) != 0 ? IS_INCOMPLETE : IS_INCOMPLETE | IS_QUIET);
-    if (!symbol_is(method->holder->name, "jdk/internal/misc/Unsafe")) /* It acts for its caller. */
-        traits &= ~IS_STRONG;
-    if (jdk_rule_applies(RULE_HEARD, method->holder, method->name))
-        traits &= ~IS_QUIET;
-    traits |= jdk_rule_applies(RULE_QUIET, method->holder, method->name) ? IS_QUIET : 0;
-    traits |= jdk_rule_applies(RULE_RACY_CODE, method->holder, method->name) ? IS_EXCUSED : 0;
-    return traits | (jdk_rule_applies(RULE_STRONG, method->holder, method->name) ? IS_STRONG : 0);
+    TraitChange change = change_in(method);
+    return (traits & ~change.cleared) | change.added;
 }
 
 PlainAccesses site_plain_accesses_in(const Scope *scopes, unsigned scope)
@@ -175,14 +200,22 @@ ALWAYS_INLINE Site site_in(Site parent, const Code *code, const Instruction *pc,
     return likely(site != 0) ? site : add_site(parent, code, pc, locks);
 }
 
+static unsigned unfolded_depth(void)
+{
+    unsigned depth = UNFOLDED_DEPTH;
+    for (uint32_t count = load_relaxed(&node_count); count >= SITES_BEFORE_MORE_FOLDING; count /= 4)
+        depth /= 2;
+    return depth;
+}
+
 /* A call from `pc` in a frame called from `parent`. Returns 0 unless an existing site can stand for it. */
 static Site fold_recursion(Site parent, const Code *code, const Instruction *pc, unsigned traits)
 {
     const Code *callers_code = code_of(parent);
     if (callers_code != NULL && callers_code->method == code->method)
         return nodes[site_in(nodes[parent].key.parent, code, pc, 0)].as_caller;
-    for (Site older = parent; nodes[parent].depth >= UNFOLDED_DEPTH && older >= ROOT_COUNT;
-         older = nodes[older].key.parent) {
+    bool is_deep = nodes[parent].depth >= unfolded_depth();
+    for (Site older = parent; is_deep && older >= ROOT_COUNT; older = nodes[older].key.parent) {
         if (nodes[older].key.place == place_of(code, pc) && nodes[older].traits == traits)
             return older;
     }
@@ -195,13 +228,16 @@ static NOINLINE Site add_site(Site parent, const Code *code, const Instruction *
         return site_in(1 + (nodes[parent].traits & INHERITED), code, pc, 0);
     const InstructionInfo *info = code_info(code, pc);
     unsigned traits = traits_in_scope(code->scopes, info->scope, nodes[parent].traits);
+    unsigned depth = nodes[parent].depth + 1U;
+    for (unsigned scope = info->scope; scope != 0; scope = code->scopes[scope].caller)
+        depth++;
     Site folded = locks == 0 ? fold_recursion(parent, code, pc, traits) : 0;
     return add_node((SiteNode){{parent, place_of(code, pc), locks},
                                code->offset,
                                info->scope,
                                info->bci,
                                folded,
-                               (uint16_t)MIN_OF(nodes[parent].depth + 1, UINT16_MAX),
+                               (uint16_t)MIN_OF(depth, UINT16_MAX),
                                (uint8_t)traits});
 }
 
@@ -342,6 +378,7 @@ LockInSet lock_set_newest(LockSet locks)
 
 void sites_sweep(WeakResolver *resolve, void *context)
 {
+    memset(recent_changes, 0, sizeof recent_changes);
     for (SiteNode *node = nodes + ROOT_COUNT; node < nodes + node_count; node++) {
         if (node->key.place == 0)
             continue;

@@ -194,8 +194,8 @@ Detail *shadow_detail(Shadow *shadow, Stamps *stamps)
         return detail_in(read);
 
     enum { FIRST_READERS = 2 };
-    Detail *detail = native_allocate(sizeof(Detail));
-    detail->readers = native_allocate(sizeof(Readers) + sizeof(Stamp) * FIRST_READERS);
+    Detail *detail = native_allocate(sizeof(Detail) + sizeof(Readers) + sizeof(Stamp) * FIRST_READERS);
+    detail->readers = (Readers *)(detail + 1);
     detail->readers->capacity = FIRST_READERS;
     do /* A lone reader replaces its stamp without the lock. */
         detail->readers->stamps[0] = read;
@@ -212,9 +212,9 @@ static void free_annex(Annex *annex)
 {
     for (Detail *detail = annex->details, *next; detail != NULL; detail = next) {
         next = detail->next;
-        for (Readers *readers = detail->readers, *outgrown; readers != NULL; readers = outgrown) {
+        for (Readers *readers = detail->readers, *outgrown; readers->outgrown != NULL; readers = outgrown) {
             outgrown = readers->outgrown;
-            free(readers);
+            free(readers); /* The first set is part of the Detail. */
         }
         clock_release(&detail->channel.clock);
         free(detail);

@@ -40,7 +40,8 @@ function compilationOf(event) {
 /** @param {Row} event Any but a compilation. @returns {Child[]} */
 function fateOf(event) {
   const kind = event[EVENT.kind], objects = +event[FALLBACK.objects];
-  if (kind === 'invalid' || kind === 'retired') return [`It is ${kind === 'invalid' ? 'thrown away' : 'retired'}: ${event[EVENT.why]}.`];
+  if (kind === 'invalid' || kind === 'retired')
+    return [`It is ${kind === 'invalid' ? 'thrown away' : 'retired'}: ${event[EVENT.why]}.`];
   return [`${kind === 'guard' ? 'A guess fails' : 'The code cannot go on'} in ${placeName(event[FALLBACK.place])}. `,
     threadName(event[FALLBACK.thread]), ` returns to the interpreter with ${counted(+event[FALLBACK.frames], 'frame')} for the compiled one`,
     objects > 0 ? `, and allocates ${counted(objects, 'removed object')} after all.` : '.'];
@@ -70,17 +71,20 @@ function itemsView(code, kind, heading) {
 /** @param {CompilerEvent} made @param {CompilerEvent[]} events All so far. @returns {HTMLElement} */
 function compilationView(made, events) {
   const code = made.row, own = events.filter(({row}) => row[EVENT.number] === code[EVENT.number]);
-  const isSameEntry = (/** @type {Row} */ row) => [COMPILED.method, COMPILED.descriptor, COMPILED.loopLine].every(cell => row[cell] === code[cell]);
+  const isSameEntry = (/** @type {Row} */ row) =>
+    [COMPILED.method, COMPILED.descriptor, COMPILED.loopLine].every(cell => row[cell] === code[cell]);
   const end = own.map(({row}) => row[EVENT.kind]).filter(kind => kind === 'invalid' || kind === 'retired').pop();
   const isReplaced = events.some(({row, moment}) => moment > made.moment && row[EVENT.kind] === 'compiled' && isSameEntry(row));
   const isNow = own.some(({moment}) => moment === recording.now), assumptions = +code[COMPILED.assumptions];
+  const sizes = `${code[COMPILED.bytecodes]} B of bytecode became ${bytes(+code[COMPILED.size])} of machine code`;
   return make('div.class.compilation',
     make('p', make(isNow ? 'b.changed' : 'b', compiledName(code)), make('small', ' compiled at ', stepLink(made.moment), '; ',
       end === 'invalid' ? 'thrown away' : end || (isReplaced ? 'replaced' : 'in use'))),
-    fold(`compiled${code[EVENT.number]}.${isNow}`, `${code[COMPILED.bytecodes]} B of bytecode became ${bytes(+code[COMPILED.size])} of machine code`, isNow, () => [
+    fold(`compiled${code[EVENT.number]}.${isNow}`, sizes, isNow, () => [
       ...ITEM_HEADINGS.flatMap(([kind, heading]) => itemsView(code, kind, heading)),
       code[COMPILED.isCut] === '1' && make('p.faint', 'These lists were cut short.'),
-      assumptions > 0 && make('p.faint', `It makes ${counted(assumptions, 'assumption')} that a method is not overridden, or a class not extended.`)]),
+      assumptions > 0 &&
+        make('p.faint', `It makes ${counted(assumptions, 'assumption')} that a method is not overridden, or a class not extended.`)]),
     own.slice(1).map(({row, moment}) => make('p.fate', stepLink(moment), ': ', fateOf(row))));
 }
 
@@ -88,12 +92,14 @@ function compilationView(made, events) {
 function renderCompiledCode(areas) {
   const events = recording.compilerEvents.filter(({moment}) => moment <= recording.now);
   const current = events.find(({moment}) => moment === recording.now);
-  const isCurrent = (/** @type {CompilerEvent} */ {row}) => Number(current !== undefined && current.row[EVENT.number] === row[EVENT.number]);
+  const isCurrent = (/** @type {CompilerEvent} */ {row}) =>
+    Number(current !== undefined && current.row[EVENT.number] === row[EVENT.number]);
   const made = events.filter(({row}) => row[EVENT.kind] === 'compiled').reverse().sort((a, b) => isCurrent(b) - isCurrent(a));
   const hasSteps = recording.methods.size > 0;
   fill('compiled', make('h3', 'Compiled code ', make('small', 'in a cache of its own, outside the heap')),
     hasSteps ? make('p.faint', 'Nothing is compiled while steps are recorded. Run with ', make('code', '-XX:RecordSteps=0'),
-      ' to see what the compiler makes of your methods.') : gauge("Machine code, the JDK's too", +areas[AREAS.code], +areas[AREAS.codeLimit]),
+      ' to see what the compiler makes of your methods.') :
+      gauge("Machine code, the JDK's too", +areas[AREAS.code], +areas[AREAS.codeLimit]),
     made.slice(0, MOST_COMPILATIONS).map(event => compilationView(event, events)),
     made.length > MOST_COMPILATIONS && make('p.faint', `… and ${made.length - MOST_COMPILATIONS} earlier ones`),
     !hasSteps && made.length === 0 && make('p.faint', 'None of your methods has been compiled so far.'));

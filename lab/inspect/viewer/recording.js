@@ -82,7 +82,8 @@ class Recording {
         line: method && frame ? instructionOf(method, frame).number : -1});
     } else if (kind === '#') {
       this.compilerEvents.push({row, moment: this.moments.length});
-      this.moments.push({kind: 'compiler', thread: '', detail: String(this.compilerEvents.length - 1), end: this.applied, frame: '', line: -1});
+      this.moments.push({kind: 'compiler', thread: '', detail: String(this.compilerEvents.length - 1), end: this.applied,
+        frame: '', line: -1});
     } else if (kind === '!') {
       this.findings.push({moment: this.moments.length - (row[1] === 'last' ? 1 : 0), text: row[2], advice: row[3]});
     } else if (kind === '?') {

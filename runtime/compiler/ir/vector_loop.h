@@ -1,8 +1,8 @@
 /* runtime/compiler/ir/vector_loop.h: the body of a VECTOR_LOOP, which runs several turns of a loop at once.
  *
- * The node's first two inputs are what the loop's test compares on its first turn. It runs none or more of
- * the turns that would pass, and leaves their number in the thread's first `arguments` slot. The value of
- * each accumulator after those turns goes into the slots that follow. */
+ * The node's first two inputs are what the loop's test compares on its first turn, the lower first. It runs
+ * none or more of the turns that would pass, and leaves their number in the thread's first `arguments` slot.
+ * The value of each accumulator after those turns goes into the slots that follow. */
 #pragma once
 
 #include "runtime/compiler/ir/ir.h"
@@ -40,6 +40,8 @@ typedef struct Stream {
 
 typedef struct VectorLoop {
     uint8_t lanes;
+    int8_t
+        direction; /* 1 or -1: what each turn adds to every index. Lanes are in the order of the elements. */
     uint8_t narrow_bytes; /* If not 0, only this many of each int's bytes matter, and a lane has no more. */
     bool includes_limit;
     uint8_t step_count, stream_count, register_count;

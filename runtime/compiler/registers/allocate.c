@@ -103,6 +103,7 @@ static Register evict(Allocator *a, RegisterSet choices)
             least = cost;
         }
     }
+    vm_check(victim != NO_REGISTER);
     send_home(a, victim);
     return victim;
 }

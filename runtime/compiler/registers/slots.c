@@ -38,9 +38,10 @@ static void define(Slots *slots, Value *value, Register reg, Time now, Step *nex
     if (!value->needs_slot)
         return;
     value->slot = choose_slot(slots, value, now);
-    if (value->slot == slots->taken_until.count)
-        vector_push(&slots->taken_until, 0);
-    slots->taken_until.items[value->slot] = value->last_live;
+    if (value->slot < slots->taken_until.count)
+        slots->taken_until.items[value->slot] = value->last_live;
+    else
+        vector_push(&slots->taken_until, value->last_live);
 
     if (reg != AT_HOME && value->node->block->frequency <= 1.05F * value->store_cost) {
         value->is_stored_at_once = true;

@@ -46,10 +46,8 @@ static bool fits_narrow_load(Test test)
 
 static void select_test(Generator *g, Test test)
 {
-    if (type_is_real(test.left->type)) {
-        use_register(g, test.left);
-        use_or_fold(g, test.right);
-    } else if (is_zero_test(test) && test.left->operation == IR_AND && can_fold(g, test.left)) {
+    bool is_real = type_is_real(test.left->type);
+    if (is_zero_test(test) && test.left->operation == IR_AND && can_fold(g, test.left)) {
         fold(g, test.left);
         if (is_immediate(test.left->inputs[1]) && !ir_is_constant(test.left->inputs[0])) {
             use_or_fold(g, test.left->inputs[0]);
@@ -57,7 +55,7 @@ static void select_test(Generator *g, Test test)
             use_register(g, test.left->inputs[0]);
             use_operand(g, test.left->inputs[1]);
         }
-    } else if (can_fold_load(g, test.left) && fits_narrow_load(test)) {
+    } else if (!is_real && can_fold_load(g, test.left) && fits_narrow_load(test)) {
         fold(g, test.left);
         use_address(g, test.left);
         use_register_or_immediate(g, test.right);

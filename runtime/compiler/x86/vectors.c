@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#define TURN R13
+#define TURN R13 /* The turns that are done, times the direction. */
 #define TURN_COUNT R12
 #define SPARE REAL_SCRATCH
 #define OTHER_SPARE (XMM15 - 1)
@@ -139,11 +139,16 @@ static unsigned binary_opcode(IrOperation operation, JavaType type, Width width)
                               : for_integers[operation][__builtin_ctz(width)];
 }
 
-static Operand element_of(const VectorStep *access)
+static int lane_of_first_turn(const Lanes *l)
+{
+    return l->loop->direction > 0 ? 0 : l->loop->lanes - 1;
+}
+
+static Operand element_of(const Lanes *l, const VectorStep *access)
 {
     Width width = type_width(access->detail);
     return at_index(stream_registers[access->source], TURN, (unsigned)__builtin_ctz(width),
-                    (int64_t)access->bits * width);
+                    ((int64_t)access->bits - lane_of_first_turn(l)) * width);
 }
 
 static void emit_load(const Lanes *l, const VectorStep *step)
@@ -154,7 +159,7 @@ static void emit_load(const Lanes *l, const VectorStep *step)
                                                   [TYPE_SHORT] = PACKED_38(0x23)};
     bool widens = type_width(step->detail) < lane_width(l, step->type);
     emit(l, widens ? widening[step->detail] : REAL_LOAD, step->type, vector_register(step->reg), NO_REGISTER,
-         element_of(step));
+         element_of(l, step));
 }
 
 /* A shuffle stays within each half of a register, so each packs its part into place and the two are merged.
@@ -187,7 +192,7 @@ static void emit_store(const Lanes *l, const VectorStep *step)
     Opcode opcode = bytes == VECTOR_BYTES ? REAL_STORE | VEX_256
                     : bytes == HALF_BYTES ? REAL_STORE
                                           : scalar(REAL_STORE, bytes);
-    asm_vex(l->g->a, opcode, false, value, NO_REGISTER, element_of(step));
+    asm_vex(l->g->a, opcode, false, value, NO_REGISTER, element_of(l, step));
 }
 
 static void emit_long_product(const Lanes *l, Register result, Register left, Register right)
@@ -343,6 +348,8 @@ static void count_turns(const Lanes *l, Label none)
         asm_compute(a, ALU_ADD, QWORD, TURN_COUNT, immediate(1));
     asm_compute(a, ALU_AND, QWORD, TURN_COUNT, immediate(-l->loop->lanes));
     asm_jump(a, CC_LESS_EQUAL, none);
+    if (l->loop->direction < 0)
+        asm_unary(a, UNARY_NEG, QWORD, in_register(TURN_COUNT));
 }
 
 static void locate_streams(const Lanes *l)
@@ -370,9 +377,11 @@ static void check_overlaps(const Lanes *l, Label none)
             if (!steps_conflict(earlier, later) || earlier->source == later->source)
                 continue;
             int64_t width = type_width(later->detail);
+            const VectorStep *high = l->loop->direction > 0 ? later : earlier,
+                             *low = high == later ? earlier : later;
             asm_op(a, X86_LEA, QWORD, SCRATCH,
-                   at(stream_registers[later->source], (later->bits - earlier->bits) * width - 1));
-            asm_compute(a, ALU_SUB, QWORD, SCRATCH, in_register(stream_registers[earlier->source]));
+                   at(stream_registers[high->source], (high->bits - low->bits) * width - 1));
+            asm_compute(a, ALU_SUB, QWORD, SCRATCH, in_register(stream_registers[low->source]));
             asm_compute(a, ALU_CMP, QWORD, SCRATCH, immediate((l->loop->lanes - 1) * width));
             asm_jump(a, CC_BELOW, none);
         }
@@ -388,7 +397,8 @@ static void fill_lanes(const Lanes *l, const VectorStep *step)
     emit(l, broadcasts[__builtin_ctz(width)], step->type, reg, NO_REGISTER, in_register(reg));
     if (step->operation == LANES_COUNTER) {
         emit(l, binary_opcode(IR_ADD, TYPE_INT, DWORD), TYPE_INT, reg, reg,
-             series(l, DWORD, 0, (uint64_t)step->bits));
+             series(l, DWORD, (uint64_t)step->bits * (uint64_t)lane_of_first_turn(l),
+                    (uint64_t)step->bits * (uint64_t)l->loop->direction));
     } else if (step->operation == LANES_ACCUMULATOR && (step->detail == IR_ADD || step->detail == IR_XOR)) {
         /* The start must count only once. */
         uint8_t last_lane[VECTOR_BYTES] = {0};
@@ -473,15 +483,17 @@ static void emit_vector_loop(Generator *g, const IrNode *node)
     asm_align(a, 32, 31);
     Label again = asm_here(a);
     emit_turn(l);
-    asm_compute(a, ALU_ADD, QWORD, TURN, immediate(l->loop->lanes));
+    asm_compute(a, ALU_ADD, QWORD, TURN, immediate((int64_t)l->loop->lanes * l->loop->direction));
     asm_compute(a, ALU_CMP, QWORD, RSP, IN_THREAD(stack_limit));
     asm_jump(a, CC_BELOW_EQUAL, finished);
     asm_compute(a, ALU_CMP, QWORD, TURN, in_register(TURN_COUNT));
-    asm_jump(a, CC_LESS, again);
+    asm_jump(a, CC_NOT_EQUAL, again);
     asm_bind(a, finished);
     leave_accumulators(l, true);
     asm_bytes(a, VZEROUPPER, 3);
     Label done = asm_here(a);
+    if (l->loop->direction < 0)
+        asm_unary(a, UNARY_NEG, DWORD, in_register(TURN));
     asm_store(a, DWORD, thread_argument(0), TURN);
 
     asm_enter(a, SECTION_SLOW);

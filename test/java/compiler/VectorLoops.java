@@ -179,6 +179,28 @@ public class VectorLoops {
         },
     };
 
+    static final Loop[] DOWNWARD = {
+        (x, from, to) -> {
+            for (int k = to; k >= from; k--) x.i[k] = Math.max(x.i[k], x.i[k - from] + k);
+            return 0;
+        },
+        (x, from, to) -> {
+            for (int k = to; k > from; k--) x.b[k] = x.b[k - 1];
+            return 0;
+        },
+        (x, from, to) -> {
+            for (int k = to; k > from; k--) x.l[k] = x.l[k + 2] - x.c[k];
+            return 0;
+        },
+        (x, from, to) -> {
+            long sum = 0;
+            int hash = 0;
+            for (int k = to; k > from; k--) sum += x.s[k] ^ k;
+            for (int k = to; k > from; k--) hash = 31 * hash + x.i[k];
+            return sum + hash;
+        },
+    };
+
     static long digest(Loop[] loops) {
         long digest = 0;
         Random random = new Random(1);
@@ -197,6 +219,7 @@ public class VectorLoops {
         System.out.println(digest(NARROW)); // expect: 5856940196869414080
         System.out.println(digest(REALS)); // expect: 6430982642301725300
         System.out.println(digest(SUMS)); // expect: 4765263913263715431
+        System.out.println(digest(DOWNWARD)); // expect: -279563517279002337
         System.out.println(digest(OVERLAPS)); // expect: 3777189549476149982
     }
 }

@@ -1,6 +1,6 @@
 /* runtime/compiler/optimize/loops/vectorize.c: running several turns of a simple loop at once.
  *
- * The loop counts up by one, has no branch or guard but its test, and walks its arrays an element at a time.
+ * The loop counts by one, has no branch or guard but its test, and walks its arrays an element at a time.
  * It gets a VECTOR_LOOP before it, and stays as it is to run the turns that are left over. */
 #include "runtime/compiler/ir/vector_loop.h"
 #include "runtime/compiler/optimize/loops/loops.h"
@@ -65,7 +65,8 @@ static bool list_body(Vectorizer *v)
             v->body[v->body_count++] = node;
         }
     }
-    return v->counter.test != NULL && is_constant_of(v->counter.step, 1);
+    v->vector.direction = (int8_t)v->counter.direction;
+    return v->counter.test != NULL && is_constant_of(v->counter.step, v->counter.direction);
 }
 
 static bool is_accumulator(const Vectorizer *v, const IrNode *node)
@@ -228,7 +229,7 @@ static bool find_stream(Vectorizer *v, const IrNode *access, VectorStep *step)
 {
     VectorLoop *vector = &v->vector;
     IrNode *array = access->inputs[0], *index = access->inputs[1];
-    if (!ir_is_invariant(v->loop, array) || stride_of(v, index, 0) != 1)
+    if (!ir_is_invariant(v->loop, array) || stride_of(v, index, 0) != vector->direction)
         return false;
     for (step->source = 0; step->source < vector->stream_count; step->source++) {
         const Stream *stream = &vector->streams[step->source];
@@ -266,8 +267,9 @@ static bool translate_access(Vectorizer *v, const IrNode *node)
         return false;
     for (const VectorStep *earlier = v->vector.steps; earlier != v->vector.steps + v->vector.step_count;
          earlier++) {
-        if (steps_conflict(earlier, &step) && earlier->source == step.source && step.bits > earlier->bits &&
-            step.bits - earlier->bits < v->vector.lanes)
+        int64_t lead = ((int64_t)step.bits - earlier->bits) * v->vector.direction;
+        if (steps_conflict(earlier, &step) && earlier->source == step.source && lead > 0 &&
+            lead < v->vector.lanes)
             return false;
     }
     return add_step(v, node, step) != NO_STEP;
@@ -288,7 +290,7 @@ static bool carries_share(Vectorizer *v, int number, unsigned carried, unsigned 
     IrOperation gathering = step->operation == IR_SUB && carried == 0 ? IR_ADD : step->operation;
     const IrNode *factor = v->scalars[number]->inputs[step->input_count - 1];
     if (gathering == IR_MUL && from == owner && step->type == TYPE_INT && ir_is_constant(factor) &&
-        accumulator->bits == 1) {
+        accumulator->bits == 1 && v->vector.direction > 0) {
         accumulator->bits = (int32_t)factor->bits;
         int power =
             step_for(v, ir_constant(v->graph, TYPE_INT, wrapped_power(accumulator->bits, v->vector.lanes)));
@@ -422,12 +424,13 @@ static void insert_vector_loop(Vectorizer *v)
 {
     IrGraph *graph = v->graph;
     IrNode *place = v->loop->header->predecessors[0]->last;
-    v->inputs[0] = emit_simplified(graph, place, IR_ADD, TYPE_INT, v->counter.phi->inputs[0],
-                                   ir_constant(graph, TYPE_INT, v->counter.offset));
-    v->inputs[1] = v->counter.limit;
+    bool rises = v->vector.direction > 0;
+    v->inputs[rises ? 0 : 1] = emit_simplified(graph, place, IR_ADD, TYPE_INT, v->counter.phi->inputs[0],
+                                               ir_constant(graph, TYPE_INT, v->counter.offset));
+    v->inputs[rises ? 1 : 0] = v->counter.limit;
     for (unsigned index = 2; index < v->input_count; index++)
         v->inputs[index] = on_first_turn(v, v->inputs[index], place);
-    v->vector.includes_limit = v->counter.condition == IF_LESS_EQUAL;
+    v->vector.includes_limit = v->counter.condition == (rises ? IF_LESS_EQUAL : IF_GREATER_EQUAL);
     IrNode *node = ir_node_new(graph, IR_VECTOR_LOOP, TYPE_VOID, v->input_count, v->inputs);
     node->subject_address =
         memcpy(scratch_array(&graph->scratch, VectorLoop, 1), &v->vector, sizeof(VectorLoop));

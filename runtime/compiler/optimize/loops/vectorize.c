@@ -66,12 +66,19 @@ static bool list_body(Vectorizer *v)
         }
     }
     v->vector.direction = (int8_t)v->counter.direction;
-    return v->counter.test != NULL && is_constant_of(v->counter.step, v->counter.direction);
+    return v->counter.test != NULL && v->counter.phi->type == TYPE_INT &&
+           is_constant_of(v->counter.step, v->counter.direction);
+}
+
+/* Lanes count only in ints. A long that grows steadily is gathered like any other sum. */
+static IrNode *counter_step(const Vectorizer *v, const IrNode *node)
+{
+    return node->type == TYPE_INT ? step_of(v->loop, node) : NULL;
 }
 
 static bool is_accumulator(const Vectorizer *v, const IrNode *node)
 {
-    return node->operation == IR_PHI && step_of(v->loop, node) == NULL;
+    return node->operation == IR_PHI && counter_step(v, node) == NULL;
 }
 
 static void need(Vectorizer *v, const IrNode *node)
@@ -190,7 +197,7 @@ static int step_for(Vectorizer *v, IrNode *scalar)
 
 static bool translate_phi(Vectorizer *v, IrNode *phi)
 {
-    const IrNode *step = step_of(v->loop, phi);
+    const IrNode *step = counter_step(v, phi);
     if (step != NULL)
         return ir_is_constant(step) &&
                add_sourced_step(
@@ -206,7 +213,7 @@ static int64_t stride_of(const Vectorizer *v, const IrNode *index, int depth)
 {
     if (ir_is_invariant(v->loop, index))
         return 0;
-    const IrNode *step = step_of(v->loop, index);
+    const IrNode *step = counter_step(v, index);
     if (step != NULL && ir_is_constant(step))
         return step->bits;
     if (depth == DEEPEST_INDEX || (index->operation != IR_ADD && index->operation != IR_SUB))
@@ -441,7 +448,7 @@ static void insert_vector_loop(Vectorizer *v)
     IrNode *turns = emit_outcome(graph, place, thread, TYPE_INT, 0);
     unsigned slot = 1;
     for (IrNode *phi = v->loop->header->first; phi->operation == IR_PHI; phi = phi->next) {
-        IrNode *step = step_of(v->loop, phi);
+        IrNode *step = counter_step(v, phi);
         if (step == NULL)
             phi->inputs[0] = emit_outcome(graph, place, thread, phi->type, slot++);
         else

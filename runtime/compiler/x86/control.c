@@ -3,6 +3,8 @@
 
 #define FEWEST_TABLE_RANGES 5
 #define MOST_ENTRIES_PER_RANGE 10
+#define MOST_DISPATCH_STEPS 14
+#define BUSY_CASE 0.02F
 #define DOMINANT_SHARE 0.6F /* A case that is taken this often is tested before any table. */
 
 static void select_nothing(Generator *g, const IrNode *node)
@@ -51,6 +53,47 @@ static bool repeat_return(Generator *g, const StepBlock *block, const Move *move
     return true;
 }
 
+static bool is_dense(const IrCases *cases)
+{
+    return cases->count >= FEWEST_TABLE_RANGES &&
+           (int64_t)cases->cases[cases->count - 1].key - cases->cases[0].key < 2 * (int64_t)cases->count;
+}
+
+/* The place in the order after a short way from `start` to the end of a SWITCH, or 0 if there is none. */
+static uint32_t end_of_dispatch(const Generator *g, uint32_t start)
+{
+    uint32_t steps = 0;
+    for (uint32_t place = start; place < g->order_count; place++) {
+        const StepBlock *block = program_block(&g->program, g->order[place]);
+        const IrNode *last = block->ir->last;
+        steps += block->end_step - block->first_step;
+        if (steps > MOST_DISPATCH_STEPS || block->first_call != NEVER ||
+            block->ir->loop != g->order[start]->loop)
+            break;
+        if (last->operation == IR_SWITCH)
+            return is_dense(last->cases) ? place + 1 : 0;
+        bool falls_through = last->operation == IR_GOTO && place + 1 < g->order_count &&
+                             g->blocks[block->ir->successors[0]->index].destination == g->order[place + 1];
+        if (last->operation != IR_BRANCH && !falls_through)
+            break;
+    }
+    return 0;
+}
+
+/* Each busy case of an interpreter's loop gets its own copy of the dispatch, which saves a jump and lets the
+ * processor predict the next case from this one. Returns whether `block` is such a case. */
+static bool repeat_dispatch(Generator *g, const IrBlock *block)
+{
+    const IrBlock *target = g->blocks[block->successors[0]->index].destination;
+    if (target == g->next_block || target->loop == NULL || target->loop != block->loop ||
+        target->predecessor_count < FEWEST_TABLE_RANGES || block->frequency < BUSY_CASE * target->frequency)
+        return false;
+    uint32_t start = g->blocks[target->index].place, end = end_of_dispatch(g, start);
+    for (uint32_t place = start; place < end; place++)
+        emit_steps(g, place);
+    return end != 0;
+}
+
 static void emit_goto(Generator *g, const IrNode *node)
 {
     const IrBlock *successor = node->block->successors[0];
@@ -58,7 +101,8 @@ static void emit_goto(Generator *g, const IrNode *node)
     if (successor->predecessor_count > 1 && repeat_return(g, program_block(&g->program, successor), moves))
         return;
     emit_moves_at_once(g, moves);
-    emit_jump_to_block(g, successor);
+    if (node->operation != IR_GOTO || !repeat_dispatch(g, node->block))
+        emit_jump_to_block(g, successor);
 }
 
 const Rule goto_rule = {select_nothing, emit_goto};
@@ -106,11 +150,17 @@ static void emit_table(const Switch *s, const Range *ranges, size_t count)
 {
     Assembler *a = s->g->a;
     Register base = temporary(s->g, 0);
-    Label table = asm_label(a);
+    BlockCode *code = &s->g->blocks[s->g->step->node->block->index];
+    bool is_shared = code->table != 0 && code->table_low == ranges[0].low;
+    Label table = is_shared ? code->table : asm_label(a);
     asm_jump(a, compare_with_range(s, ranges[0].low, ranges[count - 1].high) ^ 1, s->otherwise);
     asm_op(a, X86_LEA, QWORD, base, at_label(table));
     asm_jump_through(a, at_index(base, place_in_range(s, ranges[0].low), 3, 0));
 
+    if (is_shared)
+        return;
+    code->table = table;
+    code->table_low = ranges[0].low;
     asm_enter(a, SECTION_DATA);
     asm_align(a, QWORD, QWORD - 1);
     asm_bind(a, table);

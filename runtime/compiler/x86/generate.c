@@ -65,11 +65,10 @@ static void emit_prologue(Generator *g, bool writes_header)
         emit_frame_header(g);
 }
 
-static void emit_block(Generator *g, const StepBlock *block)
+void emit_steps(Generator *g, uint32_t place)
 {
-    if (g->blocks[block->ir->index].is_aligned)
-        asm_align(g->a, LOOP_ALIGNMENT, MOST_LOOP_PADDING);
-    asm_bind(g->a, g->blocks[block->ir->index].label);
+    const StepBlock *block = program_block(&g->program, g->order[place]);
+    g->next_block = place + 1 < g->order_count ? g->order[place + 1] : NULL;
     emit_moves_at_once(g, block->entering);
     for (uint32_t number = block->first_step; number < block->end_step; number++) {
         g->step = &g->program.steps[number];
@@ -83,9 +82,12 @@ static void emit_code(Generator *g)
     bool header_is_early = plan_frame_header(g);
     emit_prologue(g, header_is_early);
     for (uint32_t index = 0; index < g->order_count; index++) {
-        g->next_block = index + 1 < g->order_count ? g->order[index + 1] : NULL;
+        const BlockCode *code = &g->blocks[g->order[index]->index];
+        if (code->is_aligned)
+            asm_align(g->a, LOOP_ALIGNMENT, MOST_LOOP_PADDING);
+        asm_bind(g->a, code->label);
         g->has_header = header_is_early || had_header_before(g, g->order[index]);
-        emit_block(g, program_block(&g->program, g->order[index]));
+        emit_steps(g, index);
     }
     finish_null_checks(g);
     emit_trampolines(g);

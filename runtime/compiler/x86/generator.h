@@ -26,6 +26,9 @@ typedef struct PendingSite {
 typedef struct BlockCode {
     Label label;
     const IrBlock *destination; /* Itself, unless it has no code. */
+    uint32_t place;             /* In the order. */
+    Label table;                /* The latest of its SWITCH, which copies of the block share. */
+    int32_t table_low;
     bool is_aligned;
     bool has_header; /* On every path to its end, the frame has been made ready for calls. */
 } BlockCode;
@@ -114,6 +117,9 @@ static inline uint32_t argument_position(const Generator *g, uint32_t slot)
 {
     return g->first_position + g->program.slot_count + slot;
 }
+
+/* generate.c */
+void emit_steps(Generator *g, uint32_t place); /* Of the block at that place in the order. */
 
 /* select.c */
 extern HIDDEN const Rule *const rules[IR_OPERATION_COUNT];

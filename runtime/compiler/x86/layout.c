@@ -21,7 +21,6 @@ typedef struct Edge {
 /* Block 0 follows no other, so 0 can mean none. */
 typedef struct Link {
     uint32_t next, other_end; /* The latter is right only at the ends of a chain. */
-    uint32_t place;           /* In the order, plus one. */
     float fall_in;            /* The weight of the edge from the block before it. */
     bool has_previous, is_cold;
 } Link;
@@ -112,9 +111,9 @@ static void place_chains(Generator *g, Link *links, bool cold)
             continue;
         uint32_t index = head;
         do {
+            g->blocks[index].place = g->order_count;
             g->order[g->order_count++] = graph->blocks[index];
             g->blocks[index].label = asm_label(g->a);
-            links[index].place = g->order_count;
             index = links[index].next;
         } while (index != 0);
     }
@@ -125,7 +124,7 @@ static void align_loops(Generator *g, const Edge *edges, size_t count, const Lin
     const IrGraph *graph = g->program.graph;
     for (const Edge *edge = edges; edge != edges + count; edge++) {
         const IrLoop *loop = graph->blocks[edge->to]->loop;
-        if (loop != NULL && loop->is_innermost && links[edge->to].place <= links[edge->from].place &&
+        if (loop != NULL && loop->is_innermost && g->blocks[edge->to].place <= g->blocks[edge->from].place &&
             edge->weight > ALIGNED_TURNS * graph->entry->frequency &&
             3 * edge->weight > loop->header->frequency &&
             edge->weight > TURNS_PER_PADDING * links[edge->to].fall_in)

@@ -78,6 +78,29 @@ public class Registers {
         }
     }
 
+    /** Each case has a copy of the dispatch, with its poll and guards. */
+    static long interpret(byte[] program, int length) {
+        long value = 1;
+        Box box = new Box(3);
+        try {
+            for (int pc = 0; pc < length; pc++) {
+                switch (program[pc]) {
+                    case 0 -> value += pc;
+                    case 1 -> value *= 3;
+                    case 2 -> value ^= value >>> 7;
+                    case 3 -> box = new Box((int) value);
+                    case 4 -> value -= box.value >> 1;
+                    case 5 -> value = Long.rotateLeft(value, pc);
+                    case 6 -> pc += (int) value & 1;
+                    default -> value++;
+                }
+            }
+        } catch (ArrayIndexOutOfBoundsException e) {
+            return -value;
+        }
+        return value;
+    }
+
     static long corners(double real, long dividend, int divisor) {
         return (int) real + (long) real / 3 + (int) (float) real + dividend / divisor + (int) (dividend >> 32) / divisor;
     }
@@ -99,6 +122,11 @@ public class Registers {
         System.out.println(dereference(box, null, box, array, 10)); // expect: null after 12
         System.out.println(dereference(box, box, null, array, 10)); // expect: null after 43
         System.out.println(dereference(box, box, box, null, 10)); // expect: null after 43
+
+        byte[] program = new byte[500];
+        for (int index = 0; index < program.length; index++) program[index] = (byte) (index * 7 % 9);
+        for (int round = 0; round < 300; round++) sum += interpret(program, 200 + round);
+        System.out.println(sum + interpret(program, 600)); // expect: 8900998076782962863
 
         for (int round = 0; round < 2000; round++) corners(round, round, 3);
         System.out.println(corners(Double.NaN, Long.MIN_VALUE, -1)); // expect: 9223372034707292160

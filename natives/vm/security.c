@@ -4,6 +4,7 @@
 #include "loader/modules.h"
 #include "natives/jni_entry.h"
 #include "natives/natives.h"
+#include "runtime/callers.h"
 #include "runtime/fill.h"
 #include "runtime/package_access.h"
 #include "runtime/stack_walk.h"
@@ -14,19 +15,6 @@
 enum { PRIVILEGED_CONTEXT = 1, PRIVILEGED_CALLER = 2 };
 
 typedef VECTOR(Class *) Classes;
-
-static bool extends(const Class *klass, const Class *super_or_null)
-{
-    return super_or_null != NULL && class_is_subtype(klass, super_or_null);
-}
-
-/* Whether the method only passes on a call for someone else, by reflection or through a method handle. */
-static bool is_transparent(const Method *method)
-{
-    return (method->traits & METHOD_LAMBDA_FORM) != 0 ||
-           extends(method->holder, LOADED_CLASS(MethodAccessorImpl)) ||
-           (method->holder == LOADED_CLASS(ReflectMethod) && symbol_is(method->name, "invoke"));
-}
 
 /* The newest frame is getCallerClass itself, and the next the method that asks. No GC. */
 static Object *caller_class(Thread *self)
@@ -41,7 +29,7 @@ static Object *caller_class(Thread *self)
         return NULL;
     }
     while (stack_walk_next(&walk)) {
-        if (!is_transparent(walk.method))
+        if (!method_is_transparent(walk.method))
             return class_mirror(walk.method->holder);
     }
     return NULL;
@@ -156,7 +144,7 @@ JNIEXPORT jobjectArray JVM_GetClassContext(JNIEnv *env)
     ENTER_VM(env);
     Classes classes = {0};
     for (StackWalk walk = stack_walk_begin(self); stack_walk_next(&walk);) {
-        if ((walk.method->access & ACC_NATIVE) == 0 && !is_transparent(walk.method))
+        if ((walk.method->access & ACC_NATIVE) == 0 && !method_is_transparent(walk.method))
             vector_push(&classes, walk.method->holder);
     }
     Object *context = mirror_array_new(self, classes.items, (int32_t)classes.count);

@@ -128,6 +128,9 @@ static ShortcutResult utf16_index_of_char(Slot *arguments)
     return position_result(from, find_utf16_pair(text, (size_t)count, character, character, 0), count);
 }
 
+/* Repetitive text makes a search quadratic. The library's own loop then does it, and polls for safepoints. */
+#define MOST_COMPARISONS (4 * MIB)
+
 /* indexOf(value, length, wanted, its length, from), where each string is Latin-1 or UTF-16. */
 #define DEFINE_INDEX_OF(name, Type, WantedType, find_pair)                                                \
     static ShortcutResult name(Slot *arguments)                                                           \
@@ -139,7 +142,7 @@ static ShortcutResult utf16_index_of_char(Slot *arguments)
             array_range(object_argument(arguments, 2), 1, 0, length, sizeof(WantedType));                 \
         if (text == NULL || wanted == NULL || length == 0)                                                \
             return DECLINED;                                                                              \
-        size_t last = (size_t)length - 1, index = 0;                                                      \
+        size_t last = (size_t)length - 1, index = 0, compared = 0;                                        \
         for (; (int64_t)index < places; index++) {                                                        \
             index += find_pair(text + index, (size_t)places - index, wanted[0], wanted[last], last);      \
             size_t matched = 1;                                                                           \
@@ -147,6 +150,9 @@ static ShortcutResult utf16_index_of_char(Slot *arguments)
                 matched++;                                                                                \
             if (matched >= last)                                                                          \
                 break;                                                                                    \
+            compared += matched;                                                                          \
+            if (compared > MOST_COMPARISONS)                                                              \
+                return DECLINED;                                                                          \
         }                                                                                                 \
         return position_result(from, index, places);                                                      \
     }

@@ -226,9 +226,14 @@ class Statements(Expressions):
         outer, self.theme = self.theme, Theme([kind], [], {each: elementwise(each) for each in forms.NUMERIC},
                                               places, 0.7)
         totals = [each.name for each in self.scope.variables if each.type == kind and each.assignable]
-        reductions = ["@ += $T", "@ += $T", "@ -= $T", f"@ = ({kind}) Math.max(@, $T)", "@ ^= $T"]
+        reductions = ["@ += $T", f"@ = ({kind}) (@ * 31 + $T)", "@ -= $T", f"@ = ({kind}) Math.max(@, $T)",
+                      "@ ^= $T"]
         body = ""
-        with self.within(type=kind, depth=self.pick([1, 2, 2, 3])):
+        counters = [each for each in self.scope.variables if each.type in forms.INTEGRAL and each.assignable]
+        if counters and self.chance(0.3):
+            body += optional(f"{self.pick(counters).name} += {self.pick(forms.LONGS)}L;\n")
+        with self.within(variables=(*self.scope.variables, Variable(name, "int", False)), type=kind,
+                         depth=self.pick([1, 2, 2, 3])):
             for _ in range(self.pick([1, 1, 2, 3])):
                 form = f"{self.place_in_heap(kind)} = $T"
                 if totals and self.chance(0.3):
@@ -237,8 +242,9 @@ class Statements(Expressions):
                 body += optional(self.expand(f"{form};\n"))
         self.theme = outer
         self.statements_left -= 3
-        test = f"{name} {self.pick(['<', '<', '<='])} {name}To"
-        return f"{{\n{text}for (int {name} = {name}From; {test}; {name}++) {{\n{body}}}\n}}\n"
+        header = self.pick(["@From; @ < @To; @++", "@From; @ <= @To; @++", "@To; @ > @From; @--",
+                            "@To; @ >= @From; @--"]).replace("@", name)
+        return f"{{\n{text}for (int {name} = {header}) {{\n{body}}}\n}}\n"
 
     def switch(self) -> str:
         first = self.pick([0, 0, -3, 2**31 - 8, -2**31])

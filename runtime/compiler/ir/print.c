@@ -41,6 +41,7 @@ static void print_snapshot(Text *out, const Snapshot *snapshot)
 
 static void print_state(Text *out, const FrameState *state)
 {
+    const Snapshot *snapshot = state->snapshots;
     for (const FrameState *frame = state; frame != NULL; frame = frame->caller) {
         text_printf(out, " [%u:%u", frame->origin.scope, frame->origin.bci);
         for (uint32_t index = 0; index < ir_state_size(frame); index++) {
@@ -50,7 +51,7 @@ static void print_state(Text *out, const FrameState *state)
         }
         text_printf(out, "]");
     }
-    for (const Snapshot *snapshot = state->snapshots; snapshot != NULL; snapshot = snapshot->next)
+    for (; snapshot != NULL; snapshot = snapshot->next)
         print_snapshot(out, snapshot);
 }
 

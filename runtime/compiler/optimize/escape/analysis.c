@@ -276,7 +276,7 @@ static Named *named_by(StateLists *lists, FrameState *state)
 {
     if (state == NULL)
         return NULL;
-    if (state->mark >= lists->first_mark)
+    if (state->mark - lists->first_mark < lists->lists.count)
         return lists->lists.items[state->mark - lists->first_mark];
     for (const Snapshot *snapshot = state->snapshots; snapshot != NULL; snapshot = snapshot->next) {
         if (candidate_of(lists->escapes, snapshot->allocated) != NULL)

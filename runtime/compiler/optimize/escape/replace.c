@@ -270,7 +270,7 @@ static void answer_test(Replacer *replacer, IrNode *test)
     const Candidate *only = left == NULL ? right : right == NULL ? left : NULL;
     if (left == NULL && right == NULL)
         return;
-    if (is_box(only)) {
+    if (only != NULL && is_box(only)) {
         IrNode *value = value_at(graph, only, test->block, slot_of(only, only->model));
         compare_with_unmade_box(graph, test, test->inputs[only == left], only->model, value);
         return;

@@ -16,7 +16,7 @@ typedef struct Counter {
 /* counter.c */
 
 bool runs_every_turn(const IrLoop *loop, const IrBlock *block);
-IrNode *step_of(const IrLoop *loop, const IrNode *phi); /* An invariant, or NULL. */
+IrNode *step_of(const IrLoop *loop, const IrNode *phi); /* Of an int or a long: an invariant, or NULL. */
 
 /* Fills in the counter and returns true if the node is its test. The node's block runs on every turn. */
 bool is_counter_test(const IrLoop *loop, IrNode *node, Counter *counter);

@@ -5,7 +5,6 @@
 #include "runtime/compiler/optimize/loops/loops.h"
 
 #include <float.h>
-#include <stdlib.h>
 
 #define MOST_SHORT_TURNS 16
 #define MOST_SHORT_SIZE 200 /* Of all the copies. */
@@ -170,7 +169,7 @@ static bool unroll_partly(Copier *copier, const PlainLoop *plain)
     int64_t copies = MOST_LONG_COPIES;
     while (copies * plain->size > MOST_LONG_SIZE || (float)copies * LEAST_LONG_TURNS > 2 * plain->turns)
         copies /= 2;
-    if (copies < 2 || !is_hot(graph, plain) || llabs(counter->step->bits) > INT16_MAX)
+    if (copies < 2 || !is_hot(graph, plain) || counter->step->bits != (int16_t)counter->step->bits)
         return false;
 
     IrNode *limit = nearer_limit(graph, counter, copies, entry->last);

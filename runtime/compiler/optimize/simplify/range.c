@@ -117,7 +117,6 @@ Range range_of_result(const IrNode *node, Range a, Range b)
     case IR_CONVERT:
         return range_needs_inputs(node) && range_within(a, whole) ? a : whole;
     case IR_NARROW:
-        return range_of_type(node->detail);
     case IR_LOAD:
     case IR_LOAD_ELEMENT:
         return range_of_type(node->detail);

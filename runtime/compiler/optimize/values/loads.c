@@ -152,7 +152,7 @@ static IrNode *search_from(Search *search, IrNode *object, IrBlock *block, IrNod
 
 static IrNode *search_ways(Search *search, IrNode *object, IrBlock *merge)
 {
-    IrNode *values[8];
+    IrNode *values[8] = {0};
     if (merge->predecessor_count > COUNT_OF(values))
         return NULL;
     bool may_repeat =

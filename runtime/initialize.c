@@ -13,6 +13,7 @@
 #include "core/run_state.h"
 #include "loader/anchors.h"
 #include "loader/loader.h"
+#include "runtime/backtrace.h"
 #include "runtime/calls.h"
 #include "runtime/compiler/assumptions.h"
 #include "runtime/exceptions.h"
@@ -102,13 +103,8 @@ static bool run_initializer(Thread *self, const Class *klass)
 
 static void describe_failure(Thread *self, Text *out, const Object *thrown)
 {
-    const Object *message = object_load_ref(self, thrown, KNOWN_OFFSET(Throwable, detailMessage));
     text_printf(out, "Exception ");
-    class_print_name(out, object_class(thrown));
-    if (message != NULL) {
-        text_printf(out, ": ");
-        string_print(self, out, message);
-    }
+    throwable_print(self, out, thrown);
     text_printf(out, " [in thread \"");
     if (self->object != 0)
         string_print(self, out,

@@ -170,7 +170,7 @@ static int read_profile(Builder *b, const CallSite *site, const IrNode *receiver
 
 static IrNode *call_on(Builder *b, const Call *call, Method *target, IrNode *receiver)
 {
-    IrNode *arguments[MOST_MACHINE_ARGUMENTS];
+    IrNode *arguments[MOST_MACHINE_ARGUMENTS] = {0};
     memcpy(arguments, call->arguments, sizeof(IrNode *) * call->count);
     arguments[0] = receiver;
     return call_known_target(b, &(Call){target, arguments, call->count, call->result});
@@ -249,6 +249,7 @@ static IrNode *call_by_profile(Builder *b, const Call *call, const CallSite *sit
 /* Without a `site`, the call has no profile of its own. */
 static IrNode *call_selected(Builder *b, const Call *call, const CallSite *site)
 {
+    vm_check(call->arguments[0] != NULL);
     const Class *required = site == NULL ? NULL : site->required;
     Method *target = b->block == NULL ? NULL : only_target(b, call->arguments[0], required, call->target);
     if (target != NULL)
@@ -270,7 +271,7 @@ static IrNode *call_through_handle(Builder *b, const Call *call)
 {
     HandlePrimitive primitive = invoke_primitive_of(call->target);
     bool selects = primitive == PRIMITIVE_LINK_TO_VIRTUAL || primitive == PRIMITIVE_LINK_TO_INTERFACE;
-    IrNode *arguments[MOST_MACHINE_ARGUMENTS + 1];
+    IrNode *arguments[MOST_MACHINE_ARGUMENTS + 1] = {0};
     memcpy(arguments, call->arguments, sizeof(IrNode *) * call->count);
     if (primitive != PRIMITIVE_LINK_TO_STATIC)
         arguments[0] = check_null(b, arguments[0]);
@@ -307,7 +308,7 @@ void build_call(Builder *b)
     const Method *method = activation->method;
     const CallSite *site = profile_site(method->profile, activation->bytecode.bci);
     Effect effect = bytecode_effect(method, &activation->bytecode);
-    IrNode *arguments[UINT8_MAX + 2];
+    IrNode *arguments[UINT8_MAX + 2] = {0};
     Call call = {site->target, arguments, 0, effect.pushes};
     activation->call_top = activation->top -= effect.pops;
     for (int slot = activation->top; slot < activation->bytecode_top; slot++) {

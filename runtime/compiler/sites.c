@@ -172,7 +172,7 @@ static RootMap store_roots(Sites *sites, const uint32_t *words, uint32_t count)
     return map;
 }
 
-uint32_t sites_add(Sites *sites, const SiteReport *report)
+void sites_add(Sites *sites, const SiteReport *report)
 {
     const IrNode *node = report->node;
     PendingSite site = {report->offset,
@@ -186,13 +186,6 @@ uint32_t sites_add(Sites *sites, const SiteReport *report)
         site.detail.has_handlers = ir_has(node, IR_IS_CALL) && is_inside_try(sites->graph, node->state);
     }
     vector_push(&sites->sites, site);
-    return (uint32_t)sites->sites.count - 1;
-}
-
-void sites_move(Sites *sites, uint32_t site, uint32_t offset, uint32_t landing)
-{
-    sites->sites.items[site].offset = offset;
-    sites->sites.items[site].detail.landing = landing;
 }
 
 static int compare_sites(const void *a, const void *b)

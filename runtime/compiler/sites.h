@@ -10,7 +10,8 @@ typedef enum SiteKind {
     SITE_SLOW_PATH, /* Also one that has no state, and so only tells stack walks where the frame is. */
     SITE_GUARD,     /* Also DEOPTIMIZE. */
     SITE_THROW,
-    SITE_RAW_ACCESS, /* Its offset is one past the start of the instruction that may fault. */
+    SITE_RAW_ACCESS, /* Its offset is one past the start of the instruction that may fault. Also a null check.
+                      */
 } SiteKind;
 
 typedef struct Sites Sites;
@@ -33,11 +34,8 @@ typedef struct SiteReport {
     void *context;
 } SiteReport;
 
-/* In any order. Returns the site's number, for sites_move(). */
-uint32_t sites_add(Sites *sites, const SiteReport *report);
-
-/* For a generator that settles its offsets late. */
-void sites_move(Sites *sites, uint32_t site, uint32_t offset, uint32_t landing);
+/* In any order. */
+void sites_add(Sites *sites, const SiteReport *report);
 
 /* ---- What is kept of them */
 

@@ -101,7 +101,8 @@ static void emit_direct_call(Generator *g, const Method *method)
 {
     uint32_t entry = load_acquire(&method->machine_entry);
     bool is_recursive = method == g->program.graph->scopes.items[0].method && !g->job->is_loop_entry;
-    asm_load(g->a, DWORD, SCRATCH, immediate(metadata_offset(method)));
+    if (entry == 0 && !is_recursive)
+        asm_load(g->a, DWORD, SCRATCH, immediate(metadata_offset(method)));
     asm_patchable_call(g->a, is_recursive
                                  ? at_label(g->entry)
                                  : at_address(entry != 0 ? code_cache + entry : stubs.exit_direct_call));

@@ -7,8 +7,6 @@
 
 void machine_redirect_call(const void *pc, const uint8_t *entry)
 {
-    if (entry == NULL || entry == code_cache)
-        entry = stubs.exit_direct_call;
     int32_t distance = (int32_t)(entry - (const uint8_t *)pc);
     uint8_t *place = cache_writable(pc) - sizeof distance;
     size_t offset = (uintptr_t)place % sizeof(uint64_t);

@@ -21,6 +21,18 @@
 /* An array that is this long, and more than three quarters empty, is replaced. */
 #define LEAST_SHRUNK_LENGTH 512
 
+/* The mount frame's own slot, just below it, is not stored. */
+#define UNSTORED_BYTES ((uint32_t)sizeof(Slot))
+
+/* A million parked threads have one each, so it is packed. It counts down from the mount frame. */
+typedef struct Frozen {
+    const Instruction *pc;    /* The newest frame's. */
+    uint32_t newest : 27;     /* In slots. */
+    uint32_t widest_log2 : 5; /* No frame's operands reach as many bytes below it as this power of two. */
+    uint32_t first_cell : 31; /* Of the chain, in bytes; or 0. */
+    uint32_t has_luggage : 1;
+} Frozen;
+
 static uint32_t *frozen_bytes(const Object *chunk)
 {
     return access_address(chunk, CHUNK(sp));
@@ -37,16 +49,38 @@ Object *chunk_of(const Object *continuation)
     return chunk != NULL && *frozen_bytes(chunk) != 0 ? chunk : NULL;
 }
 
-Frozen *chunk_frozen(const Object *chunk)
+static Frozen *chunk_frozen(const Object *chunk)
 {
     return array_data(peek_reference(chunk, CHUNK(frames)));
 }
 
+Luggage *chunk_luggage(const Object *chunk)
+{
+    Frozen *frozen = chunk_frozen(chunk);
+    return frozen->has_luggage ? (Luggage *)(frozen + 1) : NULL;
+}
+
+struct VirtualWaiter *chunk_waiter(const Object *chunk)
+{
+    const Luggage *luggage = chunk_luggage(chunk);
+    return luggage == NULL ? NULL : luggage->waiter;
+}
+
+/* Copies what lies between two distances below the mount frame, given where that is at each end. */
+ALWAYS_INLINE void copy_frames(void *to, const void *from, uint32_t deeper, uint32_t shallower)
+{
+    memcpy((char *)to - deeper, (const char *)from - deeper, deeper - MAX_OF(shallower, UNSTORED_BYTES));
+}
+
 /* Where the mount frame would be. */
+static char *end_of_array(const Object *frames)
+{
+    return (char *)((Slot *)array_data(frames) + array_length(frames)) + UNSTORED_BYTES;
+}
+
 static char *end_of_frames(const Object *chunk)
 {
-    const Object *frames = peek_reference(chunk, CHUNK(frames));
-    return (char *)array_data(frames) + sizeof(Slot) * (size_t)array_length(frames);
+    return end_of_array(peek_reference(chunk, CHUNK(frames)));
 }
 
 static Ref *newest_reference(const Object *chunk)
@@ -62,14 +96,14 @@ Object *chunk_lock_object(const Object *chunk, uint32_t index)
 
 size_t chunk_room_needed(const Object *chunk)
 {
-    return (size_t)*frozen_bytes(chunk) + chunk_frozen(chunk)->widest;
+    return (size_t)*frozen_bytes(chunk) + ((size_t)1 << chunk_frozen(chunk)->widest_log2);
 }
 
 /* The newest frozen frame, if the mount frame is at `origin`. */
 static StackTop frozen_top(const Object *chunk, char *origin)
 {
     const Frozen *frozen = chunk_frozen(chunk);
-    return (StackTop){(Frame *)(origin - frozen->newest), frozen->pc,
+    return (StackTop){(Frame *)((Slot *)origin - frozen->newest), frozen->pc,
                       (Slot *)(origin - *frozen_bytes(chunk)) - 1};
 }
 
@@ -176,8 +210,7 @@ static bool replace_frames(Thread *self, Handle chunk, size_t needed)
     uint32_t bytes = *frozen_bytes(handle_get(chunk));
     if (frames != NULL && bytes != 0) {
         *(Frozen *)array_data(frames) = *chunk_frozen(handle_get(chunk));
-        memcpy((char *)((Slot *)array_data(frames) + array_length(frames)) - bytes,
-               end_of_frames(handle_get(chunk)) - bytes, bytes);
+        copy_frames(end_of_array(frames), end_of_frames(handle_get(chunk)), bytes, 0);
     }
     return fill_field(self, chunk, CHUNK(frames), frames);
 }
@@ -210,12 +243,12 @@ static NOINLINE bool make_room(Thread *self, Handle continuation, size_t slots, 
             replace_references(self, chunk, references));
 }
 
-static void save_locks(Thread *self, Frozen *frozen, uint32_t count, Ref *references)
+static void pack_luggage(Thread *self, Luggage *luggage, uint32_t count, Ref *references)
 {
     self->locks_top -= count;
-    frozen->lock_count = count;
+    *luggage = (Luggage){.lock_count = count};
     for (uint32_t i = 0; i < count; i++) {
-        HeldLock *lock = &frozen->locks[i];
+        HeldLock *lock = &luggage->locks[i];
         *lock = self->locks_top[i];
         lock->frame -= lock->frame == 0 ? 0 : frame_depth(self, self->mount);
         store_reference(references + i, lock->object);
@@ -225,6 +258,7 @@ static void save_locks(Thread *self, Frozen *frozen, uint32_t count, Ref *refere
 /* Chains the cells on the stack, which is about to be copied and left. */
 static void save_references(const Survey *survey, Frozen *frozen, Ref *references)
 {
+    uint32_t chain = frozen->first_cell;
     for (uint32_t i = survey->count; i-- > 0;) {
         uint32_t depth = survey->depths[i];
         if (unlikely(depth & IS_KEEPER)) {
@@ -233,10 +267,11 @@ static void save_references(const Survey *survey, Frozen *frozen, Ref *reference
         } else {
             Ref *cell = (Ref *)(survey->origin - depth);
             store_reference(references + i, *cell);
-            *cell = frozen->first_cell;
-            frozen->first_cell = depth;
+            *cell = chain;
+            chain = depth;
         }
     }
+    frozen->first_cell = chain;
 }
 
 static void push_frames(Thread *self, Object *chunk, StackTop top, const Survey *survey, uint32_t lock_count)
@@ -245,29 +280,31 @@ static void push_frames(Thread *self, Object *chunk, StackTop top, const Survey 
     char *origin = survey->origin;
     *reference_count(chunk) += survey->count + lock_count;
     Ref *references = newest_reference(chunk);
-    save_locks(self, frozen, lock_count, references);
+    if (frozen->has_luggage)
+        pack_luggage(self, chunk_luggage(chunk), lock_count, references);
     save_references(survey, frozen, references + lock_count);
 
     uint32_t before = *frozen_bytes(chunk), after = depth_below(origin, top.callee_arguments + 1);
     if (before != 0)
         frame_link(survey->oldest, frozen_top(chunk, origin));
-    memcpy(end_of_frames(chunk) - after, origin - after, after - before);
+    copy_frames(end_of_frames(chunk), origin, after, before);
     *frozen_bytes(chunk) = after;
     frozen->pc = top.pc;
-    frozen->waiter = NULL;
-    frozen->newest = depth_below(origin, top.frame);
-    frozen->widest = MAX_OF(survey->widest, before == 0 ? 0 : frozen->widest);
+    frozen->newest = depth_below(origin, top.frame) / sizeof(Slot);
+    uint32_t widest_log2 = 32 - (uint32_t)__builtin_clz(survey->widest | 1);
+    frozen->widest_log2 = MAX_OF(widest_log2, before == 0 ? 0 : (uint32_t)frozen->widest_log2);
 }
 
 /* While it allocates, another thread may walk this stack and so thaw the rest: hence the loop. */
-bool chunk_freeze(Thread *self, Handle continuation, StackTop top, uint32_t lock_count)
+bool chunk_freeze(Thread *self, Handle continuation, StackTop top, uint32_t lock_count, bool waits)
 {
     __attribute__((cleanup(survey_release))) Survey survey;
     survey.origin = (char *)self->mount;
     survey.depths = survey.usual;
     survey.capacity = USUAL_REFERENCES;
-    size_t bytes =
-        sizeof(Frozen) + sizeof(HeldLock) * lock_count + depth_below(self->mount, top.callee_arguments + 1);
+    bool has_luggage = waits || lock_count != 0;
+    size_t bytes = sizeof(Frozen) + (has_luggage ? sizeof(Luggage) + sizeof(HeldLock) * lock_count : 0) +
+                   depth_below(self->mount, top.callee_arguments + 1) - UNSTORED_BYTES;
     while (survey_frames(&survey, top)) {
         Object *chunk = peek_reference(handle_get(continuation), KNOWN_OFFSET(Continuation, tail));
         uint32_t kept = chunk == NULL ? 0 : *frozen_bytes(chunk);
@@ -280,6 +317,7 @@ bool chunk_freeze(Thread *self, Handle continuation, StackTop top, uint32_t lock
             if (*frozen_bytes(chunk) != kept)
                 continue;
         }
+        chunk_frozen(chunk)->has_luggage = has_luggage;
         push_frames(self, chunk, top, &survey, lock_count);
         return true;
     }
@@ -298,18 +336,18 @@ ALWAYS_INLINE Ref take_reference(Ref **next)
 
 void chunk_thaw_locks(Thread *self, Object *chunk)
 {
-    Frozen *frozen = chunk_frozen(chunk);
-    if (frozen->lock_count == 0)
+    const Luggage *luggage = chunk_luggage(chunk);
+    if (luggage == NULL)
         return;
     Ref *next = newest_reference(chunk);
-    for (uint32_t i = 0; i < frozen->lock_count; i++) {
-        HeldLock lock = frozen->locks[i];
+    for (uint32_t i = 0; i < luggage->lock_count; i++) {
+        HeldLock lock = luggage->locks[i];
         lock.frame += lock.frame == 0 ? 0 : frame_depth(self, self->mount);
         lock.object = take_reference(&next);
         lock_stack_push(self, lock);
     }
-    *reference_count(chunk) -= frozen->lock_count;
-    frozen->lock_count = 0;
+    *reference_count(chunk) -= luggage->lock_count;
+    chunk_frozen(chunk)->has_luggage = false;
 }
 
 /* The frames that are being thawed, while they are still in the chunk. */
@@ -360,7 +398,7 @@ static NOINLINE size_t copy_parted(Thread *self, Batch *batch, StackTop mount)
     size_t shift = transfer_parting_bytes(batch->oldest);
     batch->after = depth_below(batch->end, batch->oldest);
     char *origin = (char *)mount.frame - shift;
-    memcpy(origin - batch->before, batch->end - batch->before, batch->before - batch->after);
+    copy_frames(origin, batch->end, batch->before, batch->after);
     frame_link(transfer_part(batch->oldest, (Frame *)(origin - batch->after)), mount);
     batch->rest.frame = batch->oldest;
     batch->rest.pc = transfer_bridge_to(batch->oldest, frame_code(batch->oldest)->method);
@@ -391,13 +429,13 @@ ALWAYS_INLINE StackTop thaw(Thread *self, Object *chunk, StackTop mount)
         shift = copy_parted(self, &batch, mount);
     } else {
         frame_link(batch.oldest, (StackTop){.frame = (Frame *)batch.end, .pc = mount.pc});
-        memcpy((char *)mount.frame - batch.before, batch.end - batch.before, batch.before - batch.after);
+        copy_frames(mount.frame, batch.end, batch.before, batch.after);
     }
     StackTop top = frozen_top(chunk, (char *)mount.frame - shift);
     *frozen_bytes(chunk) = batch.after;
     *reference_count(chunk) -= (uint32_t)(next - first);
     frozen->pc = batch.rest.pc;
-    frozen->newest = depth_below(batch.end, batch.rest.frame);
+    frozen->newest = depth_below(batch.end, batch.rest.frame) / sizeof(Slot);
     return top;
 }
 
@@ -414,7 +452,8 @@ StackTop chunk_thaw_all(Object *chunk, Frame *mount, const Instruction *mount_pc
 void *chunk_copy_frames(const Object *chunk, StackTop *top, Frame **mount)
 {
     uint32_t bytes = *frozen_bytes(chunk);
-    char *copy = memcpy(native_resize(NULL, bytes), end_of_frames(chunk) - bytes, bytes);
+    char *copy = native_resize(NULL, bytes);
+    copy_frames(copy + bytes, end_of_frames(chunk), bytes, 0);
     *mount = (Frame *)(copy + bytes);
     *top = frozen_top(chunk, copy + bytes);
     return copy;

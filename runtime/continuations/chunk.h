@@ -3,7 +3,7 @@
  * A continuation has one StackChunk, which is a stack of its own: freezing pushes frames onto it, and thawing
  * pops a few. So a switch costs what ran since the last one, however deep the stack is. It has two arrays:
  *
- *     frames, a long[]         | Frozen | its locks |  ...  | newest frame | ... | oldest frame |
+ *     frames, a long[]         | Frozen |  Luggage  |  ...  | newest frame | ... | oldest frame |
  *     references, an Object[]  |  ...  | the locks' objects | the newest frame's | ... | the oldest's |
  *
  * The first has the frames' bytes, each at the distance from its end that it has from the mount frame, and
@@ -30,27 +30,26 @@ typedef struct StackTop {
     Slot *callee_arguments;
 } StackTop;
 
-typedef struct Frozen {
-    const Instruction *pc;
-    struct VirtualWaiter *waiter; /* Unless it stopped in a call of Continuation.yield. */
-    uint32_t newest;              /* Bytes from the mount frame down to the newest frame. */
-    uint32_t widest;              /* No frame's operands reach further below it. */
-    uint32_t first_cell;          /* Bytes down to the first cell of the chain, or 0. */
+/* What only a thread that holds or awaits a monitor takes along. */
+typedef struct Luggage {
+    struct VirtualWaiter *waiter; /* NULL if it stopped in a call of Continuation.yield. */
     uint32_t lock_count;
     HeldLock locks[]; /* Their `frame` counts from the mount frame, and their `object` is stale. */
-} Frozen;
+} Luggage;
 
 /* Moves the frames from `top` up to the thread's mount frame into the chunk, and its newest `lock_count`
- * locks. Returns false, having moved nothing, if C code called one of them, or with OutOfMemoryError pending.
- * May GC. */
-bool chunk_freeze(Thread *self, Handle continuation, StackTop top, uint32_t lock_count);
+ * locks. With `waits`, there is Luggage even without locks. Returns false, having moved nothing, if C code
+ * called one of the frames, or with OutOfMemoryError pending. May GC. */
+bool chunk_freeze(Thread *self, Handle continuation, StackTop top, uint32_t lock_count, bool waits);
 
 /* The rest is No GC. */
 
 /* Returns NULL unless the continuation has frozen frames. */
 Object *chunk_of(const Object *continuation);
 
-Frozen *chunk_frozen(const Object *chunk);
+/* These two return NULL if there is none. */
+Luggage *chunk_luggage(const Object *chunk);
+struct VirtualWaiter *chunk_waiter(const Object *chunk);
 
 /* The object of one of the frozen locks. */
 Object *chunk_lock_object(const Object *chunk, uint32_t index);
@@ -58,7 +57,8 @@ Object *chunk_lock_object(const Object *chunk, uint32_t index);
 /* The bytes of stack that its frames may use, below the mount frame. */
 size_t chunk_room_needed(const Object *chunk);
 
-/* Puts the locks back on the thread's stack of them. It comes before any frame is thawed. */
+/* Puts the locks back on the thread's stack of them, and drops the Luggage. It comes before any frame is
+ * thawed. */
 void chunk_thaw_locks(Thread *self, Object *chunk);
 
 /* These put back the newest few frames, or all. The oldest of them then returns to the mount frame, as if

@@ -135,7 +135,7 @@ Object *continuation_chunk(const Thread *self)
 void continuation_go_on(Thread *self)
 {
     Object *chunk = continuation_chunk(self);
-    bool has_yielded = chunk_frozen(chunk)->waiter == NULL;
+    bool has_yielded = chunk_waiter(chunk) == NULL;
     chunk_thaw_locks(self, chunk);
     StackTop top = thaw(self, chunk);
     if (has_yielded) {
@@ -185,10 +185,10 @@ static Method *prepare_to_enter(Thread *self, Slot *arguments, Slot *outgoing, S
         ARGUMENT(outgoing, 1) = slot_of_int(false);
         return library.enter;
     }
-    if (chunk_frozen(chunk)->waiter == NULL)
+    if (chunk_waiter(chunk) == NULL)
         continuation_go_on(self);
     else
-        monitor_resume_waiter(self, chunk_frozen(chunk)->waiter);
+        monitor_resume_waiter(self, chunk_waiter(chunk));
     return trampoline_completed(self);
 }
 
@@ -251,7 +251,7 @@ Pinned continuation_pinned(Thread *self, const Object *scope)
 
 /* ---- Yielding */
 
-Pinned continuation_freeze(Thread *self, StackTop top)
+Pinned continuation_freeze(Thread *self, StackTop top, bool waits)
 {
     const Mount *mount = mount_in(self->mount);
     Pinned pinned = pinned_by_mount(mount, count_locks(self));
@@ -259,7 +259,7 @@ Pinned continuation_freeze(Thread *self, StackTop top)
         return pinned;
     uint32_t own_locks = (uint32_t)(self->locks_top - continuation_first_lock(self, self->mount));
     Handle continuation = handle_argument(frame_arguments(self->mount), CONTINUATION);
-    return chunk_freeze(self, continuation, top, own_locks) ? NOT_PINNED : PINNED_BY_C_FRAME;
+    return chunk_freeze(self, continuation, top, own_locks, waits) ? NOT_PINNED : PINNED_BY_C_FRAME;
 }
 
 void continuation_leave(Thread *self)
@@ -274,7 +274,7 @@ void continuation_leave(Thread *self)
 static Method *prepare_to_yield(Thread *self, Slot *arguments, Slot *outgoing, Slot *kept)
 {
     StackTop caller = {frame_caller(self->frame), self->frame->caller_pc, arguments};
-    Pinned pinned = continuation_freeze(self, caller);
+    Pinned pinned = continuation_freeze(self, caller, false);
     if (pinned == NOT_PINNED)
         continuation_leave(self);
     else

@@ -31,8 +31,9 @@ bool continuation_add_pins(Thread *self, int change);
 /* Why the thread could not yield out of `scope` now. No GC. */
 Pinned continuation_pinned(Thread *self, const Object *scope);
 
-/* Freezes the innermost continuation, unless it is pinned or memory runs out. May GC. */
-Pinned continuation_freeze(Thread *self, StackTop top);
+/* Freezes the innermost continuation, unless it is pinned or memory runs out. `waits` is as for chunk_freeze.
+ * May GC. */
+Pinned continuation_freeze(Thread *self, StackTop top, bool waits);
 
 /* The chunk that was just frozen. No GC. */
 Object *continuation_chunk(const Thread *self);

@@ -25,11 +25,11 @@ static VirtualWaiter *freeze_as_waiter(Thread *self, Handle object, Slot *callee
     ROOT_SCOPE(self);
     object = roots_push(self, handle_get(object)); /* Freezing spoils the frame's own cell. */
     monitor_table_limit_growth(self);
-    if (continuation_freeze(self, (StackTop){self->frame, self->pc, callee_arguments}) != NOT_PINNED) {
+    if (continuation_freeze(self, (StackTop){self->frame, self->pc, callee_arguments}, true) != NOT_PINNED) {
         error_clear(self);
         return NULL;
     }
-    return chunk_frozen(continuation_chunk(self))->waiter = virtual_waiter_new(self, handle_get(object));
+    return chunk_luggage(continuation_chunk(self))->waiter = virtual_waiter_new(self, handle_get(object));
 }
 
 void monitor_resume_waiter(Thread *self, VirtualWaiter *waiter)

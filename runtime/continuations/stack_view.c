@@ -60,14 +60,16 @@ void stack_view_frozen(StackView *view, const Object *continuation)
     thread->pc = top.pc;
     thread->stack_base = (char *)thread->virtual_mount;
 
-    const Frozen *frozen = chunk_frozen(chunk);
+    const Luggage *luggage = chunk_luggage(chunk);
+    if (luggage == NULL)
+        return;
     thread->locks = thread->locks_top = view->locks =
-        native_allocate(sizeof(HeldLock) * (frozen->lock_count + 1));
-    for (uint32_t i = 0; i < frozen->lock_count; i++) {
-        *thread->locks_top = frozen->locks[i];
+        native_allocate(sizeof(HeldLock) * (luggage->lock_count + 1));
+    for (uint32_t i = 0; i < luggage->lock_count; i++) {
+        *thread->locks_top = luggage->locks[i];
         thread->locks_top++->object = ref_encode(chunk_lock_object(chunk, i));
     }
-    thread->blocked_on = frozen->waiter == NULL ? 0 : frozen->waiter->monitor->object;
+    thread->blocked_on = luggage->waiter == NULL ? 0 : luggage->waiter->monitor->object;
 }
 
 static const Object *continuation_of(const Object *virtual_thread)

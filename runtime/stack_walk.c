@@ -55,19 +55,10 @@ bool stack_walk_has_locals(const StackWalk *walk)
     return stack_walk_is_physical(walk) && !frame_is_compiled(walk->frame);
 }
 
-/* The walks for access control and for scoped values read the arguments of these. */
+/* The walk for access control reads its arguments. */
 bool method_needs_readable_locals(const Method *method)
 {
-    if (method->holder == LOADED_CLASS(AccessController))
-        return symbol_is(method->name, "executePrivileged");
-    return JDK_HAS_VIRTUAL_THREADS && method_binds_scoped_values(method);
-}
-
-bool method_binds_scoped_values(const Method *method)
-{
-    return symbol_is(method->name, "runWith") &&
-           (method->holder == LOADED_CLASS(Thread) ||
-            symbol_is(method->holder->name, "java/lang/ScopedValue$Carrier"));
+    return method->holder == LOADED_CLASS(AccessController) && symbol_is(method->name, "executePrivileged");
 }
 
 /* Only the compiler inlines a method that enters a monitor. */

@@ -36,7 +36,6 @@ static inline bool stack_walk_is_physical(const StackWalk *walk)
  * method that needs them readable. */
 bool stack_walk_has_locals(const StackWalk *walk);
 bool method_needs_readable_locals(const Method *method);
-bool method_binds_scoped_values(const Method *method); /* They are its first parameter. */
 
 /* Whether this call entered `lock`, which is on the thread's stack of locks. */
 bool stack_walk_holds(const StackWalk *walk, const Thread *thread, const HeldLock *lock);

@@ -3,7 +3,6 @@
 #include "natives/natives.h"
 #include "runtime/calls.h"
 #include "runtime/continuations/continuation.h"
-#include "runtime/stack_walk.h"
 #include "threads/error.h"
 #include "threads/unblocker.h"
 
@@ -94,16 +93,11 @@ static Slot set_scoped_value_cache(Thread *self, Slot *arguments)
     return NO_VALUE;
 }
 
-/* The newest call of a runWith has them as its first parameter. The library asks only if the Thread has lost
- * them. */
+/* The library asks only when a Thread's own field is null. HotSpot clears that at a stack overflow, and then
+ * searches the frames. Heddle never does, so null means that there are none. */
 static Slot find_scoped_value_bindings(Thread *self, Slot *arguments)
 {
-    for (StackWalk walk = stack_walk_begin(self); stack_walk_next(&walk);) {
-        if (method_binds_scoped_values(walk.method) && stack_walk_has_locals(&walk) &&
-            stack_walk_local_is_reference(&walk, 1))
-            return *stack_walk_local(&walk, 1);
-    }
-    return NO_VALUE;
+    return slot_of_object(NULL);
 }
 
 #define CONTINUATION "jdk/internal/vm/Continuation"

@@ -107,9 +107,11 @@ static StackTop frozen_top(const Object *chunk, char *origin)
                       (Slot *)(origin - *frozen_bytes(chunk)) - 1};
 }
 
+/* A continuation's frames all have callers. */
 static StackTop caller_of(const Frame *frame)
 {
-    return (StackTop){frame_caller(frame), frame->caller_pc, frame_arguments(frame)};
+    return (StackTop){(Frame *)((char *)frame + frame->caller_distance), frame->caller_pc,
+                      frame_arguments(frame)};
 }
 
 void frame_link(Frame *frame, StackTop caller)
@@ -300,6 +302,7 @@ bool chunk_freeze(Thread *self, Handle continuation, StackTop top, uint32_t lock
 {
     __attribute__((cleanup(survey_release))) Survey survey;
     survey.origin = (char *)self->mount;
+    survey.oldest = top.frame;
     survey.depths = survey.usual;
     survey.capacity = USUAL_REFERENCES;
     bool has_luggage = waits || lock_count != 0;

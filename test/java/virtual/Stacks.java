@@ -53,8 +53,11 @@ public final class Stacks {
         Threads.awaitState(parked, Thread.State.WAITING);
         System.gc();
         Show.value("unmounted", Virtual.methods(parked.getStackTrace()));
-        // expect: unmounted: park parkVirtualThread park parks run
-        Show.value("its depth", parked.getStackTrace().length); // expect: its depth: 108
+        Show.value("its depth", parked.getStackTrace().length);
+        // expect 21: unmounted: park parkVirtualThread park park parks run
+        // expect 21: its depth: 109
+        // expect 25+: unmounted: park parkVirtualThread park parks run
+        // expect 25+: its depth: 108
 
         Thread spinning = Virtual.start(() -> Virtual.below(100, Stacks::spins));
         Threads.await(() -> isSpinning);

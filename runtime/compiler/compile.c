@@ -6,7 +6,6 @@
 #include "runtime/compiler/account.h"
 #include "runtime/compiler/build/build.h"
 #include "runtime/compiler/compiler_probes.h"
-#include "runtime/compiler/optimize/lower/private.h"
 #include "runtime/compiler/optimize/optimize.h"
 #include "threads/error.h"
 #include "threads/safepoint.h"
@@ -67,7 +66,6 @@ static bool generate(Compilation *c)
     if (compiler_probes.installed != NULL)
         account_open(&c->account, graph);
     ir_optimize(graph);
-    mark_private_watches(graph);
     if (compiler_probes.installed != NULL)
         account_close(&c->account, graph);
     c->sites = sites_new(graph);

@@ -33,7 +33,8 @@ function compiledName(code) {
 
 /** @param {Row} event @returns {Row | undefined} The event that made the code. */
 function compilationOf(event) {
-  const made = recording.compilerEvents.find(({row}) => row[EVENT.kind] === 'compiled' && row[EVENT.number] === event[EVENT.number]);
+  const made = recording.compilerEvents.find(({row}) =>
+    row[EVENT.kind] === 'compiled' && row[EVENT.number] === event[EVENT.number]);
   return made && made.row;
 }
 
@@ -43,7 +44,8 @@ function fateOf(event) {
   if (kind === 'invalid' || kind === 'retired')
     return [`It is ${kind === 'invalid' ? 'thrown away' : 'retired'}: ${event[EVENT.why]}.`];
   return [`${kind === 'guard' ? 'A guess fails' : 'The code cannot go on'} in ${placeName(event[FALLBACK.place])}. `,
-    threadName(event[FALLBACK.thread]), ` returns to the interpreter with ${counted(+event[FALLBACK.frames], 'frame')} for the compiled one`,
+    threadName(event[FALLBACK.thread]),
+    ` returns to the interpreter with ${counted(+event[FALLBACK.frames], 'frame')} for the compiled one`,
     objects > 0 ? `, and allocates ${counted(objects, 'removed object')} after all.` : '.'];
 }
 

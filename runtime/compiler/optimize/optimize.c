@@ -102,6 +102,7 @@ static void lower(IrGraph *graph)
     RUN(mark_fresh_stores);
     if (RUN(vectorize_loops))
         RUN(clean_up);
+    RUN(mark_private_watches);
 }
 
 void ir_optimize(IrGraph *graph)

@@ -32,6 +32,7 @@ bool expand_boxes(IrGraph *graph); /* lower/ */
 bool expand_divisions(IrGraph *graph);
 bool drop_refinements(IrGraph *graph);
 bool mark_fresh_stores(IrGraph *graph);
+bool mark_private_watches(IrGraph *graph);
 bool coarsen_locks(IrGraph *graph);
 
 /* A guard that has no value is replaced by this when it goes, which pins any ASSUME that named it. */

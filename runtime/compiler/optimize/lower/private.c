@@ -2,10 +2,8 @@
  *
  * Nodes are numbered in the order of the blocks, so a later one comes before an earlier one only by the turn
  * of a loop. */
-#include "runtime/compiler/optimize/lower/private.h"
-
 #include "runtime/compiler/compiler_probes.h"
-#include "runtime/compiler/optimize/simplify/simplify.h"
+#include "runtime/compiler/optimize/passes.h"
 
 static bool may_publish(const IrNode *user, unsigned input)
 {
@@ -47,10 +45,11 @@ static void find_publications(const IrGraph *graph, uint32_t *ends, uint32_t *pu
     }
 }
 
-void mark_private_watches(IrGraph *graph)
+/* It comes after every pass that may move a node. */
+bool mark_private_watches(IrGraph *graph)
 {
     if (probes.stamps == NULL)
-        return;
+        return false;
     uint32_t *ends = scratch_array(&graph->scratch, uint32_t, graph->block_count);
     uint32_t *published = scratch_array(&graph->scratch, uint32_t, graph->node_count);
     find_publications(graph, ends, published);
@@ -69,4 +68,5 @@ void mark_private_watches(IrGraph *graph)
                     (void (*)(void))(writes ? compiler_probes.private_write : compiler_probes.private_read);
         }
     }
+    return true;
 }

@@ -5,9 +5,12 @@
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicLong;
 
 public class World {
@@ -133,7 +136,19 @@ public class World {
     static final AtomicLong ATOMIC = new AtomicLong();
     static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);
     static final VarHandle LONG_VIEW = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
-    static final VarHandle INT_FIELD = field("intField", int.class), NEXT = field("next", Node.class);
+    static final AtomicIntegerFieldUpdater<Node> UPDATER = AtomicIntegerFieldUpdater.newUpdater(Node.class, "intVolatile");
+    static final VarHandle INT_FIELD, NEXT;
+    static final Field REFLECTED;
+
+    static {
+        try {
+            INT_FIELD = MethodHandles.lookup().findVarHandle(Node.class, "intField", int.class);
+            NEXT = MethodHandles.lookup().findVarHandle(Node.class, "next", Node.class);
+            REFLECTED = Node.class.getDeclaredField("intField");
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
+    }
 
     private static final int[] LENGTHS = {LENGTH, LENGTH, LENGTH, LENGTH, LENGTH - 1, 0, LENGTH + 3};
     private static final long[] INTEGERS = {0, 1, -1, 31, 32, 63, 64, 127, -128, 255, 32767, -32768, 65535,
@@ -142,14 +157,6 @@ public class World {
         Float.MAX_VALUE, Double.MIN_VALUE, Double.MAX_VALUE, Double.NaN, 1 / 0d, -1 / 0d};
     private static long random, total;
     private static int exceptions;
-
-    private static VarHandle field(String name, Class<?> type) {
-        try {
-            return MethodHandles.lookup().findVarHandle(Node.class, name, type);
-        } catch (ReflectiveOperationException e) {
-            throw new AssertionError(e);
-        }
-    }
 
     static MethodHandle handle(MethodHandles.Lookup lookup, String name) {
         try {
@@ -183,6 +190,10 @@ public class World {
 
     static long bits(double value) {
         return Double.doubleToLongBits(value);
+    }
+
+    static boolean identityIsStable(Object object) {
+        return System.identityHashCode(object) == Objects.hashCode(object);
     }
 
     static String clip(String text) {

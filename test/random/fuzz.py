@@ -73,6 +73,8 @@ def compare(bench: Bench, seeds: range, modes: list[str]) -> Counter[str]:
     failures: Counter[str] = Counter()
     for mode in modes:
         for seed, (name, lines) in zip(seeds, bench.run(bench.heddle(mode), names).items()):
+            if lines != expected[name]:  # HotSpot's compiled code sometimes drops an exception's message.
+                expected |= bench.run([*bench.hotspot, "-Xint"], [name])
             if lines != expected[name] or len(lines) != SUBJECTS:
                 print(f"seed {seed}, {mode}: {difference(lines, expected[name])}", flush=True)
                 failures[mode] += 1

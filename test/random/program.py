@@ -9,7 +9,11 @@ from themes import THEMES
 SUBJECTS = 12
 
 HEAD = """import java.lang.invoke.*;
+import java.lang.ref.*;
+import java.lang.reflect.Array;
+import java.nio.*;
 import java.util.*;
+import java.util.concurrent.atomic.*;
 public class Program extends World {
 static final Base[] receivers = new Base[8];
 static class Lazy0 {

@@ -51,6 +51,23 @@ def elementwise(kind: str) -> list[str]:
 
 ARRAY_LOOPS = ["loop"] * 4 + ["change"] * 6 + ["sweep", "observe", "branch", "leave", "attempt"]
 
+# The library's code once it is inlined, and accesses that reach fields and elements by their addresses.
+LIBRARY_INTS = forms((1, """ByteBuffer.wrap($byte[]).putInt(($int & 7) + 5 + $late, $T).getShort($int & 7)
+    ByteBuffer.wrap($byte[]).order(ByteOrder.LITTLE_ENDIAN).putLong($int & 7, $long).get($index)
+    ByteBuffer.wrap($byte[]).asIntBuffer().get($int & 3) ; (long) LONG_VIEW.get($byte[], $int & 7)
+    (int) INTS.getAndAdd($int[], $index, $T) ; (int) INT_FIELD.getAndSet($Node, $T) ; $byte[][$index]
+    UPDATER.addAndGet($Node, $T) ; $Node.intVolatile ; REFLECTED.getInt($Node) ; Array.getInt($int[], $index)
+    new StringBuilder($String).append($char).insert(0, $char).reverse().charAt($int & 1)
+    new String($char[], $int & 7, 8 + $late).hashCode() ; new String($char[]).toCharArray()[$index]
+    new ArrayList<>(List.of($Integer, $Integer)).iterator().next() ; Objects.hash($Integer, $Long)
+    new HashMap<>(Map.of($T & 3, $Node)).getOrDefault(1, $Node).intField
+    new AtomicLong($T).incrementAndGet()
+    Optional.ofNullable($Node).map(node -> node.next).orElse(nodeStatic).intField
+    Arrays.stream($int[]).filter(value -> value > 0).sum() ; Arrays.asList($Node[]).indexOf($Node)
+    Arrays.copyOfRange($Node[], $int & 3, 9, Object[].class).length ; new StringBuffer().append($T).length()
+    Arrays.mismatch($int[], $int[]) ; Arrays.binarySearch($byte[], $byte)
+    new WeakReference<>(ROW).get()[$int & 7] ; identityIsStable($Node) ? 1 : 0"""))
+
 THEMES = [
     Theme(), Theme(), Theme(),
     # Ranges of values, and tests that imply others.
@@ -61,6 +78,8 @@ THEMES = [
     # Range checks, recurrences and aliasing.
     *(Theme([kind] * 3 + [f"{kind}[]"] * 2 + ["int"], ARRAY_LOOPS, WITHOUT_CALLS,
             ["$@[][$index]"] * 6 + ["$Node.@Field", "@Static"]) for kind in ("int", "int", "byte", "double")),
+    *[Theme(["int", "int", "byte", "char", "Node", "byte[]", "int[]"], [*ARRAY_LOOPS, "simple", "simple"],
+            {**WITHOUT_CALLS, "int": INTEGERS + LIBRARY_INTS * 2})] * 2,
     # Loops for vector instructions.
     *[Theme(["int", "long", "float", "double", "short"], ["elementwise"], WITHOUT_CALLS, ["@Static"])] * 3,
     # Objects that seldom escape.

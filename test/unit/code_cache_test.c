@@ -19,9 +19,10 @@ int main(void)
     size_t count = 0;
     while (count < COUNT_OF(pieces) && (pieces[count] = cache_take_code(PIECE)) != NULL)
         count++;
-    if (!tap_equal((long long)count, CACHE_BYTES / KIB - 2, "it fills up, less what is reserved"))
+    tap_ok(count == CACHE_BYTES / KIB - 2, "it fills up, less what is reserved");
+    if (count != CACHE_BYTES / KIB - 2)
         return tap_done();
-    tap_equal((long long)machine_cache_used(), (long long)(count * KIB), "it counts what is used");
+    tap_ok(machine_cache_used() == count * KIB, "it counts what is used");
 
     uint8_t *writable = cache_writable(pieces[3]);
     ((CodeHeader *)writable)[-1].size = PIECE;

@@ -31,7 +31,7 @@
 #define JDK_HAS_THREAD_STOP JDK_BEFORE(21)
 
 /* The first number that the VM gives out. The main thread takes the one before. */
-#define JDK_FIRST_THREAD_ID BY_JDK(2, 2, 4)
+#define JDK_FIRST_THREAD_ID (JDK_BEFORE(25) ? 2 : 4)
 
 /* Thread.sleep passes the VM nanoseconds, not milliseconds. */
 #define JDK_SLEEPS_IN_NANOS JDK_SINCE(21)
@@ -49,7 +49,7 @@
 #define JDK_THIRD_PHASE_KEEPS_ERR JDK_BEFORE(25)
 
 /* The field of java.io.File that holds the FileSystem, and whether that has a copy of `java.home`. */
-#define JDK_FILE_SYSTEM_FIELD BY_JDK("fs", "FS", "FS")
+#define JDK_FILE_SYSTEM_FIELD (JDK_BEFORE(21) ? "fs" : "FS")
 #define JDK_FILE_SYSTEM_KNOWS_HOME JDK_BEFORE(21)
 
 /* The classes and fields that cache locales. */
@@ -88,6 +88,19 @@
 /* The name of a NameAndType constant restricts its descriptor even if no method reference uses the constant.
  */
 #define JDK_CHECKS_UNUSED_NAMES JDK_BEFORE(21)
+
+/* The verifier has a message of its own for a branch that is longer than any method. */
+#define JDK_BOUNDS_BRANCH_OFFSETS JDK_SINCE(21)
+
+/* The verifier refuses a StackMapTable that has no frames but more bytes. */
+#define JDK_CHECKS_EMPTY_STACK_MAPS JDK_BEFORE(25)
+
+/* The verifier's complaint of a call to a default method of too distant an interface. */
+#define JDK_INDIRECT_SUPERINTERFACE \
+    (JDK_BEFORE(25) ? "reference is in an indirect" : "to invoke is not in a direct")
+
+/* What ends a command of -XX:OnOutOfMemoryError. Repeating the flag joins its values with new lines. */
+#define JDK_COMMAND_ENDS (JDK_BEFORE(25) ? ";" : ";\n")
 
 /* The error for a class that a sealed class does not permit says which of three rules it breaks. */
 #define JDK_EXPLAINS_SEALING JDK_SINCE(25)

@@ -87,9 +87,9 @@ static bool check_special_holder(Verifier *verifier, const Bytecode *instruction
             verifier, BAD_BYTECODE,
             "Bad invokespecial instruction: current class isn't assignable to reference class.");
     if (types->klass->pool.tags[instruction->operand] == CONSTANT_INTERFACE_METHODREF)
-        return verifier_refuse(
-            verifier, BAD_BYTECODE,
-            "Bad invokespecial instruction: interface method reference is in an indirect superinterface.");
+        return verifier_refuse(verifier, BAD_BYTECODE,
+                               "Bad invokespecial instruction: interface method %s superinterface.",
+                               JDK_INDIRECT_SUPERINTERFACE);
     return true;
 }
 

@@ -210,6 +210,7 @@ bool stack_map_read(Verifier *verifier, const TypeFrame **frames)
 {
     Reader reader;
     unsigned count = open_table(&reader, verifier->method);
+    bool checks_size = count > 0 || JDK_CHECKS_EMPTY_STACK_MAPS;
     if (count > 0) {
         /* Each frame needs an instruction of its own, so a table that claims more is refused on the way. */
         TypeFrame *next =
@@ -230,7 +231,7 @@ bool stack_map_read(Verifier *verifier, const TypeFrame **frames)
             frames[verifier->positions[frame.bci] - 1] = next;
         }
     }
-    if (reader.at != reader.end)
+    if (checks_size && reader.at != reader.end)
         complain(&reader, "wrong attribute size");
     return reader.problem == NULL || throw_unreadable(verifier, reader.problem);
 }

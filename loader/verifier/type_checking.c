@@ -58,9 +58,22 @@ static bool holds_uninitialized(const TypeFrame *frame)
     return found;
 }
 
+/* HotSpot places this fault at the start of the method. */
+static COLD bool refuse_distant_target(Verifier *verifier, int32_t offset)
+{
+    TypeFrame before = verifier->frame;
+    before.depth = verifier->depth_before;
+    verifier->frame.bci = 0;
+    return verifier_refuse(verifier, &(Fault){.cause = CAUSE_BAD_FRAME, .current = &before},
+                           "Illegal target of jump or branch (bci %d + offset %d)", before.bci, offset);
+}
+
 static bool match_target(Verifier *verifier, int32_t target, void *frames)
 {
     const TypeFrame *frame = &verifier->frame;
+    int32_t offset = (int32_t)((uint32_t)target - (uint32_t)frame->bci);
+    if (JDK_BOUNDS_BRANCH_OFFSETS && (offset < -UINT16_MAX || offset > UINT16_MAX))
+        return refuse_distant_target(verifier, offset);
     if (!match_frame(verifier, frames, frame, target, "Inconsistent stackmap frames at branch target %d"))
         return false;
     /* Two objects from one `new` would have the same type, and one constructor call would pass for both. */

@@ -98,12 +98,12 @@ static void run_commands_for_error(const char *commands, const char *message)
     output_printf(output_stream(), "#\n# java.lang.OutOfMemoryError: %s\n# -XX:OnOutOfMemoryError=\"%s\"\n",
                   message, commands);
     for (commands += strspn(commands, " ;"); *commands != '\0'; commands += strspn(commands, " ;")) {
-        size_t length = strcspn(commands, ";");
+        size_t length = strcspn(commands, JDK_COMMAND_ENDS);
         Text command = {0};
         expand_command(&command, commands, length);
         run_in_shell(text_chars(&command));
         text_release(&command);
-        commands += length;
+        commands += length + (commands[length] != '\0');
     }
 }
 

@@ -90,7 +90,7 @@ unnoticed "--limit-modules" early --limit-modules=jdk.unsupported Probe
 unnoticed "a property that the last phase reads" early \
     "-Djava.security.manager=$(release_is 25 && echo disallow || echo allow)" Probe
 unnoticed "a property that the first phase reads" none -Djdk.serialFilter=maxdepth=9 Probe
-unnoticed "the size of the Integer cache" "$(release_is 25 && echo early || echo none)" \
+unnoticed "the size of the Integer cache" "$(release_is 21+ && echo early || echo none)" \
     -Djava.lang.Integer.IntegerCache.high=300 Probe
 unnoticed "a missing temporary folder" plain -Djava.io.tmpdir=absent -version
 unnoticed "a flag that changes translation" none -XX:+ExactTranslation Probe

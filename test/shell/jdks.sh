@@ -113,5 +113,6 @@ is "an instance main from its source file" "$status $out" "0 a b|c"
 run "$heddle" "${source_preview[@]}" -Xexplore:outcomes Instance.java 'a b' c
 contains "and in the explorer" "$status $err" "a b|c"
 run "$heddle" "${source_preview[@]}" -Xrace Compact.java
-contains "a race in a compact source file" "$status $err" "66 heddle: Data race on field Compact.count"
+contains "a race in a compact source file" "$err" "heddle: Data race on field Compact.count"
+is "sets the exit status" "$status" 66
 tap_done

@@ -36,7 +36,7 @@ tool() {
 
 # Prints a thread's part of a dump without addresses, versions, line numbers and the library's frames.
 stack_of() {
-    sed -n "/^\"$1\" #/,/^\$/p" | tail -n +2 | grep -v -E '^\s+at (java|jdk)\.|Lambda\$|^$' |
+    sed -n "/^\"$1\" #/,/^\$/p" | tail -n +2 | grep -v -E '^\s+at (java|jdk)\.|[$]{2}Lambda|^$' |
         sed -E 's/<0x[0-9a-f]{16}>/<>/; s/\(Subject.java:[0-9]+\)//; s/^\s+//'
 }
 
@@ -109,7 +109,8 @@ at Subject.waitForGood
 - locked <> (a [I)
 - locked <> (a java.lang.Class for Subject)
 at Subject.lambda\$main\$2"
-is "-l shows the one lock that is held" "$(grep -c -E $'^\t- <0x.*ReentrantLock' <<<"$out")" 1
+# In JDK 21 a thread that reads System.in holds one too.
+is "-l shows the locks that are held" "$(grep -c -E $'^\t- <0x.*ReentrantLock' <<<"$out")" $((release == 21 ? 2 : 1))
 contains "the deadlock names the holder" "$out" $'a java.lang.StringBuilder),\n  which is held by "one"'
 is "the socket is private" "$(stat -c %a "$socket")" 600
 

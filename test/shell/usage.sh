@@ -25,7 +25,8 @@ done
 run "$heddle"
 is "no argument is a mistake" "$status $out$err" "1 $help"
 run "$heddle" --version
-contains "--version has the version that NEWS starts with" "$out" "Heddle (build $(sed -n '1s/Heddle //p' "$root/NEWS"),"
+contains "--version has the version that NEWS starts with" "$(grep ^Heddle <<<"$out")" \
+    " (build $(sed -n '1s/Heddle //p' "$root/NEWS"),"
 
 # The -X options that the parser acts on. -Xfuture is an old name of -Xverify:all.
 parsed=$(sed -n -E '/ (ignore|refuse|refuse_removed),|"-XX|-Xfuture/d; s/^    \{"(-X[^*"]*).*/\1/p' "$root/boot/options/parse.c")

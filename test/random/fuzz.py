@@ -27,7 +27,8 @@ class Bench:
 
     def __init__(self, folder: Path, options: argparse.Namespace) -> None:
         self.folder, self.options = folder, options
-        self.hotspot = [str(options.jdk / "bin/java"), *QUICK_HOTSPOT]
+        # Where HotSpot's interpreter fuses iload with caload, a NullPointerException loses its message.
+        self.hotspot = [str(options.jdk / "bin/java"), *QUICK_HOTSPOT, "-XX:-RewriteFrequentPairs"]
 
     def heddle(self, mode: str) -> list[str]:
         return [str(self.options.vm), *shlex.split(mode), *shlex.split(self.options.flags)]
@@ -73,8 +74,6 @@ def compare(bench: Bench, seeds: range, modes: list[str]) -> Counter[str]:
     failures: Counter[str] = Counter()
     for mode in modes:
         for seed, (name, lines) in zip(seeds, bench.run(bench.heddle(mode), names).items()):
-            if lines != expected[name]:  # HotSpot's compiled code sometimes drops an exception's message.
-                expected |= bench.run([*bench.hotspot, "-Xint"], [name])
             if lines != expected[name] or len(lines) != SUBJECTS:
                 print(f"seed {seed}, {mode}: {difference(lines, expected[name])}", flush=True)
                 failures[mode] += 1

@@ -4,11 +4,17 @@
 #include "boot/options/options.h"
 #include "core/log.h"
 #include "core/probes.h"
+#include "lab/explore/explore.h"
 
 const ImageKind image_kinds[IMAGE_KIND_COUNT] = {
-    {"plain", STAGE_BOOTED, NULL, {"programs"}},
-    {"compiler", STAGE_BOOTED, "ALL-DEFAULT", {"programs", "compiler"}}, /* javac and source-file mode. */
-    {"early", STAGE_SYSTEM, NULL, {"modules", "programs"}},
+    {"plain", STAGE_BOOTED, NULL, {"programs"}, false},
+    {"compiler",
+     STAGE_BOOTED,
+     "ALL-DEFAULT",
+     {"programs", "compiler"},
+     false}, /* javac and source-file mode. */
+    {"early", STAGE_SYSTEM, NULL, {"modules", "programs"}, false},
+    {"race", STAGE_BOOTED, NULL, {"programs"}, true},
 };
 
 /* These flags have no effect on what an image holds. A flag that is not listed, such as a new one, makes the
@@ -49,7 +55,9 @@ const char *option_against_images(void)
         return "--finalization=disabled";
     if (options.verification != VERIFY_REMOTE)
         return "-Xverify";
-    if (probes.access != NULL || probes.wants_frame_slot || probes.wants_bound_virtual_threads)
+    bool is_race_run = options.race && !explore_is_wanted();
+    if (((probes.access != NULL || probes.wants_frame_slot) && !is_race_run) ||
+        probes.wants_bound_virtual_threads)
         return "a tool that needs its own translation";
     for (const Flag *flag = vm_flags; flag->name != NULL; flag++)
         if (flag->origin != ORIGIN_DEFAULT && !has_word(indifferent_flags, flag->name))
@@ -60,8 +68,10 @@ const char *option_against_images(void)
     return NULL;
 }
 
-bool kind_suits_module_options(const ImageKind *kind)
+bool kind_suits_options(const ImageKind *kind)
 {
+    if (kind->is_for_races != probes.wants_frame_slot)
+        return false;
     if (kind->stage < STAGE_BOOTED)
         return true;
     bool adds_modules = false;

@@ -41,6 +41,8 @@ static void become_maker(const ImageKind *kind)
         options_set_property("jdk.module.addmods.0", kind->added_modules);
     options.assertion_rules.count = 0;
     options.user_assertions = options.system_assertions = false;
+    options.race = kind->is_for_races;
+    options.lock_order = false;
     options.ReduceSignalUsage = true;
     options.stress_gc_interval = 0;
     options.MaxHeapSize = MAKER_HEAP;

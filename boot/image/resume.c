@@ -24,7 +24,7 @@ static Stage map_best_image(void)
     bool needs_refill = false;
     for (const ImageKind *kind = image_kinds; kind < image_kinds + IMAGE_KIND_COUNT && stage == STAGE_NOTHING;
          kind++) {
-        if (!kind_suits_module_options(kind))
+        if (!kind_suits_options(kind))
             continue;
         ImageVerdict verdict = cache_map(kind, &state);
         needs_refill |= verdict == IMAGE_INVALID;

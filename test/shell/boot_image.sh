@@ -94,6 +94,7 @@ unnoticed "the size of the Integer cache" "$(release_is 21+ && echo early || ech
     -Djava.lang.Integer.IntegerCache.high=300 Probe
 unnoticed "a missing temporary folder" plain -Djava.io.tmpdir=absent -version
 unnoticed "a flag that changes translation" none -XX:+ExactTranslation Probe
+unnoticed "the race detector" race -Xrace -Xlockorder Probe
 unnoticed "the smallest heap" "$(image_of -Xmx4m -version)" -Xmx4m Probe
 unnoticed "moving collections" plain -Xstress:gc=5000 Probe
 unnoticed "-m" early -m jdk.jartool/sun.tools.jar.Main --list --file probe.jar
@@ -113,7 +114,7 @@ images=$work/images
 in_images=("-XX:BootImageDirectory=$images" -version)
 mkdir private-folder
 (cd private-folder && SECRET=private-variable "$heddle" -Xshare:dump -Dsecret=private-property "-XX:BootImageDirectory=$images")
-is "-Xshare:dump writes every kind" "$(ls "$images")" $'compiler.image\nearly.image\nplain.image'
+is "-Xshare:dump writes every kind" "$(ls "$images")" $'compiler.image\nearly.image\nplain.image\nrace.image'
 is "which hold nothing of their maker" "$(grep -a -l -F -e private-folder -e private-variable -e private-property -e "$build" "$images"/*)" ""
 is "and can be mapped" "$(image_of -Xshare:on "${in_images[@]}")" plain
 mv "$images/plain.image" good.image
@@ -171,7 +172,7 @@ for i in 1 2 3 4; do "$heddle" "-XX:BootImageDirectory=$images" "${common[@]}" P
 wait
 is "concurrent first runs are all correct" "$(cat first.[1-4])" "$(printf '%s\n' "$expected"{,,,})"
 await_images
-is "and leave new images" "$(image_of "${in_images[@]}") $(ls "$images")" $'plain compiler.image\nearly.image\nplain.image'
+is "and leave new images" "$(image_of "${in_images[@]}") $(ls "$images")" $'plain compiler.image\nearly.image\nplain.image\nrace.image'
 
 run "$heddle" -XX:BootImageDirectory=/proc/nowhere "${common[@]}" Probe
 is "a folder that cannot be written means a cold start" "$status $out" "0 $expected"

@@ -17,6 +17,9 @@ HERE = Path(__file__).resolve().parent
 MODES = ["-Xint", "-Xmixed", "-Xcomp", "-Xstress:deopt", "-Xbatch -XX:CompileThreshold=50",
          "-Xbatch -XX:CompileThreshold=50 -Xstress:gc"]
 QUICK_HOTSPOT = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
+# HotSpot changes an exception's message where it fuses iload with caload, and in a buffer's compiled check.
+FAITHFUL_HOTSPOT = ["-XX:-RewriteFrequentPairs", "-XX:CompileCommand=quiet",
+                    "-XX:CompileCommand=exclude,java.nio.*::*"]
 PROGRAMS_AT_ONCE = 50
 ATTEMPTS_AT_ONCE = 24
 SECONDS_FOR_EACH = 2
@@ -27,8 +30,7 @@ class Bench:
 
     def __init__(self, folder: Path, options: argparse.Namespace) -> None:
         self.folder, self.options = folder, options
-        # Where HotSpot's interpreter fuses iload with caload, a NullPointerException loses its message.
-        self.hotspot = [str(options.jdk / "bin/java"), *QUICK_HOTSPOT, "-XX:-RewriteFrequentPairs"]
+        self.hotspot = [str(options.jdk / "bin/java"), *QUICK_HOTSPOT, *FAITHFUL_HOTSPOT]
 
     def heddle(self, mode: str) -> list[str]:
         return [str(self.options.vm), *shlex.split(mode), *shlex.split(self.options.flags)]

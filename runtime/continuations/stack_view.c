@@ -22,7 +22,9 @@ bool thread_object_is_virtual(const Object *thread_object)
 static void view_whole(StackView *view, const Thread *thread)
 {
     continuations_thaw_fully(thread);
-    *view = (StackView){.thread = *thread};
+    /* Even a stopped thread changes the words that it sleeps on, which come last. */
+    *view = (StackView){0};
+    memcpy(&view->thread, thread, offsetof(Thread, queue_next));
     view->thread.mount = NULL;
 }
 

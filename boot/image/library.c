@@ -318,9 +318,9 @@ static Slot exchange_next_thread_id(Thread *self, Slot id)
 /* The threads that it starts get the numbers that they had in the maker. */
 static void redo_first_phase(Thread *self)
 {
-    Slot next_id = JDK_FIRST_PHASE_STARTS_THREADS
-                       ? exchange_next_thread_id(self, slot_of_long(JDK_FIRST_THREAD_ID))
-                       : NO_VALUE;
+    Slot next_id = NO_VALUE;
+    if (JDK_FIRST_PHASE_STARTS_THREADS)
+        next_id = exchange_next_thread_id(self, slot_of_long(JDK_FIRST_THREAD_ID));
     call_static_named(self, SYSTEM, "initPhase1", "()V", NULL);
     start_check(self);
     if (next_id.j != 0)

@@ -49,7 +49,8 @@
 #define JDK_THIRD_PHASE_KEEPS_ERR JDK_BEFORE(25)
 
 /* The field of java.io.File that holds the FileSystem, and whether that has a copy of `java.home`. */
-#define JDK_FILE_SYSTEM_FIELD (JDK_BEFORE(21) ? "fs" : "FS")
+#define JDK_FILE_SYSTEM_FIELD \
+    (JDK_BEFORE(21) ? "fs" : "FS") /* NOLINT(bugprone-branch-clone): the two strings differ. */
 #define JDK_FILE_SYSTEM_KNOWS_HOME JDK_BEFORE(21)
 
 /* The classes and fields that cache locales. */

@@ -82,10 +82,9 @@ Object *stack_trace_new(Thread *self, const TraceFrame *frames, size_t count)
 JNIEXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements, jobject source, jint depth)
 {
     ENTER_VM(env);
-    Handle backtrace = handle_of_jobject(source);
+    Handle backtrace = roots_push(self, jobject_get(source));
     if (!JDK_PASSES_BACKTRACE) {
-        backtrace =
-            roots_push(self, object_load_ref(self, jobject_get(source), KNOWN_OFFSET(Throwable, backtrace)));
+        handle_set(backtrace, object_load_ref(self, jobject_get(source), KNOWN_OFFSET(Throwable, backtrace)));
         depth = object_load_int(self, jobject_get(source), KNOWN_OFFSET(Throwable, depth));
     }
     if (array_length(jobject_get(elements)) != depth) {

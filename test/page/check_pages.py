@@ -218,11 +218,12 @@ def compiled_code(page: Browser) -> None:
     holds("the code takes room in the cache", gauge(page, "#compiled") > 0)
     page.open(Path("compiled.html"))
     advance(page, "#story", "turned Compiled.remember")
-    shows(page, "one that escapes is allocated", ".allocated", "new Compiled$Point Compiled.remember, line 39")
+    shows(page, "one that escapes is allocated", ".allocated",
+          "new Compiled$Point Compiled.remember, line 39")
     holds("and not removed", page.texts(".removed") == [])
     advance(page, "#story", "for Compiled.distance")
-    shows(page, "a failed guess brings the object back", "#story", "A guess fails in Compiled$Point.length, line 15",
-          "2 frames", "allocates 1 removed object")
+    shows(page, "a failed guess brings the object back", "#story",
+          "A guess fails in Compiled$Point.length, line 15", "2 frames", "allocates 1 removed object")
     shows(page, "in interpreted frames", ".unstepped", "Compiled$Point.length interpreted")
     advance(page, "#story", "for Compiled.total")
     shows(page, "a new class invalidates code", ".compilation", "Compiled.total compiled at", "thrown away")

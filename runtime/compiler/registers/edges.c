@@ -106,6 +106,7 @@ static void seat_candidates(Allocator *a, uint32_t leader, RegisterSet unsafe)
 
     allocator_restore(a, &(Holding){0});
     for (size_t index = 0; index < count; index++) {
+        vm_check(first[index].reg != NO_REGISTER);
         allocator_hold(a, first[index].value, first[index].reg, first[index].is_clean);
         first[index].value->hint = first[index].reg;
     }

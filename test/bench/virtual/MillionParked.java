@@ -1,3 +1,4 @@
+// jdk: 21+
 // Memory: a million virtual threads, each parked at a latch. With -Dreport it also prints the
 // live heap for each thread, on standard error.
 import java.util.concurrent.CountDownLatch;

@@ -1,3 +1,4 @@
+// jdk: 21+
 // Starting and ending: batches of short tasks, each on a virtual thread of its own.
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;

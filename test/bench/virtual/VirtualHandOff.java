@@ -1,3 +1,4 @@
+// jdk: 21+
 // Yielding and resuming: a few tokens go round a ring of virtual threads, through queues of one slot.
 import java.util.ArrayList;
 import java.util.List;

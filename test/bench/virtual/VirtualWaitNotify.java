@@ -1,3 +1,4 @@
+// jdk: 21+
 // Monitors: pairs of virtual threads take turns with wait and notify. JDK 21 pins them, and 25 does not.
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;

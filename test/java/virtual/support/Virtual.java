@@ -1,3 +1,4 @@
+// jdk: 21+
 package virtual.support;
 
 import java.util.Arrays;

@@ -1,6 +1,7 @@
 // jars: /usr/share/java/lucene-core-8.7.0.jar
 // packages: liblucene8-java
-// Lucene indexes documents in memory and answers term, phrase and fuzzy queries.
+// flags: -Dtests.seed=1
+// Lucene indexes documents in memory and answers term, phrase and fuzzy queries. The flag fixes its hash seed.
 import java.util.Random;
 import org.apache.lucene.analysis.standard.StandardAnalyzer;
 import org.apache.lucene.document.*;

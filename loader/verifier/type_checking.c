@@ -72,7 +72,7 @@ static bool match_target(Verifier *verifier, int32_t target, void *frames)
 {
     const TypeFrame *frame = &verifier->frame;
     int32_t offset = (int32_t)((uint32_t)target - (uint32_t)frame->bci);
-    if (JDK_BOUNDS_BRANCH_OFFSETS && (offset < -UINT16_MAX || offset > UINT16_MAX))
+    if ((offset < -UINT16_MAX || offset > UINT16_MAX) && JDK_BOUNDS_BRANCH_OFFSETS)
         return refuse_distant_target(verifier, offset);
     if (!match_frame(verifier, frames, frame, target, "Inconsistent stackmap frames at branch target %d"))
         return false;

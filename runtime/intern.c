@@ -3,18 +3,16 @@
  * A string's hash picks one of the segments, each with its own stripe of LOCK_INTERN_TABLE. A segment lists
  * its strings in the order of their arrival, and finds them through an open-addressed index:
  *
- *     tags       a byte of the hash for each slot     all that a search for a new string reads
- *     positions  for each slot, a place in the list   unchanged when the strings move
- *     entries    hash and Ref, oldest first           all that a collection reads, and a young one only the
- * end
+ *     slots      a place in the list, and a tag from the hash   unchanged when the strings move
+ *     entries    hash and Ref, oldest first                     a young collection reads only the last ones
  *
- * So a table far larger than the processor's cache still costs few misses: the tags are small, and the
+ * So in a table far larger than the processor's cache, a new string costs one miss and a collection few: the
  * entries are in about the order of the strings' addresses.
  *
  * Readers:   need no lock. While the program runs, entries are only added, and a set that is full is replaced
  *            whole, without its dead entries. A reader that misses looks again under the lock before it adds.
  * Lifetime:  a replaced set is freed at the next collection, when no reader can still be inside it.
- * Invariant: no two live entries have the same text, and the index has every live entry but the newest. */
+ * Invariant: no two live entries have the same text, and the index has every live entry. */
 #include "runtime/intern.h"
 
 #include "core/hash.h"
@@ -30,7 +28,8 @@
 #define SEGMENT_COUNT (1 << SEGMENT_BITS)
 #define SMALLEST_SET_BYTES 1024
 #define SWEEP_LOOKAHEAD 16
-#define NO_TAG 0
+#define EMPTY_SLOT 0
+#define COPY_LOOKAHEAD 16
 
 typedef struct Entry {
     uint32_t hash;
@@ -40,8 +39,8 @@ typedef struct Entry {
 /* The arrays follow this header, in a block whose size is a power of two. */
 typedef struct StringSet {
     uint32_t slot_count, capacity;
-    uint8_t *tags;
-    uint32_t *positions;
+    uint32_t position_bits; /* Of a slot, which holds an entry's position plus one below its tag. */
+    uint32_t *slots;
     size_t size;
     struct StringSet *next_replaced;
     uint32_t length __attribute__((aligned(CACHE_LINE))); /* Of `entries`, with the dead ones. */
@@ -63,7 +62,7 @@ typedef struct InternTable {
 /* Four slots serve three entries. */
 static uint32_t capacity_of(size_t size)
 {
-    size_t group = 3 * sizeof(Entry) + 4 * (sizeof(uint32_t) + sizeof(uint8_t));
+    size_t group = 3 * sizeof(Entry) + 4 * sizeof(uint32_t);
     return (uint32_t)((size - sizeof(StringSet)) / group * 3);
 }
 
@@ -83,8 +82,8 @@ static StringSet *set_create(size_t size)
     set->size = size;
     set->capacity = capacity_of(size);
     set->slot_count = set->capacity / 3 * 4;
-    set->positions = (uint32_t *)(set->entries + set->capacity);
-    set->tags = (uint8_t *)(set->positions + set->slot_count);
+    set->position_bits = 32 - (uint32_t)__builtin_clz(set->capacity);
+    set->slots = (uint32_t *)(set->entries + set->capacity);
     return set;
 }
 
@@ -99,9 +98,16 @@ static uint32_t live_count(const StringSet *set)
     return load_relaxed(&set->length) - set->dead;
 }
 
-static uint8_t tag_of(uint32_t hash)
+static uint32_t tag_of(const StringSet *set, uint32_t hash)
 {
-    return (uint8_t)MAX_OF(hash & UINT8_MAX, NO_TAG + 1);
+    return hash << set->position_bits;
+}
+
+/* Returns the entry that a slot holds, or NULL if the tag shows that its hash is another. */
+ALWAYS_INLINE const Entry *tagged_entry(const StringSet *set, uint32_t content, uint32_t hash)
+{
+    uint32_t position = (content ^ tag_of(set, hash)) - 1;
+    return position < set->capacity ? &set->entries[position] : NULL;
 }
 
 /* Scales the bits that did not pick the segment. */
@@ -116,13 +122,15 @@ static uint32_t next_slot(const StringSet *set, uint32_t slot)
 }
 
 /* A dead entry gives up its slot, or a text that keeps coming back would make an ever longer run of them. */
-ALWAYS_INLINE uint32_t free_slot(const StringSet *set, uint32_t hash)
+ALWAYS_INLINE uint32_t *free_slot(const StringSet *set, uint32_t hash)
 {
     uint32_t slot = first_slot(set, hash);
-    while (set->tags[slot] != NO_TAG && (set->dead == 0 || set->tags[slot] != tag_of(hash) ||
-                                         set->entries[set->positions[slot]].string != 0))
-        slot = next_slot(set, slot);
-    return slot;
+    for (; set->slots[slot] != EMPTY_SLOT; slot = next_slot(set, slot)) {
+        const Entry *entry = set->dead == 0 ? NULL : tagged_entry(set, set->slots[slot], hash);
+        if (entry != NULL && entry->string == 0)
+            break;
+    }
+    return &set->slots[slot];
 }
 
 /* Returns a new set of the live entries. */
@@ -135,10 +143,11 @@ static StringSet *set_copy(const StringSet *original)
         if (i < original->first_young)
             set->first_young = set->length;
     }
-    for (uint32_t i = 0; i + 1 < set->length; i++) {
-        uint32_t slot = free_slot(set, set->entries[i].hash);
-        set->positions[slot] = i;
-        set->tags[slot] = tag_of(set->entries[i].hash);
+    for (uint32_t i = 0; i < set->length; i++) {
+        if (i + COPY_LOOKAHEAD < set->length)
+            __builtin_prefetch(&set->slots[first_slot(set, set->entries[i + COPY_LOOKAHEAD].hash)]);
+        uint32_t hash = set->entries[i].hash;
+        *free_slot(set, hash) = tag_of(set, hash) | (i + 1);
     }
     return set;
 }
@@ -155,24 +164,17 @@ ALWAYS_INLINE bool entry_matches(Thread *self, const Entry *entry, StringValue t
 static Object *segment_find(Thread *self, const Segment *segment, StringValue text, uint32_t hash)
 {
     const StringSet *set = load_acquire(&segment->set);
-    uint32_t length = load_acquire(&set->length), slot = first_slot(set, hash);
-
-    /* Either this search needs the position, or the addition that follows it will. */
-    __builtin_prefetch(&set->positions[slot], 0, 0);
-    for (uint8_t tag; (tag = load_acquire(&set->tags[slot])) != NO_TAG; slot = next_slot(set, slot)) {
-        if (tag != tag_of(hash))
-            continue;
-        const Entry *entry = &set->entries[load_acquire(&set->positions[slot])];
-        if (entry_matches(self, entry, text, hash))
+    uint32_t slot = first_slot(set, hash);
+    for (uint32_t content; (content = load_acquire(&set->slots[slot])) != EMPTY_SLOT;
+         slot = next_slot(set, slot)) {
+        const Entry *entry = tagged_entry(set, content, hash);
+        if (entry != NULL && entry_matches(self, entry, text, hash))
             return ref_decode_nonnull(entry->string);
     }
-    if (length != 0 && entry_matches(self, &set->entries[length - 1], text, hash))
-        return ref_decode_nonnull(set->entries[length - 1].string);
     return NULL;
 }
 
-/* An entry joins the index only when the next one arrives, by when its slot is in the cache. Otherwise
- * releasing the lock would wait for memory. The caller holds the segment's lock. */
+/* The caller holds the segment's lock. */
 static void segment_add(Thread *self, Segment *segment, Entry entry)
 {
     StringSet *set = segment->set;
@@ -183,13 +185,10 @@ static void segment_add(Thread *self, Segment *segment, Entry entry)
         run_state_store(self, &segment->set, set);
     }
     uint32_t length = set->length;
-    if (length != 0) {
-        uint32_t hash = set->entries[length - 1].hash, slot = free_slot(set, hash);
-        run_state_store(self, &set->positions[slot], length - 1);
-        run_state_store(self, &set->tags[slot], tag_of(hash));
-    }
+    uint32_t *slot = free_slot(set, entry.hash);
     set->entries[length] = entry;
     run_state_store(self, &set->length, length + 1);
+    run_state_store(self, slot, tag_of(set, entry.hash) | (length + 1));
 }
 
 /* ---- Interning */

@@ -20,14 +20,8 @@
 #include "threads/thread.h"
 
 typedef enum ExitReason {
-    /* The thread's `frame` is the one that machine_call() was given, and `value` is its result. */
-    EXIT_RETURNED,
-
-    /* A call found no machine code, or its callee found the stack limit in the way or had been made
-     * unenterable. The thread's `frame` is the callee's, of which only `caller_pc` and `caller_distance` are
-     * set. All its arguments are in Thread.arguments, and `value` is its Method *. */
-    EXIT_CALL,
-    EXIT_SELECT, /* The same, but the receiver has yet to select the method. */
+    /* A call or a return has led to an instruction of the interpreter's, or left an error pending. */
+    EXIT_PASSED,
 
     /* For the rest, the thread's `frame` is a compiled one, and its `pc` one of that code's sites. */
     EXIT_DEOPTIMIZE,  /* A guard failed. The registers are saved. */
@@ -51,8 +45,25 @@ void helper_poll(Thread *self);                                   /* May GC, and
 void helper_monitor_enter(Thread *self, Ref object);              /* May GC. */
 void helper_monitor_exit(Thread *self, Ref object);               /* No GC. */
 
+/* Where machine code goes on after a call or a return that needed C. It calls `entry` as machine_call() does.
+ * With no `entry`, it returns Thread.arguments[0] from `frame`. With no `frame`, it makes an EXIT_PASSED. */
+typedef struct Onward {
+    Frame *frame;
+    const uint8_t *entry;
+} Onward;
+
+/* These three are in runtime/compiler/transfer.c, and May GC. The thread's `frame` is the one that
+ * machine_call() was given. */
+Onward helper_returned(Thread *self, Slot result);
+
+/* A call found no machine code, or its callee found the stack limit in the way or had been made unenterable.
+ * The thread's `frame` is the callee's, of which only `caller_pc` and `caller_distance` are set. All its
+ * arguments are in Thread.arguments. For the second, the receiver has yet to select the method. */
+Onward helper_call(Thread *self, Method *method);
+Onward helper_select(Thread *self, Method *resolved);
+
 /* Creates the code cache and the shared stubs. Returns false if this processor or system cannot run compiled
- * code. A Method's `machine_entry` is an offset into the cache, and offset 0 makes an EXIT_CALL. */
+ * code. A Method's `machine_entry` is an offset into the cache, and offset 0 leads to helper_call(). */
 bool machine_prepare(size_t cache_size);
 
 typedef struct MachineCode {
@@ -91,7 +102,7 @@ Exit machine_resume(Thread *self, void *stack, const void *pc, uint64_t value);
 /* Points the direct call that returns to `pc` at `entry`. Other threads may be running it. */
 void machine_redirect_call(const void *pc, const uint8_t *entry);
 
-/* Makes every later call of the code an EXIT_CALL. Other threads may be running it. */
+/* Sends every later call of the code to helper_call(). Other threads may be running it. */
 void machine_forbid_entry(const MachineCode *code);
 
 /* Makes a return to `pc`, the site of a Java call, an EXIT_INVALID. This ruins the code around it, so the

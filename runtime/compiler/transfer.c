@@ -82,35 +82,6 @@ static void redirect_caller(const Frame *frame, const Compiled *callee)
         machine_redirect_call(frame->caller_pc, callee->machine.start);
 }
 
-/* Makes the call that machine code could not, as the interpreter would. */
-static void call_for_machine(Thread *self, Method *method, bool selects)
-{
-    Frame *caller = self->frame;
-    self->pc = transfer_bridge_to(caller, method);
-    if (selects)
-        method = select_method(self, object_class(slot_object(self->arguments[0])), method);
-    const Code *code = method == NULL ? NULL : method_code(self, method);
-    if (code == NULL)
-        return;
-    Slot *arguments = (Slot *)caller + FIRST_OPERAND;
-    Frame *frame = callee_frame(arguments, code);
-    if (!stack_has_room(self, frame, code))
-        return;
-
-    const Compiled *compiled = current_code(method);
-    if (compiled != NULL)
-        redirect_caller(caller, compiled);
-    uint64_t wide = method->profile->wide_arguments;
-    for (unsigned index = 0, slot = 0; slot < method->argument_slots;
-         index++, slot += 1 + (wide & 1), wide >>= 1)
-        ARGUMENT(arguments, slot) = self->arguments[index];
-    frame_initialize(frame, code, caller, self->pc);
-    self->frame = frame;
-    self->pc = code->instructions;
-    if (safepoint_requested(self))
-        slow_path_poll(self);
-}
-
 static void *stack_pointer_of(const Frame *frame)
 {
     return (char *)frame - frame_code(frame)->compiled->machine.frame_bytes;
@@ -140,14 +111,7 @@ static void take_over(Thread *self, Exit exit)
         exit = throw_among_compiled(self, exit);
     Slot value = {.bits = exit.value};
     switch ((ExitReason)exit.reason) {
-    case EXIT_RETURNED:
-        self->frame = frame_caller(self->frame);
-        ((Slot *)self->frame)[FIRST_OPERAND] = value;
-        self->pc = &frame_code(self->frame)->instructions[1];
-        break;
-    case EXIT_CALL:
-    case EXIT_SELECT:
-        call_for_machine(self, (Method *)(uintptr_t)exit.value, exit.reason == EXIT_SELECT);
+    case EXIT_PASSED:
         break;
     case EXIT_DEOPTIMIZE:
         queue_notice_trap(frame_code(self->frame), self->pc);
@@ -202,14 +166,18 @@ Frame *transfer_part(const Frame *callee, Frame *moved)
     return gate;
 }
 
-static void enter(Thread *self, const Compiled *compiled)
+/* ---- From the interpreter */
+
+#define TO_INTERPRETER ((Onward){NULL, NULL})
+
+static Onward call_below_gate(const Thread *self, const Compiled *compiled)
 {
     Frame *frame = frame_below_gate(self);
     frame->caller_distance = (int32_t)((char *)self->frame - (char *)frame);
-    take_over(self, machine_call(self, frame, compiled->machine.start));
+    return (Onward){frame, compiled->machine.start};
 }
 
-void transfer_call(Thread *self)
+ALWAYS_INLINE Onward pass_gate(Thread *self)
 {
     const Method *method = frame_code(self->frame)->method;
     const Compiled *compiled = current_code(method);
@@ -220,7 +188,7 @@ void transfer_call(Thread *self)
             self->frame->code = code->offset;
             self->pc = code->instructions;
         }
-        return;
+        return TO_INTERPRETER;
     }
     const Slot *arguments = frame_arguments(self->frame);
     uint64_t wide = method->profile->wide_arguments;
@@ -228,15 +196,31 @@ void transfer_call(Thread *self)
          index++, slot += 1 + (wide & 1), wide >>= 1)
         self->arguments[index] =
             (wide & 1) != 0 ? ARGUMENT(arguments, slot) : slot_of_int(ARGUMENT(arguments, slot).i);
-    enter(self, compiled);
+    return call_below_gate(self, compiled);
+}
+
+static void enter(Thread *self, Onward onward)
+{
+    if (onward.frame != NULL)
+        take_over(self, machine_call(self, onward.frame, onward.entry));
+}
+
+void transfer_call(Thread *self)
+{
+    enter(self, pass_gate(self));
+}
+
+/* `returning` is one of the outward bridge's returns. */
+static Slot result_for_machine(const Instruction *returning, const Slot *result)
+{
+    return returning->x != 0 ? *result : slot_of_int(result->i);
 }
 
 void transfer_return(Thread *self)
 {
     Frame *frame = self->frame;
-    Slot result = ((Slot *)frame)[FIRST_OPERAND];
-    take_over(self, machine_resume(self, &frame->caller_distance, frame->caller_pc,
-                                   self->pc->x != 0 ? result.bits : (uint32_t)result.i));
+    Slot result = result_for_machine(self->pc, (Slot *)frame + FIRST_OPERAND);
+    take_over(self, machine_resume(self, &frame->caller_distance, frame->caller_pc, result.bits));
 }
 
 bool transfer_into_loop(Thread *self, const Compiled *compiled)
@@ -255,7 +239,7 @@ bool transfer_into_loop(Thread *self, const Compiled *compiled)
         lock->frame = frame_depth(self, frame);
     }
     self->frame->code = compiled->code->method->profile->compiler->gate->offset;
-    enter(self, compiled);
+    enter(self, call_below_gate(self, compiled));
     return true;
 }
 
@@ -276,4 +260,79 @@ const Instruction *transfer_catch(Thread *self, Handle exception)
     frame_initialize(frame, bridge, self->frame, (const Instruction *)(machine->start + site->landing));
     self->frame = frame;
     return &bridge->instructions[NARROW_RETURN];
+}
+
+/* ---- From machine code */
+
+/* Runs a call or a return that leads straight back to machine code. A trampoline between two compiled frames,
+ * as in a switch of virtual threads or a reflective call, thus never needs the interpreter. */
+ALWAYS_INLINE Onward pass_on(Thread *self)
+{
+    if (error_pending(self))
+        return TO_INTERPRETER;
+    const Frame *frame = self->frame;
+    const Code *code = frame_code(frame);
+    Operation operation = load_acquire(&code->info[self->pc - code->instructions].operation);
+    if (operation == OP_call_machine)
+        return pass_gate(self);
+    Frame *caller = frame_caller(frame);
+    if ((operation != OP_return && operation != OP_return_void) || caller->code != bridge->offset)
+        return TO_INTERPRETER;
+    self->arguments[0] = result_for_machine(frame->caller_pc + 1, (const Slot *)frame + self->pc->b);
+    return (Onward){caller, NULL};
+}
+
+Onward helper_returned(Thread *self, Slot result)
+{
+    Frame *gate = frame_caller(self->frame), *caller = frame_caller(gate);
+    if (!frame_is_entry(caller) && code_is_plain_trampoline(frame_code(caller))) {
+        self->frame = caller;
+        self->pc = gate->caller_pc + 1;
+        trampoline_complete(self, result);
+    } else {
+        self->frame = gate;
+        self->pc = &frame_code(gate)->instructions[1];
+        ((Slot *)gate)[FIRST_OPERAND] = result;
+    }
+    return pass_on(self);
+}
+
+/* Makes the call that machine code could not, as the interpreter would. */
+Onward helper_call(Thread *self, Method *method)
+{
+    Frame *caller = self->frame;
+    self->pc = transfer_bridge_to(caller, method);
+    const Code *code = method_code(self, method);
+    if (code == NULL)
+        return TO_INTERPRETER;
+    Slot *arguments = (Slot *)caller + FIRST_OPERAND;
+    Frame *frame = callee_frame(arguments, code);
+    if (!stack_has_room(self, frame, code))
+        return TO_INTERPRETER;
+
+    const Compiled *compiled = current_code(method);
+    if (compiled != NULL)
+        redirect_caller(caller, compiled);
+    uint64_t wide = method->profile->wide_arguments;
+    for (unsigned index = 0, slot = 0; slot < method->argument_slots;
+         index++, slot += 1 + (wide & 1), wide >>= 1)
+        ARGUMENT(arguments, slot) = self->arguments[index];
+    frame_initialize(frame, code, caller, self->pc);
+    self->frame = frame;
+    self->pc = code->instructions;
+    if (safepoint_requested(self)) {
+        slow_path_poll(self);
+        return TO_INTERPRETER;
+    }
+    if (!code_is_plain_trampoline(code))
+        return TO_INTERPRETER;
+    trampoline_start(self);
+    return pass_on(self);
+}
+
+Onward helper_select(Thread *self, Method *resolved)
+{
+    self->pc = transfer_bridge_to(self->frame, resolved);
+    Method *method = select_method(self, object_class(slot_object(self->arguments[0])), resolved);
+    return method == NULL ? TO_INTERPRETER : helper_call(self, method);
 }

@@ -18,6 +18,9 @@
 /* A run of compiled frames is parted after this many bytes. */
 #define PARTED_BYTES 640
 
+/* About the most that one thaw reads. */
+#define PREFETCHED_BYTES 768
+
 /* An array that is this long, and more than three quarters empty, is replaced. */
 #define LEAST_SHRUNK_LENGTH 512
 
@@ -33,12 +36,12 @@ typedef struct Frozen {
     uint32_t has_luggage : 1;
 } Frozen;
 
-static uint32_t *frozen_bytes(const Object *chunk)
+ALWAYS_INLINE uint32_t *frozen_bytes(const Object *chunk)
 {
     return access_address(chunk, CHUNK(sp));
 }
 
-static uint32_t *reference_count(const Object *chunk)
+ALWAYS_INLINE uint32_t *reference_count(const Object *chunk)
 {
     return access_address(chunk, CHUNK(size));
 }
@@ -49,7 +52,7 @@ Object *chunk_of(const Object *continuation)
     return chunk != NULL && *frozen_bytes(chunk) != 0 ? chunk : NULL;
 }
 
-static Frozen *chunk_frozen(const Object *chunk)
+ALWAYS_INLINE Frozen *chunk_frozen(const Object *chunk)
 {
     return array_data(peek_reference(chunk, CHUNK(frames)));
 }
@@ -73,17 +76,17 @@ ALWAYS_INLINE void copy_frames(void *to, const void *from, uint32_t deeper, uint
 }
 
 /* Where the mount frame would be. */
-static char *end_of_array(const Object *frames)
+ALWAYS_INLINE char *end_of_array(const Object *frames)
 {
     return (char *)((Slot *)array_data(frames) + array_length(frames)) + UNSTORED_BYTES;
 }
 
-static char *end_of_frames(const Object *chunk)
+ALWAYS_INLINE char *end_of_frames(const Object *chunk)
 {
     return end_of_array(peek_reference(chunk, CHUNK(frames)));
 }
 
-static Ref *newest_reference(const Object *chunk)
+ALWAYS_INLINE Ref *newest_reference(const Object *chunk)
 {
     const Object *references = peek_reference(chunk, CHUNK(references));
     return (Ref *)array_data(references) + array_length(references) - *reference_count(chunk);
@@ -100,7 +103,7 @@ size_t chunk_room_needed(const Object *chunk)
 }
 
 /* The newest frozen frame, if the mount frame is at `origin`. */
-static StackTop frozen_top(const Object *chunk, char *origin)
+ALWAYS_INLINE StackTop frozen_top(const Object *chunk, char *origin)
 {
     const Frozen *frozen = chunk_frozen(chunk);
     return (StackTop){(Frame *)((Slot *)origin - frozen->newest), frozen->pc,
@@ -108,7 +111,7 @@ static StackTop frozen_top(const Object *chunk, char *origin)
 }
 
 /* A continuation's frames all have callers. */
-static StackTop caller_of(const Frame *frame)
+ALWAYS_INLINE StackTop caller_of(const Frame *frame)
 {
     return (StackTop){(Frame *)((char *)frame + frame->caller_distance), frame->caller_pc,
                       frame_arguments(frame)};
@@ -147,47 +150,57 @@ static void survey_release(Survey *survey)
         free(survey->depths);
 }
 
-static NOINLINE void survey_grow(Survey *survey)
+static NOINLINE void survey_grow(Survey *survey, uint32_t count, uint32_t more)
 {
-    survey->capacity *= 2;
+    survey->capacity = 2 * (count + more);
     uint32_t *larger = native_resize(NULL, sizeof(uint32_t) * survey->capacity);
-    memcpy(larger, survey->depths, sizeof(uint32_t) * survey->count);
+    memcpy(larger, survey->depths, sizeof(uint32_t) * count);
     survey_release(survey);
     survey->depths = larger;
 }
 
-ALWAYS_INLINE void note_depth(Survey *survey, uint32_t depth)
-{
-    if (unlikely(survey->count == survey->capacity))
-        survey_grow(survey);
-    survey->depths[survey->count++] = depth;
-}
+/* The part of a Survey that stays in registers during one frame. */
+typedef struct Notes {
+    const char *origin;
+    uint32_t *depths;
+    uint32_t count;
+} Notes;
 
 ALWAYS_INLINE void note_cell(Ref *cell, void *context)
 {
-    Survey *survey = context;
-    if (*cell != 0)
-        note_depth(survey, depth_below(survey->origin, cell));
+    Notes *notes = context;
+    notes->depths[notes->count] = depth_below(notes->origin, cell);
+    notes->count += *cell != 0;
 }
 
 /* Returns false if C code called one of the frames. */
-static bool survey_frames(Survey *survey, StackTop top)
+ALWAYS_INLINE bool survey_frames(Survey *survey, StackTop top)
 {
-    survey->count = survey->widest = 0;
-    for (; (char *)top.frame != survey->origin; top = caller_of(top.frame)) {
+    Notes notes = {survey->origin, survey->depths, 0};
+    uint32_t widest = 0;
+    for (; (char *)top.frame != notes.origin; top = caller_of(top.frame)) {
         if (frame_is_entry(top.frame))
             return false;
-        const Code *code = frame_code(top.frame);
-        frame_visit_roots(top.frame, top.pc, top.callee_arguments, note_cell, survey);
-        if (method_keeper(code->method) != 0)
-            note_depth(survey, depth_below(survey->origin, top.frame) | IS_KEEPER);
-        survey->widest = MAX_OF(survey->widest, (uint32_t)code->operand_bytes);
         survey->oldest = top.frame;
+        const Code *code = frame_code(top.frame);
+        uint32_t length;
+        const uint32_t *words = code_root_words(code, code_info(code, top.pc), &length);
+        uint32_t most = length * 32 + 1;
+        if (unlikely(notes.count + most > survey->capacity)) {
+            survey_grow(survey, notes.count, most);
+            notes.depths = survey->depths;
+        }
+        frame_visit_slots(top.frame, words, length, top.callee_arguments, note_cell, &notes);
+        if (method_keeper(code->method) != 0)
+            notes.depths[notes.count++] = depth_below(notes.origin, top.frame) | IS_KEEPER;
+        widest = MAX_OF(widest, (uint32_t)code->operand_bytes);
     }
+    survey->count = notes.count;
+    survey->widest = widest;
     return true;
 }
 
-static bool suits(const Object *array, size_t needed)
+ALWAYS_INLINE bool suits(const Object *array, size_t needed)
 {
     size_t length = array == NULL ? 0 : (size_t)array_length(array);
     return length >= needed && (length < LEAST_SHRUNK_LENGTH || length / 4 <= needed);
@@ -199,10 +212,15 @@ static int32_t length_for(size_t needed)
     return (int32_t)(needed < LEAST_SHRUNK_LENGTH / 4 ? needed : needed + needed / 2);
 }
 
-ALWAYS_INLINE void store_reference(Ref *cell, Ref value)
+/* The write barrier for a run of cells. Many threads' chunks share a cache line of cards, which carriers
+ * would take from each other if they wrote what is there already. */
+ALWAYS_INLINE void mark_cards(const Ref *cells, uint32_t count)
 {
-    store_plain_reference(cell, value);
-    access_barrier((Object *)cell, 0, TYPE_REFERENCE);
+    size_t start = (size_t)((const char *)cells - heap_base), end = start + sizeof(Ref) * count;
+    for (size_t card = start >> CARD_SHIFT; card << CARD_SHIFT < end; card++) {
+        if (load_relaxed(&card_table[card]) != CARD_DIRTY)
+            card_mark(card << CARD_SHIFT);
+    }
 }
 
 /* These two return false with an exception pending. May GC. */
@@ -225,7 +243,8 @@ static bool replace_references(Thread *self, Handle chunk, size_t needed)
         const Ref *from = newest_reference(handle_get(chunk));
         Ref *to = (Ref *)array_data(references) + array_length(references) - count;
         for (uint32_t i = 0; i < count; i++)
-            store_reference(to + i, from[i]);
+            store_plain_reference(to + i, from[i]);
+        mark_cards(to, count);
     }
     return fill_field(self, chunk, CHUNK(references), references);
 }
@@ -253,43 +272,47 @@ static void pack_luggage(Thread *self, Luggage *luggage, uint32_t count, Ref *re
         HeldLock *lock = &luggage->locks[i];
         *lock = self->locks_top[i];
         lock->frame -= lock->frame == 0 ? 0 : frame_depth(self, self->mount);
-        store_reference(references + i, lock->object);
+        store_plain_reference(references + i, lock->object);
     }
 }
 
-/* Chains the cells on the stack, which is about to be copied and left. */
-static void save_references(const Survey *survey, Frozen *frozen, Ref *references)
+/* Takes the references from the stack, and chains their cells in the copy of it that ends at `end`. */
+ALWAYS_INLINE void save_references(const Survey *survey, Frozen *frozen, char *end, Ref *references)
 {
+    const char *origin = survey->origin;
+    const uint32_t *depths = survey->depths;
     uint32_t chain = frozen->first_cell;
     for (uint32_t i = survey->count; i-- > 0;) {
-        uint32_t depth = survey->depths[i];
+        uint32_t depth = depths[i];
         if (unlikely(depth & IS_KEEPER)) {
-            const Frame *frame = (Frame *)(survey->origin - (depth - IS_KEEPER));
-            store_reference(references + i, method_keeper(frame_code(frame)->method));
+            const Frame *frame = (const Frame *)(origin - (depth - IS_KEEPER));
+            store_plain_reference(references + i, method_keeper(frame_code(frame)->method));
         } else {
-            Ref *cell = (Ref *)(survey->origin - depth);
-            store_reference(references + i, *cell);
-            *cell = chain;
+            store_plain_reference(references + i, *(const Ref *)(origin - depth));
+            *(Ref *)(end - depth) = chain;
             chain = depth;
         }
     }
     frozen->first_cell = chain;
 }
 
-static void push_frames(Thread *self, Object *chunk, StackTop top, const Survey *survey, uint32_t lock_count)
+ALWAYS_INLINE void push_frames(Thread *self, Object *chunk, StackTop top, const Survey *survey,
+                               uint32_t lock_count)
 {
     Frozen *frozen = chunk_frozen(chunk);
-    char *origin = survey->origin;
+    char *origin = survey->origin, *end = end_of_frames(chunk);
+    uint32_t before = *frozen_bytes(chunk), after = depth_below(origin, top.callee_arguments + 1);
+    copy_frames(end, origin, after, before);
+    if (before != 0)
+        frame_link((Frame *)(end - depth_below(origin, survey->oldest)), frozen_top(chunk, end));
+
     *reference_count(chunk) += survey->count + lock_count;
     Ref *references = newest_reference(chunk);
     if (frozen->has_luggage)
         pack_luggage(self, chunk_luggage(chunk), lock_count, references);
-    save_references(survey, frozen, references + lock_count);
+    save_references(survey, frozen, end, references + lock_count);
+    mark_cards(references, survey->count + lock_count);
 
-    uint32_t before = *frozen_bytes(chunk), after = depth_below(origin, top.callee_arguments + 1);
-    if (before != 0)
-        frame_link(survey->oldest, frozen_top(chunk, origin));
-    copy_frames(end_of_frames(chunk), origin, after, before);
     *frozen_bytes(chunk) = after;
     frozen->pc = top.pc;
     frozen->newest = depth_below(origin, top.frame) / sizeof(Slot);
@@ -298,8 +321,9 @@ static void push_frames(Thread *self, Object *chunk, StackTop top, const Survey 
 }
 
 /* While it allocates, another thread may walk this stack and so thaw the rest: hence the loop. */
-bool chunk_freeze(Thread *self, Handle continuation, StackTop top, uint32_t lock_count, bool waits)
+bool chunk_freeze(Thread *self, Handle continuation, const StackTop *newest, uint32_t lock_count, bool waits)
 {
+    StackTop top = *newest;
     __attribute__((cleanup(survey_release))) Survey survey;
     survey.origin = (char *)self->mount;
     survey.oldest = top.frame;
@@ -328,6 +352,35 @@ bool chunk_freeze(Thread *self, Handle continuation, StackTop top, uint32_t lock
 }
 
 /* ---- Thawing */
+
+/* Asks for a cache line that is about to be written. Unless the build is for a newer processor, the x86
+ * compilers would only ask to read it. */
+ALWAYS_INLINE void prefetch_to_write(const char *address)
+{
+#ifdef __x86_64__
+    __asm__ volatile("prefetchw %0" : : "m"(*address));
+#else
+    __builtin_prefetch(address, 1);
+#endif
+}
+
+ALWAYS_INLINE void prefetch_array(const Object *array, size_t bytes)
+{
+    const char *start = (const char *)array, *last = start + ARRAY_DATA_OFFSET + bytes - 1;
+    for (const char *line = start - (uintptr_t)start % CACHE_LINE; line <= last; line += CACHE_LINE)
+        prefetch_to_write(line);
+}
+
+/* The arrays' lengths are among what has yet to come, so it takes them to be full, as a shallow stack's are.
+ */
+void chunk_prefetch(const Object *chunk)
+{
+    prefetch_array(peek_reference(chunk, CHUNK(frames)),
+                   sizeof(Frozen) + MIN_OF(*frozen_bytes(chunk), PREFETCHED_BYTES));
+    prefetch_array(peek_reference(chunk, CHUNK(references)),
+                   MIN_OF(sizeof(Ref) * *reference_count(chunk), PREFETCHED_BYTES / 4));
+    prefetch_to_write((const char *)frozen_bytes(chunk));
+}
 
 /* The chunk must not keep alive what a frame goes on to drop. A null needs no barrier. */
 ALWAYS_INLINE Ref take_reference(Ref **next)
@@ -359,35 +412,40 @@ typedef struct Batch {
     Frame *oldest;
     StackTop rest;          /* What stays frozen. */
     uint32_t before, after; /* The chunk's frozen bytes. */
+    uint32_t first_cell;
 } Batch;
 
-static Batch batch_begin(const Object *chunk)
+ALWAYS_INLINE Batch batch_begin(const Object *chunk)
 {
     char *end = end_of_frames(chunk);
     uint32_t bytes = *frozen_bytes(chunk);
-    return (Batch){.end = end, .rest = frozen_top(chunk, end), .before = bytes, .after = bytes};
+    return (Batch){.end = end,
+                   .rest = frozen_top(chunk, end),
+                   .before = bytes,
+                   .after = bytes,
+                   .first_cell = chunk_frozen(chunk)->first_cell};
 }
 
 /* Adds one frame, and gives it back its references. */
-ALWAYS_INLINE void batch_extend(Batch *batch, Frozen *frozen, Ref **next)
+ALWAYS_INLINE void batch_extend(Batch *batch, Ref **next)
 {
     batch->oldest = batch->rest.frame;
     batch->rest = caller_of(batch->oldest);
     bool is_last = (char *)batch->rest.frame == batch->end;
     batch->after = is_last ? 0 : depth_below(batch->end, batch->rest.callee_arguments + 1);
-    uint32_t depth = frozen->first_cell;
+    uint32_t depth = batch->first_cell;
     while (depth > batch->after) {
         Ref *cell = (Ref *)(batch->end - depth);
         depth = *cell;
         *cell = take_reference(next);
     }
-    frozen->first_cell = depth;
+    batch->first_cell = depth;
     if (method_keeper(frame_code(batch->oldest)->method) != 0)
         take_reference(next);
 }
 
 /* Whether the batch should end between two compiled frames, because there are many of those. */
-static bool should_part(const Thread *self, const Object *chunk, const Batch *batch)
+ALWAYS_INLINE bool should_part(const Thread *self, const Object *chunk, const Batch *batch)
 {
     return batch->before - batch->after >= PARTED_BYTES && batch->after >= PARTED_BYTES &&
            frame_is_compiled(batch->oldest) && frame_is_compiled(batch->rest.frame) &&
@@ -396,7 +454,7 @@ static bool should_part(const Thread *self, const Object *chunk, const Batch *ba
 }
 
 /* The Frame of the oldest stays frozen, as a bridge. Returns how far the rest has moved down. */
-static NOINLINE size_t copy_parted(Thread *self, Batch *batch, StackTop mount)
+ALWAYS_INLINE size_t copy_parted(Thread *self, Batch *batch, StackTop mount)
 {
     size_t shift = transfer_parting_bytes(batch->oldest);
     batch->after = depth_below(batch->end, batch->oldest);
@@ -421,7 +479,7 @@ ALWAYS_INLINE StackTop thaw(Thread *self, Object *chunk, StackTop mount)
     Batch batch = batch_begin(chunk);
     bool parts = false;
     do {
-        batch_extend(&batch, frozen, &next);
+        batch_extend(&batch, &next);
         if (self != NULL && batch.before - batch.after >= THAWED_BYTES &&
             (frame_returns_to_interpreter(batch.oldest) || (parts = should_part(self, chunk, &batch))))
             break;
@@ -438,6 +496,7 @@ ALWAYS_INLINE StackTop thaw(Thread *self, Object *chunk, StackTop mount)
     *frozen_bytes(chunk) = batch.after;
     *reference_count(chunk) -= (uint32_t)(next - first);
     frozen->pc = batch.rest.pc;
+    frozen->first_cell = batch.first_cell;
     frozen->newest = depth_below(batch.end, batch.rest.frame) / sizeof(Slot);
     return top;
 }

@@ -37,10 +37,10 @@ typedef struct Luggage {
     HeldLock locks[]; /* Their `frame` counts from the mount frame, and their `object` is stale. */
 } Luggage;
 
-/* Moves the frames from `top` up to the thread's mount frame into the chunk, and its newest `lock_count`
+/* Moves the frames from `newest` up to the thread's mount frame into the chunk, and its newest `lock_count`
  * locks. With `waits`, there is Luggage even without locks. Returns false, having moved nothing, if C code
  * called one of the frames, or with OutOfMemoryError pending. May GC. */
-bool chunk_freeze(Thread *self, Handle continuation, StackTop top, uint32_t lock_count, bool waits);
+bool chunk_freeze(Thread *self, Handle continuation, const StackTop *newest, uint32_t lock_count, bool waits);
 
 /* The rest is No GC. */
 
@@ -56,6 +56,10 @@ Object *chunk_lock_object(const Object *chunk, uint32_t index);
 
 /* The bytes of stack that its frames may use, below the mount frame. */
 size_t chunk_room_needed(const Object *chunk);
+
+/* Another processor may have frozen it. Then thawing would wait for one cache line after another, and the
+ * next freeze for the right to write them, unless all are asked for at once. */
+void chunk_prefetch(const Object *chunk);
 
 /* Puts the locks back on the thread's stack of them, and drops the Luggage. It comes before any frame is
  * thawed. */

@@ -109,7 +109,7 @@ static void unmount(Thread *self)
 /* ---- Thawing */
 
 /* A tool may cache, in each frame, something that it learns from the callers. */
-static StackTop thaw(Thread *self, Object *chunk)
+ALWAYS_INLINE StackTop thaw(Thread *self, Object *chunk)
 {
     return probes.wants_frame_slot ? chunk_thaw_all(chunk, self->mount, library.enter_call)
                                    : chunk_thaw_some(self, chunk, library.enter_call);
@@ -117,10 +117,12 @@ static StackTop thaw(Thread *self, Object *chunk)
 
 /* Gives `caller` a frame of doYield as its callee, which is about to return `result` or to throw. An ordinary
  * return is the one way into a frame that works whatever made the frame. */
-static void return_into(Thread *self, StackTop caller, Slot result)
+ALWAYS_INLINE void return_into(Thread *self, StackTop caller, Slot result)
 {
     Frame *frame = callee_frame(caller.callee_arguments, library.yield_code);
-    memset((Slot *)frame - 1, 0, (size_t)library.yield_code->local_bytes + 2 * sizeof(Slot));
+    ((Slot *)frame)[-1] = NO_VALUE; /* The kept slot. */
+    if (probes.wants_frame_slot)
+        *caller.callee_arguments = NO_VALUE;
     frame_initialize(frame, library.yield_code, caller.frame, caller.pc);
     ((Slot *)frame)[library.yield_finish->a] = result;
     self->frame = frame;
@@ -177,8 +179,11 @@ static Method *prepare_to_enter(Thread *self, Slot *arguments, Slot *outgoing, S
         return NULL;
     stack_views_await();
     const Object *chunk = chunk_of(object_argument(arguments, CONTINUATION));
-    if (chunk != NULL && !has_room(self, chunk))
-        return NULL;
+    if (chunk != NULL) {
+        chunk_prefetch(chunk);
+        if (!has_room(self, chunk))
+            return NULL;
+    }
     mount(self, ARGUMENT(arguments, IS_VIRTUAL_THREAD).i != 0);
     if (chunk == NULL) {
         ARGUMENT(outgoing, 0) = ARGUMENT(arguments, CONTINUATION);
@@ -251,7 +256,7 @@ Pinned continuation_pinned(Thread *self, const Object *scope)
 
 /* ---- Yielding */
 
-Pinned continuation_freeze(Thread *self, StackTop top, bool waits)
+Pinned continuation_freeze(Thread *self, const StackTop *top, bool waits)
 {
     const Mount *mount = mount_in(self->mount);
     Pinned pinned = pinned_by_mount(mount, count_locks(self));
@@ -274,7 +279,7 @@ void continuation_leave(Thread *self)
 static Method *prepare_to_yield(Thread *self, Slot *arguments, Slot *outgoing, Slot *kept)
 {
     StackTop caller = {frame_caller(self->frame), self->frame->caller_pc, arguments};
-    Pinned pinned = continuation_freeze(self, caller, false);
+    Pinned pinned = continuation_freeze(self, &caller, false);
     if (pinned == NOT_PINNED)
         continuation_leave(self);
     else

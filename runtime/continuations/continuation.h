@@ -33,12 +33,12 @@ Pinned continuation_pinned(Thread *self, const Object *scope);
 
 /* Freezes the innermost continuation, unless it is pinned or memory runs out. `waits` is as for chunk_freeze.
  * May GC. */
-Pinned continuation_freeze(Thread *self, StackTop top, bool waits);
+Pinned continuation_freeze(Thread *self, const StackTop *top, bool waits);
 
 /* The chunk that was just frozen. No GC. */
 Object *continuation_chunk(const Thread *self);
 
-/* After a freeze the frames on the stack are spoilt, and one of these two follows. They move the thread to an
+/* After a freeze one of these two follows. They move the thread to an
  * instruction that is to count as completed: the end of enterSpecial, or the one that was frozen. No GC. */
 void continuation_leave(Thread *self);
 void continuation_go_on(Thread *self);

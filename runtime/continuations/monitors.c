@@ -23,9 +23,9 @@ static bool may_unmount(const Thread *self)
 static VirtualWaiter *freeze_as_waiter(Thread *self, Handle object, Slot *callee_arguments)
 {
     ROOT_SCOPE(self);
-    object = roots_push(self, handle_get(object)); /* Freezing spoils the frame's own cell. */
+    object = roots_push(self, handle_get(object)); /* The frame's own cell is about to leave. */
     monitor_table_limit_growth(self);
-    if (continuation_freeze(self, (StackTop){self->frame, self->pc, callee_arguments}, true) != NOT_PINNED) {
+    if (continuation_freeze(self, &(StackTop){self->frame, self->pc, callee_arguments}, true) != NOT_PINNED) {
         error_clear(self);
         return NULL;
     }

@@ -70,7 +70,14 @@ Slot trampoline_finish(Thread *self, Slot result)
     return trampoline->finish(self, frame_arguments(self->frame), trampoline_kept(self->frame), result);
 }
 
-static Method *call_target(Thread *self, Operation operation, Slot *arguments)
+void trampoline_complete(Thread *self, Slot result)
+{
+    result = trampoline_finish(self, result);
+    if (!error_pending(self))
+        ((Slot *)self->frame)[self->pc++->a] = result;
+}
+
+ALWAYS_INLINE Method *call_target(Thread *self, Operation operation, Slot *arguments)
 {
     const Instruction *pc = self->pc;
     switch (operation) {
@@ -95,7 +102,7 @@ static Method *call_target(Thread *self, Operation operation, Slot *arguments)
     }
 }
 
-void slow_path_call(Thread *self, Operation operation)
+ALWAYS_INLINE void make_call(Thread *self, Operation operation)
 {
     if (safepoint_requested(self)) {
         slow_path_poll(self);
@@ -124,4 +131,16 @@ void slow_path_call(Thread *self, Operation operation)
     self->frame = frame;
     self->pc = code->instructions;
     PROBE(frame_entered, self);
+}
+
+void slow_path_call(Thread *self, Operation operation)
+{
+    make_call(self, operation);
+}
+
+void trampoline_start(Thread *self)
+{
+    *trampoline_kept(self->frame) = NO_VALUE;
+    self->pc++;
+    make_call(self, OP_call_trampoline);
 }

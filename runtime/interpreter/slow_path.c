@@ -186,9 +186,6 @@ static void complete_instruction(Thread *self, Operation operation)
     case OP_leave_monitors:
         leave_monitors(self);
         break;
-    case OP_finish_trampoline:
-        set_result(self, trampoline_finish(self, *slot(self, pc->b)));
-        break;
     case OP_check_interface:
     case OP_profile_receiver:
         throw_missing_interface(self, object_class(object_in(self, pc->b)),
@@ -219,6 +216,10 @@ void slow_path(Thread *self)
     }
     if (operation == OP_call_machine || operation == OP_return_to_machine) {
         (operation == OP_call_machine ? transfer_call : transfer_return)(self);
+        return;
+    }
+    if (operation == OP_finish_trampoline) {
+        trampoline_complete(self, *slot(self, self->pc->b));
         return;
     }
     if (operation == OP_heat && compiler_notice_heat(self))

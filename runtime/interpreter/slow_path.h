@@ -31,3 +31,16 @@ void slow_path_call(Thread *self, Operation operation);
 
 /* Gives a trampoline the result or the exception of the method that it called. */
 Slot trampoline_finish(Thread *self, Slot result);
+
+/* The whole of finish_trampoline. */
+void trampoline_complete(Thread *self, Slot result);
+
+/* Whether it is a trampoline's, with no instruction added for a tool. Then it only clears the kept slot,
+ * calls, finishes and returns. */
+ALWAYS_INLINE bool code_is_plain_trampoline(const Code *code)
+{
+    return code->count == 4 && load_relaxed(&code->info[1].operation) == OP_call_trampoline;
+}
+
+/* The first two instructions of such code. */
+void trampoline_start(Thread *self);

@@ -13,7 +13,7 @@ typedef struct CodeHeader {
     uint32_t size;
     int32_t frame_bytes;
     uint32_t code_offset;
-    uint8_t refusal[12]; /* Instructions that turn a call of this code into an EXIT_CALL. */
+    uint8_t refusal[12]; /* Instructions that send a call of this code to helper_call(). */
 } CodeHeader;
 
 /* The start of the cache. Its first `reserved` bytes are the caller's. */

@@ -80,9 +80,33 @@ static void return_to_c(Assembler *a, ExitReason reason)
     asm_bytes(a, BYTE_RET, 1);
 }
 
-static void generate_call(Assembler *a)
+/* Gives SCRATCH to the helper in CALL_TARGET, and acts on its Onward, which comes in RAX and RDX. Going on
+ * from here leaves the processor's stack of return addresses as it was, which leaving for C does not. */
+static void generate_passing(Assembler *a, Label pass, Label call)
+{
+    Label returns = asm_label(a), leaves = asm_label(a);
+    asm_bind(a, pass);
+    asm_load(a, QWORD, RDI, in_register(THREAD_REGISTER));
+    asm_load(a, QWORD, RSI, in_register(SCRATCH));
+    asm_load(a, QWORD, RSP, IN_THREAD(c_stack_pointer));
+    asm_call_through(a, in_register(CALL_TARGET));
+    asm_jump_if_zero(a, QWORD, RAX, leaves);
+    asm_jump_if_zero(a, QWORD, RDX, returns);
+    asm_load(a, QWORD, RSI, in_register(RAX));
+    asm_jump(a, CC_ALWAYS, call);
+
+    asm_bind(a, returns);
+    asm_load(a, QWORD, RSP, in_register(RAX));
+    asm_load(a, QWORD, RAX, thread_argument(0));
+    asm_bytes(a, BYTE_RET, 1);
+    asm_bind(a, leaves);
+    return_to_c(a, EXIT_PASSED);
+}
+
+static void generate_call(Assembler *a, Label pass)
 {
     enter_from_c(a);
+    Label call = asm_here(a);
     asm_op(a, X86_LEA, QWORD, RSP, at(RSI, sizeof(void *)));
     asm_load(a, QWORD, SCRATCH, in_register(RDX));
     for (unsigned index = 0; index < ARGUMENT_REGISTER_COUNT; index++)
@@ -90,7 +114,8 @@ static void generate_call(Assembler *a)
     asm_call_through(a, in_register(SCRATCH));
     asm_op(a, X86_LEA, QWORD, RCX, at(RSP, -(int)sizeof(void *)));
     asm_store(a, QWORD, IN_THREAD(frame), RCX);
-    return_to_c(a, EXIT_RETURNED);
+    asm_load(a, QWORD, CALL_TARGET, immediate((intptr_t)helper_returned));
+    generate_passing(a, pass, call);
 }
 
 static void generate_resume(Assembler *a)
@@ -101,12 +126,13 @@ static void generate_resume(Assembler *a)
     asm_jump_through(a, in_register(RDX));
 }
 
-static void generate_exit_at_call(Assembler *a, ExitReason reason)
+static void generate_exit_at_call(Assembler *a, Onward (*helper)(Thread *, Method *), Label pass)
 {
     for (unsigned index = 0; index < ARGUMENT_REGISTER_COUNT; index++)
         asm_store(a, QWORD, thread_argument(index), argument_registers[index]);
     asm_store(a, QWORD, IN_THREAD(frame), RSP);
-    return_to_c(a, reason);
+    asm_load(a, QWORD, CALL_TARGET, immediate((intptr_t)helper));
+    asm_jump(a, CC_ALWAYS, pass);
 }
 
 /* A call of this replaces what follows a Java call, so the lowest slot says how large the frame is. */
@@ -337,17 +363,17 @@ static Assembler *begin_stub(StubList *list, const uint8_t **address)
 static void generate_stubs(StubList *list)
 {
     Assembler *a = &list->assembler;
-    Label exit_call = asm_here(a);
-    generate_exit_at_call(a, EXIT_CALL);
+    Label pass = asm_label(a), exit_call = asm_here(a);
+    generate_exit_at_call(a, helper_call, pass);
     Label exit_select = asm_here(a);
-    generate_exit_at_call(a, EXIT_SELECT);
+    generate_exit_at_call(a, helper_select, pass);
     Label interrupted = asm_here(a);
     return_to_c(a, EXIT_INTERRUPTED);
 
     asm_compute(begin_stub(list, &stubs.exit_direct_call), ALU_ADD, QWORD, SCRATCH,
                 asm_literal(a, (uintptr_t)vm));
     asm_jump(a, CC_ALWAYS, exit_call);
-    generate_call(begin_stub(list, &stubs.call));
+    generate_call(begin_stub(list, &stubs.call), pass);
     generate_resume(begin_stub(list, &stubs.resume));
     generate_exit_invalid(begin_stub(list, &stubs.exit_invalid));
     generate_select(begin_stub(list, &stubs.select), exit_select);

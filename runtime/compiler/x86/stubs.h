@@ -63,7 +63,7 @@ typedef struct Stubs {
     const uint8_t *exit_invalid;
     const uint8_t *shortcuts[MACHINE_SHORTCUT_COUNT];
 
-    /* Makes an EXIT_CALL for the method whose metadata_offset() is in SCRATCH. */
+    /* Leads to helper_call() for the method whose metadata_offset() is in SCRATCH. */
     const uint8_t *exit_direct_call;
 
     /* Given a resolved Method * in SCRATCH and the arguments in place, it sets SCRATCH and CALL_TARGET for

@@ -124,6 +124,44 @@ static IrNode *scoped_value_cache(Builder *b, const Call *call, const Intrinsic 
     return emit_thread_load(b, offsetof(Thread, scoped_value_cache), TYPE_REFERENCE);
 }
 
+static IrNode *emit_thread_store(Builder *b, size_t offset, IrNode *reference)
+{
+    IrNode *thread = add(b, node_new(b, IR_THREAD, TYPE_LONG, 0, NULL));
+    IrNode *address = emit(b, IR_ADD, TYPE_LONG, thread, long_constant(b, (int64_t)offset));
+    emit_raw_store(b, null_constant(b), address, TYPE_REFERENCE, ACCESS_PLAIN, reference);
+    return NULL;
+}
+
+static IrNode *set_scoped_value_cache(Builder *b, const Call *call, const Intrinsic *intrinsic)
+{
+    return emit_thread_store(b, offsetof(Thread, scoped_value_cache), call->arguments[0]);
+}
+
+static IrNode *set_current_thread(Builder *b, const Call *call, const Intrinsic *intrinsic)
+{
+    IrTest is_carrier = {IF_EQUAL, call->arguments[1], carrier_thread(b, call, intrinsic)};
+    return emit_thread_store(b, offsetof(Thread, mounted),
+                             emit_select(b, is_carrier, null_constant(b), call->arguments[1]));
+}
+
+static IrNode *supports_continuations(Builder *b, const Call *call, const Intrinsic *intrinsic)
+{
+    return int_constant(b, !probes.wants_bound_virtual_threads);
+}
+
+/* For the natives that only serve agents, or HotSpot's own stack walks. */
+static IrNode *nothing(Builder *b, const Call *call, const Intrinsic *intrinsic)
+{
+    return NULL;
+}
+
+/* The VM has a use only for the call that follows an unmount, and only for the sake of monitors. */
+static IrNode *notice_unmount(Builder *b, const Call *call, const Intrinsic *intrinsic)
+{
+    bool is_before = ir_is_constant(call->arguments[1]) && call->arguments[1]->bits != 0;
+    return is_before || !JDK_UNMOUNTS_IN_MONITORS ? NULL : DECLINED;
+}
+
 static IrNode *refers_to(Builder *b, const Call *call, const Intrinsic *intrinsic)
 {
     IrNode *referent = load_word(b, call->arguments[0], KNOWN_OFFSET(Reference, referent), TYPE_REFERENCE);
@@ -287,6 +325,7 @@ static IrNode *is_compile_constant(Builder *b, const Call *call, const Intrinsic
 #define LONG "java/lang/Long"
 #define CLASS "java/lang/Class"
 #define UNSAFE "jdk/internal/misc/Unsafe"
+#define VIRTUAL_THREAD "java/lang/VirtualThread"
 #define IN_C(name) .operation = IR_CALL_PURE, .function = (void (*)(void))(name)
 
 #define OF_BOTH_INTEGERS(name, ...)     \
@@ -305,6 +344,16 @@ static const Intrinsic intrinsics[] = {
     {"java/lang/Thread", "currentThread", "(", current_thread},
     {"java/lang/Thread", "currentCarrierThread", "(", carrier_thread},
     {"java/lang/Thread", "scopedValueCache", "(", scoped_value_cache},
+    {"java/lang/Thread", "setScopedValueCache", "(", set_scoped_value_cache},
+    {"java/lang/Thread", "setCurrentThread", "(", set_current_thread},
+    {"java/lang/Thread", "ensureMaterializedForStackWalk", "(", nothing},
+    {"jdk/internal/vm/ContinuationSupport", "isSupported", "(", supports_continuations},
+    {VIRTUAL_THREAD, "notifyJvmtiStart", "(", nothing},
+    {VIRTUAL_THREAD, "notifyJvmtiEnd", "(", nothing},
+    {VIRTUAL_THREAD, "notifyJvmtiMount", "(", nothing},
+    {VIRTUAL_THREAD, "notifyJvmtiUnmount", "(", notice_unmount},
+    {VIRTUAL_THREAD, "notifyJvmtiHideFrames", "(", nothing},
+    {VIRTUAL_THREAD, "notifyJvmtiDisableSuspend", "(", nothing},
     {"java/lang/Thread", "onSpinWait", "(", fence, IR_SPIN_WAIT},
     {"java/lang/ref/Reference", "reachabilityFence", "(", as_operation, IR_KEEP_ALIVE},
     {"java/lang/ref/Reference", "refersTo0", "(", refers_to},

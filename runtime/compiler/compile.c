@@ -138,7 +138,9 @@ CompileOutcome compile(Thread *self, Method *method, EntryPoint entry, uint32_t 
         if (outcome == OUTCOME_OUTDATED || outcome == OUTCOME_REFUSED)
             machine_release(&c.compiled->machine);
         sites_free(c.sites);
-        refusal = outcome == OUTCOME_OUTDATED ? "an assumption broke meanwhile" : "its code is too large";
+        refusal = outcome == OUTCOME_OUTDATED     ? "an assumption broke meanwhile"
+                  : outcome == OUTCOME_CACHE_FULL ? "the cache is full"
+                                                  : "its code is too large";
     }
 
     if (outcome == OUTCOME_INSTALLED)

@@ -10,6 +10,7 @@
 #include "runtime/compiler/compiler_probes.h"
 #include "runtime/compiler/transfer.h"
 #include "runtime/interpreter/tiers.h"
+#include "threads/safepoint.h"
 
 #include <fcntl.h>
 #include <stdarg.h>
@@ -17,6 +18,10 @@
 
 typedef VECTOR(Compiled *) CompiledList;
 
+/* Retired code is left alone while there is less of it. */
+#define LEAST_WASTE (4 * MIB)
+
+static size_t retired_bytes; /* Since the last reclaiming. */
 static CompiledList everything;
 static CompiledList naming_young; /* Those with a cell that a young collection may have to change. */
 
@@ -80,6 +85,7 @@ static void retire_locked(Compiled *compiled)
     if (compiled->standing != STANDING_CURRENT)
         return;
     store_relaxed(&compiled->standing, STANDING_RETIRED);
+    store_relaxed(&retired_bytes, retired_bytes + compiled->machine.size);
     Method *method = compiled->code->method;
     CompilerRecord *record = method->profile->compiler;
     if (compiled->entry.bci != NO_LOOP) {
@@ -178,6 +184,39 @@ void compiled_invalidate(bool (*is_wrong)(const Compiled *compiled), const char 
         tell_of_end(compiled, "invalid", why);
     }
     threads_each(warn_waiting_frame, NULL);
+}
+
+static void note_frames(Thread *thread, void *context)
+{
+    for (const Frame *frame = thread->frame; frame != NULL; frame = frame_caller(frame)) {
+        if (frame_is_compiled(frame))
+            frame_code(frame)->compiled->has_frame = true;
+    }
+}
+
+bool compiled_reclaim(Thread *self)
+{
+    world_stop(self, "ReclaimCode");
+    size_t used = machine_cache_used();
+    threads_each(note_frames, NULL);
+    for (size_t index = 0; index < everything.count; index++) {
+        Compiled *compiled = everything.items[index];
+        if (compiled->standing != STANDING_CURRENT && !compiled->has_frame && !compiled->may_be_parked) {
+            store_relaxed(&compiled->standing, STANDING_INVALID); /* So its returns are never patched. */
+            machine_keep_only_entry(&compiled->machine);
+        }
+        compiled->has_frame = false;
+    }
+    store_relaxed(&retired_bytes, 0);
+    bool has_freed = machine_cache_used() < used;
+    heap_note_code_size(machine_cache_used());
+    world_resume(self);
+    return has_freed;
+}
+
+bool compiled_is_mostly_waste(void)
+{
+    return load_relaxed(&retired_bytes) > MAX_OF(LEAST_WASTE, machine_cache_used() / 3);
 }
 
 void compiler_sweep(bool full, WeakResolver *resolve, void *context)

@@ -4,9 +4,9 @@
  *     CURRENT  ------------------------------------------------>  RETIRED  ------------------->  INVALID
  *
  * Retired code gets no new calls, but its frames go on. A frame of invalid code turns into interpreted frames
- * as soon as it would run again.
+ * as soon as it would run again. Once neither has a frame, all but its entry may be reclaimed.
  *
- * Owner: the method's ClassSpace, since a frame may be parked anywhere for as long as its class is loaded.
+ * Owner: the method's ClassSpace, since stack traces and other code's calls may name it for as long as that.
  * Lock:  LOCK_CODE. */
 #pragma once
 
@@ -36,6 +36,8 @@ typedef struct Compiled {
     uint32_t traps;
     size_t footprint; /* In Metaspace. */
     uint8_t standing;
+    bool has_frame;     /* For compiled_reclaim(). */
+    bool may_be_parked; /* A continuation has frozen one of its frames, and may have it still. */
 
     EntryPoint entry;
     uint8_t loop_local_count;
@@ -65,6 +67,13 @@ static inline bool method_has_trapped(const Method *method, int32_t bci)
     return record != NULL && (load_relaxed(&record->trapped[bci / 8]) >> (bci % 8) & 1) != 0;
 }
 
+/* The code that calls of the method go to, or NULL. */
+static inline const Compiled *compiled_for_calls(const Method *method)
+{
+    const CompilerRecord *record = load_acquire(&method->profile->compiler);
+    return record == NULL ? NULL : load_acquire(&record->current);
+}
+
 static inline bool compiled_is_invalid(const Code *code)
 {
     return load_relaxed(&code->compiled->standing) == STANDING_INVALID;
@@ -77,6 +86,10 @@ void compiled_retire(Compiled *compiled, const char *why); /* No GC. */
 
 /* Invalidates the code for which `is_wrong` holds. The world must be stopped. */
 void compiled_invalidate(bool (*is_wrong)(const Compiled *compiled), const char *why);
+
+/* Stops the world, and frees the code that can never run again. Returns whether there was any. May GC. */
+bool compiled_reclaim(Thread *self);
+bool compiled_is_mostly_waste(void); /* So much has been retired since then that it is worth doing. */
 
 /* Releases the machine code of a class that is being unloaded. */
 void compiled_release(const Class *klass);

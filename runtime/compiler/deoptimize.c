@@ -275,15 +275,13 @@ static const SavedFrame *replace_frame(Deoptimization *d)
     fetch_add(&count_so_far, 1);
     self->must_leave_code = false;
 
-    const HeldLock *oldest = self->locks_top;
-    while (oldest > self->locks && oldest[-1].frame == frame_depth(self, d->place))
-        oldest--;
-    size_t first_lock = (size_t)(oldest - self->locks);
+    size_t held = frame_monitor_count(self, d->place),
+           first_lock = (size_t)(self->locks_top - self->locks) - held;
 
     if (site->objects != 0)
         save_objects(d, d->compiled->sites.words + site->objects);
     save_frames(d, site->frame, 0);
-    if (site->kind == SITE_SLOW_PATH && count_real_locks(d) > (size_t)(self->locks_top - oldest))
+    if (site->kind == SITE_SLOW_PATH && count_real_locks(d) > held)
         d->awaited = roots_push(self, slot_object(self->arguments[0]));
     build_frames(d);
     if (!allocate_objects(d)) {

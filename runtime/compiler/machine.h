@@ -91,6 +91,8 @@ typedef struct MachineJob {
 /* Generates code and puts it in the cache. Returns false if that is full. It does not touch the heap. */
 bool machine_compile(const MachineJob *job, MachineCode *code);
 void machine_release(const MachineCode *code);
+/* Releases all but what a call needs to find out that machine_forbid_entry() has been here. */
+void machine_keep_only_entry(MachineCode *code);
 
 /* Calls `entry` with the arguments in Thread.arguments. The caller has set `frame->caller_distance`. */
 Exit machine_call(Thread *self, Frame *frame, const uint8_t *entry);

@@ -104,11 +104,17 @@ static bool *queued_flag(CompilerRecord *record, EntryPoint entry)
     return entry.bci == NO_LOOP ? &record->is_queued : &record->loop_is_queued;
 }
 
+/* Whether a thread that asks for code waits for it, as -Xbatch and -Xcomp have it. */
+static bool requests_are_awaited(void)
+{
+    return !options.BackgroundCompilation || options.execution_mode == EXECUTE_COMPILED;
+}
+
 static void finish_request(const Request *request)
 {
     CompilerRecord *record = record_of(request->method);
     store_relaxed(queued_flag(record, request->entry), false);
-    if (!options.BackgroundCompilation || options.execution_mode == EXECUTE_COMPILED)
+    if (requests_are_awaited())
         wake_all(record);
 }
 
@@ -154,7 +160,9 @@ static void serve(Thread *self)
                           true);
         finish_request(&request);
         lock_release(LOCK_CODE);
-        if (outcome == OUTCOME_CACHE_FULL) {
+        bool has_freed =
+            (outcome == OUTCOME_CACHE_FULL || compiled_is_mostly_waste()) && compiled_reclaim(self);
+        if (outcome == OUTCOME_CACHE_FULL && !has_freed) {
             stop_compiling(CACHE_FULL);
             if (!has_warned)
                 vm_warning("The code cache is full, so nothing more is compiled; -XX:ReservedCodeCacheSize "
@@ -211,7 +219,7 @@ static void request(Method *method, EntryPoint entry)
 
 static void await_unless_background(Thread *self, const CompilerRecord *record)
 {
-    if (options.BackgroundCompilation && options.execution_mode != EXECUTE_COMPILED)
+    if (!requests_are_awaited())
         return;
     lock_acquire(LOCK_CODE);
     while (record->is_queued || record->loop_is_queued)
@@ -221,12 +229,8 @@ static void await_unless_background(Thread *self, const CompilerRecord *record)
 
 static EntryPoint current_loop(const Thread *self)
 {
-    EntryPoint entry = {code_info(frame_code(self->frame), self->pc)->bci, 0};
-    for (const HeldLock *lock = self->locks_top;
-         lock > self->locks && lock[-1].frame == frame_depth(self, self->frame) && entry.locks < UINT8_MAX;
-         lock--)
-        entry.locks++;
-    return entry;
+    size_t locks = frame_monitor_count(self, self->frame);
+    return (EntryPoint){code_info(frame_code(self->frame), self->pc)->bci, (uint8_t)MIN_OF(locks, UINT8_MAX)};
 }
 
 static const Compiled *code_for_loop(const CompilerRecord *record, EntryPoint entry)

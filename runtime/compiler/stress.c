@@ -48,6 +48,7 @@ static void *run_stress(void *argument)
             compiled_invalidate(is_unlucky, "-Xstress:deopt");
             threads_each(evict_waiting_frame, NULL);
             world_resume(self);
+            compiled_reclaim(self);
         }
     }
     return NULL;

@@ -2,7 +2,7 @@
  *
  * The builder adds a guard to many bytecodes, which fails while `stress_choice` is its number. A thread of
  * its own keeps choosing, and also sends frames that are at a safepoint back to the interpreter and
- * invalidates code. */
+ * invalidates and reclaims code. */
 #pragma once
 
 #include "core/base.h"

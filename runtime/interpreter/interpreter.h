@@ -58,3 +58,12 @@ ALWAYS_INLINE bool frame_holds_monitor(const Thread *thread, const void *frame)
 {
     return thread->locks_top != thread->locks && thread->locks_top[-1].frame == frame_depth(thread, frame);
 }
+
+/* How many of the newest monitors that the thread holds were entered by this frame. */
+static inline size_t frame_monitor_count(const Thread *thread, const void *frame)
+{
+    const HeldLock *oldest = thread->locks_top;
+    while (oldest > thread->locks && oldest[-1].frame == frame_depth(thread, frame))
+        oldest--;
+    return (size_t)(thread->locks_top - oldest);
+}

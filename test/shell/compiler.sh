@@ -54,4 +54,19 @@ run "$heddle" -Xcomp -XX:ReservedCodeCacheSize=64k Hot.java
 is "a full cache only stops compiling" "$status $out" "0 $value compiled mode"
 contains "and says so" "$err" "The code cache is full"
 
+# Each phase takes a case that has never run, so that the large method is compiled again.
+{
+    echo 'public class Phases { static int[] cells = new int[64]; static void step(int phase, int[] a) {'
+    for ((line = 0; line < 200; line++)); do echo "a[a[$((line % 64))] & 63] += $line;"; done
+    echo 'switch (phase) {'
+    for ((line = 0; line < 10; line++)); do echo "case $line: cells[$line]++; break;"; done
+    echo '} } public static void main(String[] args) {'
+    echo 'for (int turn = 0; turn < 20_000; turn++) step(turn / 2000, new int[64]);'
+    echo 'System.out.println(cells[9]); } }'
+} >Phases.java
+javac Phases.java
+run "$heddle" -Xbatch -XX:ReservedCodeCacheSize=64k -XX:+PrintCompilation -XX:CompileOnly=Phases::step Phases
+contains "code that is replaced again and again fills the cache" "$out" "the cache is full"
+is "and is then reclaimed" "$status ${out##*$'\n'}$err" "0 2000"
+
 tap_done

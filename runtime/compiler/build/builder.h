@@ -58,7 +58,8 @@ typedef struct Activation {
 typedef struct Fact {
     IrBlock *block;
     IrNode *node; /* The value under its new name, or that of its final field. NULL if that is unclear. */
-    const Field *field; /* NULL for the first kind. */
+    const Field *field;     /* NULL for the first kind. */
+    uint32_t unseen_stores; /* The builder's, when this was found. */
     struct Fact *older;
 } Fact;
 
@@ -70,8 +71,9 @@ typedef struct Builder {
     const char *refusal;
     bool is_cautious; /* The method has been recompiled so often that nothing is guessed any more. */
 
-    IrBlock *block;               /* The one being filled, or NULL where the code is unreachable. */
-    FrameState *checkpoint;       /* A state since which nothing has had an effect, or NULL. */
+    IrBlock *block;         /* The one being filled, or NULL where the code is unreachable. */
+    FrameState *checkpoint; /* A state since which nothing has had an effect, or NULL. */
+    uint32_t unseen_stores; /* Counts the calls, raw stores and loops so far, which may change any field. */
     VECTOR(IrBlock *) dominators; /* Of `block`, by depth. */
     VECTOR(Fact *) facts;         /* By node. */
     VECTOR(Analysis *) analyses;

@@ -5,6 +5,9 @@
 #include "runtime/compiler/build/builder.h"
 #include "runtime/interpreter/link.h"
 
+/* Of those about one value, which keeps the time for each question constant. */
+#define FACTS_CONSULTED 32
+
 void enter_block(Builder *b, IrBlock *block)
 {
     b->block = block;
@@ -35,7 +38,7 @@ static void add_fact(Builder *b, const IrNode *value, IrNode *node, const Field 
     while (b->facts.count <= value->id)
         vector_push(&b->facts, NULL);
     Fact *fact = scratch_array(&b->graph->scratch, Fact, 1);
-    *fact = (Fact){b->block, node, field, b->facts.items[value->id]};
+    *fact = (Fact){b->block, node, field, b->unseen_stores, b->facts.items[value->id]};
     b->facts.items[value->id] = fact;
 }
 
@@ -43,7 +46,8 @@ IrNode *known(const Builder *b, IrNode *value)
 {
     if (value == NULL || value->type != TYPE_REFERENCE)
         return value;
-    for (const Fact *fact = newest_fact(b, ir_unrefined(value)); fact != NULL; fact = fact->older) {
+    const Fact *fact = newest_fact(b, ir_unrefined(value));
+    for (int count = 0; fact != NULL && count < FACTS_CONSULTED; fact = fact->older, count++) {
         if (fact->field == NULL && holds_here(b, fact))
             return fact->node;
     }
@@ -63,7 +67,8 @@ static const Fact *newest_store(const Builder *b, const IrNode *object, const Fi
     return fact;
 }
 
-/* Only constructors may store the field, so a store that is the last one seen is also the last one made. */
+/* Only a constructor's bytecode may store the field, so a store that is the last one seen is also the last
+ * one made. */
 void note_final_store(Builder *b, IrNode *object, const Field *field, IrNode *value)
 {
     const Class *holder = field->holder;
@@ -74,10 +79,19 @@ void note_final_store(Builder *b, IrNode *object, const Field *field, IrNode *va
         add_fact(b, object, value, field);
 }
 
+/* Libraries that inject or deserialise set a program's own final fields by reflection (JLS 17.5.3). */
+static bool may_be_set_by_reflection(const Field *field)
+{
+    return field->holder->space != vm->boot_space && (field->access & ACC_SYNTHETIC) == 0 &&
+           (field->holder->traits & (CLASS_HIDDEN | CLASS_RECORD)) == 0;
+}
+
 IrNode *known_final_field(const Builder *b, IrNode *object, const Field *field)
 {
     const Fact *store = newest_store(b, ir_unrefined(object), field);
-    return store != NULL && holds_here(b, store) ? store->node : NULL;
+    if (store == NULL || !holds_here(b, store))
+        return NULL;
+    return store->unseen_stores == b->unseen_stores || !may_be_set_by_reflection(field) ? store->node : NULL;
 }
 
 void refine(IrNode *refined, const Class *klass, unsigned flags)
@@ -150,11 +164,10 @@ static bool rely_on(Builder *b, const uint8_t *hierarchy)
 
 bool assume_leaf_class(Builder *b, const Class *klass)
 {
-    const Class *element = class_element(klass);
-    if (element->shape == SHAPE_PRIMITIVE || (element->access & ACC_FINAL) != 0)
+    if (class_cannot_have_subtypes(klass))
         return true;
     /* An array of a subclass can be made without initialising that. */
-    return element == klass && (klass->access & (ACC_INTERFACE | ACC_ABSTRACT)) == 0 &&
+    return !class_is_array(klass) && (klass->access & (ACC_INTERFACE | ACC_ABSTRACT)) == 0 &&
            rely_on(b, &klass->hierarchy);
 }
 

@@ -111,17 +111,6 @@ void join_arrive(Builder *b, Join *join, IrNode *const *values, int width)
     b->block = NULL;
 }
 
-static IrBlock *common_dominator(IrBlock *one, IrBlock *other)
-{
-    while (one != other) {
-        if (one->dominator_depth > other->dominator_depth)
-            one = one->dominator;
-        else
-            other = other->dominator;
-    }
-    return one;
-}
-
 static const Class *common_class(const Class *one, const Class *other)
 {
     while (one != NULL && other != NULL && !class_is_subtype(other, one))
@@ -182,7 +171,7 @@ bool join_merge(Builder *b, Join *join, IrNode **values)
         block->dominator = first->block;
         for (const Arrival *arrival = first; arrival != NULL; arrival = arrival->next) {
             block->frequency += arrival->block->frequency;
-            block->dominator = common_dominator(block->dominator, arrival->block);
+            block->dominator = ir_common_dominator(block->dominator, arrival->block);
             ir_end_with_goto(b->graph, arrival->block, block);
         }
         block->dominator_depth = block->dominator->dominator_depth + 1;

@@ -102,8 +102,7 @@ static bool is_worth_it(const Builder *b, const Call *call, const Analysis *anal
 
     bool is_promising = has_promising_argument(call);
     float frequency = b->block->frequency * (is_promising ? 4 : 1);
-    const CompilerRecord *record = load_acquire(&callee->profile->compiler);
-    const Compiled *compiled = record == NULL ? NULL : load_acquire(&record->current);
+    const Compiled *compiled = compiled_for_calls(callee);
     if (b->activation->depth >= MOST_DEPTH || (is_rare && frequency < RARE_FREQUENCY) ||
         nodes > (frequency >= HOT_FREQUENCY ? HOT_BUDGET : WARM_BUDGET) ||
         (compiled != NULL && compiled->machine.size > MOST_COMPILED_BYTES * (is_promising ? 2 : 1)))

@@ -27,6 +27,9 @@ IrNode *add(Builder *b, IrNode *node)
     ir_append(b->block, node);
     if (ir_has(node, IR_WRITES))
         b->checkpoint = NULL;
+    if (ir_has(node, IR_IS_CALL) || node->operation == IR_POLL ||
+        (ir_is_raw_access(node) && ir_has(node, IR_WRITES)))
+        b->unseen_stores++;
     if (ir_has(node, IR_REFINES) && node->type == TYPE_REFERENCE)
         note_refinement(b, node);
     return node;

@@ -73,6 +73,17 @@ IrBlock *ir_split_edge(IrGraph *graph, IrBlock *from, uint32_t successor_index)
     return middle;
 }
 
+void ir_move_successors(IrBlock *from, IrBlock *to)
+{
+    to->successors = from->successors;
+    to->successor_count = from->successor_count;
+    from->successor_count = 0;
+    for (uint32_t index = 0; index < to->successor_count; index++) {
+        IrBlock *successor = to->successors[index];
+        successor->predecessors[ir_predecessor_index(successor, from)] = to;
+    }
+}
+
 IrBlock *ir_split_block(IrGraph *graph, IrNode *node)
 {
     IrBlock *head = node->block;
@@ -85,13 +96,7 @@ IrBlock *ir_split_block(IrGraph *graph, IrNode *node)
     for (; node != NULL; node = node->next)
         node->block = tail;
 
-    tail->successors = head->successors;
-    tail->successor_count = head->successor_count;
-    head->successor_count = 0;
-    for (uint32_t index = 0; index < tail->successor_count; index++) {
-        IrBlock *successor = tail->successors[index];
-        successor->predecessors[ir_predecessor_index(successor, head)] = tail;
-    }
+    ir_move_successors(head, tail);
     return tail;
 }
 

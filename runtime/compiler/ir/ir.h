@@ -213,6 +213,32 @@ static inline bool ir_is_null(const IrNode *node)
     return ir_is_constant(node) && node->type == TYPE_REFERENCE && node->bits == 0;
 }
 
+static inline bool ir_is_element_access(const IrNode *node)
+{
+    return node->operation == IR_LOAD_ELEMENT || node->operation == IR_STORE_ELEMENT;
+}
+
+static inline bool ir_is_raw_access(const IrNode *node)
+{
+    return node->operation >= IR_LOAD_RAW && node->operation <= IR_FETCH_ADD;
+}
+
+static inline bool is_constant_of(const IrNode *node, int64_t bits)
+{
+    return ir_is_constant(node) && node->bits == bits;
+}
+
+static inline bool is_power_of_two(int64_t value)
+{
+    return value > 0 && (value & (value - 1)) == 0;
+}
+
+static inline bool class_cannot_have_subtypes(const Class *klass)
+{
+    const Class *element = class_element(klass);
+    return element->shape == SHAPE_PRIMITIVE || (element->access & ACC_FINAL) != 0;
+}
+
 static inline bool type_is_real(JavaType type)
 {
     return type == TYPE_FLOAT || type == TYPE_DOUBLE;
@@ -363,6 +389,7 @@ void ir_end_with_goto(IrGraph *graph, IrBlock *from, IrBlock *to); /* It leaves 
 void ir_remove_predecessor(IrBlock *block, uint32_t index);        /* With its inputs of the phis. */
 void ir_keep_only_successor(IrBlock *block, uint32_t index);       /* The block then ends with a GOTO. */
 
+void ir_move_successors(IrBlock *from, IrBlock *to);
 /* Returns the new block, which has only a GOTO. */
 IrBlock *ir_split_edge(IrGraph *graph, IrBlock *from, uint32_t successor_index);
 
@@ -372,6 +399,7 @@ bool ir_split_critical_edges(IrGraph *graph); /* Returns whether there were any.
 
 /* order.c. It also cuts off the blocks that cannot be reached. */
 void ir_order_blocks(IrGraph *graph);
+IrBlock *ir_common_dominator(IrBlock *one, IrBlock *other); /* It needs only `dominator` and its depth. */
 
 /* print.c and check.c. Both need ordered blocks. The second ends the VM if an invariant is broken. */
 void ir_print(Text *out, const IrGraph *graph);

@@ -41,15 +41,15 @@ static void list_in_reverse_postorder(IrGraph *graph, bool *reached)
     graph->block_count = (uint32_t)(end - graph->blocks);
 }
 
-static IrBlock *common_dominator(IrBlock *a, IrBlock *b)
+IrBlock *ir_common_dominator(IrBlock *one, IrBlock *other)
 {
-    while (a != b) {
-        if (a->index > b->index)
-            a = a->dominator;
+    while (one != other) {
+        if (one->dominator_depth > other->dominator_depth)
+            one = one->dominator;
         else
-            b = b->dominator;
+            other = other->dominator;
     }
-    return a;
+    return one;
 }
 
 static void find_dominators(IrGraph *graph)
@@ -63,7 +63,7 @@ static void find_dominators(IrGraph *graph)
             if (from->index >= index)
                 graph->has_loops = true;
             else
-                dominator = dominator == NULL ? from : common_dominator(dominator, from);
+                dominator = dominator == NULL ? from : ir_common_dominator(dominator, from);
         }
         vm_check(dominator != NULL);
         block->dominator = dominator;

@@ -13,15 +13,10 @@ typedef uint64_t Effects;
 #define CHANGES_ANYTHING (UINT64_C(1) << 62) /* Anything but what is IR_IMMUTABLE. */
 #define SYNCHRONIZES (UINT64_C(1) << 63)
 
-static inline bool is_element_access(const IrNode *node)
-{
-    return node->operation == IR_LOAD_ELEMENT || node->operation == IR_STORE_ELEMENT;
-}
-
 /* For a load or store of a field or an element. */
 static inline Effects alias_class(const IrNode *access)
 {
-    if (!is_element_access(access))
+    if (!ir_is_element_access(access))
         return UINT64_C(1) << (ELEMENT_CLASSES + (uintptr_t)access->field / sizeof(Field) % FIELD_CLASSES);
 
     /* Strings keep chars in arrays of bytes, and one pair of bytecodes serves bytes and booleans. */

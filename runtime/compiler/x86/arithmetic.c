@@ -171,11 +171,6 @@ static void emit_binary(Generator *g, const IrNode *node)
 
 const Rule binary_rule = {select_binary, emit_binary};
 
-static bool is_power_of_two(int64_t value)
-{
-    return value > 0 && (value & (value - 1)) == 0;
-}
-
 /* A shift and an addition have their result a cycle or two before a multiplication does. */
 static bool is_cheap_factor(const IrNode *factor)
 {

@@ -25,11 +25,6 @@ static struct Array *find_array(Arrays *arrays, const IrNode *ref)
     return NULL;
 }
 
-static bool accesses_element(const IrNode *node)
-{
-    return node->operation == IR_LOAD_ELEMENT || node->operation == IR_STORE_ELEMENT;
-}
-
 static void count_access(Arrays *arrays, const IrNode *access)
 {
     struct Array *array = find_array(arrays, access->inputs[0]);
@@ -47,7 +42,7 @@ static float survey(const IrGraph *graph, const IrLoop *loop, Arrays *arrays)
         for (const IrNode *node = graph->blocks[index]->first; node != NULL; node = node->next) {
             if (ir_has(node, IR_IS_CALL))
                 calls += node->block->frequency;
-            if (accesses_element(node) && ir_is_invariant(loop, node->inputs[0]) &&
+            if (ir_is_element_access(node) && ir_is_invariant(loop, node->inputs[0]) &&
                 !ir_is_constant(node->inputs[1]))
                 count_access(arrays, node);
         }
@@ -74,7 +69,7 @@ static void hoist_from(IrGraph *graph, const IrLoop *loop)
         return;
     for (uint32_t index = loop->header->index; arrays.count > 0 && index < loop->end; index++) {
         for (IrNode *node = graph->blocks[index]->first; node != NULL; node = node->next) {
-            if (!accesses_element(node) && node->operation != IR_ARRAY_LENGTH)
+            if (!ir_is_element_access(node) && node->operation != IR_ARRAY_LENGTH)
                 continue;
             struct Array *array = find_array(&arrays, node->inputs[0]);
             if (array == NULL || array->accesses < FEWEST_ACCESSES * turns)

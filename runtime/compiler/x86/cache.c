@@ -115,14 +115,30 @@ const uint8_t *cache_take_code(uint32_t size)
     return found ? code_cache + (size_t)unit * CODE_ALIGNMENT : NULL;
 }
 
+static void give_all_but(uint32_t kept_units, const uint8_t *start, uint32_t size)
+{
+    uint32_t unit = (uint32_t)((start - code_cache) / CODE_ALIGNMENT), count = units_for(size) - kept_units;
+    lock_acquire(LOCK_CODE_CACHE);
+    if (kept_units == 0)
+        flip_start(unit);
+    pool_give(&cache.code, unit + kept_units, count);
+    store_relaxed(&cache.used, cache.used - (size_t)count * CODE_ALIGNMENT);
+    lock_release(LOCK_CODE_CACHE);
+}
+
 void cache_give_code(const uint8_t *start, uint32_t size)
 {
-    uint32_t unit = (uint32_t)((start - code_cache) / CODE_ALIGNMENT);
-    lock_acquire(LOCK_CODE_CACHE);
-    flip_start(unit);
-    pool_give(&cache.code, unit, units_for(size));
-    store_relaxed(&cache.used, cache.used - (size_t)units_for(size) * CODE_ALIGNMENT);
-    lock_release(LOCK_CODE_CACHE);
+    give_all_but(0, start, size);
+}
+
+uint32_t cache_shorten_code(const uint8_t *start, uint32_t size)
+{
+    uint32_t least = CODE_ALIGNMENT - sizeof(CodeHeader);
+    if (size <= least)
+        return size;
+    ((CodeHeader *)cache_writable(code_header(start)))->size = least;
+    give_all_but(1, start, size);
+    return least;
 }
 
 static Ref *first_cell(void)

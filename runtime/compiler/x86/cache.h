@@ -26,6 +26,7 @@ const uint8_t *cache_take_code(uint32_t size);
 Ref *cache_take_cells(uint32_t count);
 
 void cache_give_code(const uint8_t *start, uint32_t size);
+uint32_t cache_shorten_code(const uint8_t *start, uint32_t size); /* To the least size, which it returns. */
 void cache_give_cells(Ref *cells, uint32_t count);
 
 uint8_t *cache_writable(const void *address);

@@ -161,3 +161,10 @@ void machine_release(const MachineCode *code)
     cache_give_code(code->start, code->size);
     cache_give_cells(code->cells, code->cell_count);
 }
+
+void machine_keep_only_entry(MachineCode *code)
+{
+    code->size = cache_shorten_code(code->start, code->size);
+    cache_give_cells(code->cells, code->cell_count);
+    code->cell_count = 0;
+}

@@ -80,11 +80,6 @@ static inline Width type_width(JavaType type)
     }
 }
 
-static inline bool is_constant_of(const IrNode *node, int64_t bits)
-{
-    return ir_is_constant(node) && node->bits == bits;
-}
-
 /* Whether an integer instruction can hold the node's value. */
 static inline bool is_immediate(const IrNode *node)
 {

@@ -13,16 +13,6 @@ JavaType type_in_memory(const IrNode *access)
     return access->operation == IR_ARRAY_LENGTH ? TYPE_INT : access->detail;
 }
 
-static bool is_element(const IrNode *access)
-{
-    return access->operation == IR_LOAD_ELEMENT || access->operation == IR_STORE_ELEMENT;
-}
-
-static bool is_raw(const IrNode *access)
-{
-    return access->operation >= IR_LOAD_RAW && access->operation <= IR_FETCH_ADD;
-}
-
 static bool is_small_constant(const IrNode *node)
 {
     return ir_is_constant(node) && node->bits > -LARGEST_FOLDED_OFFSET && node->bits < LARGEST_FOLDED_OFFSET;
@@ -49,12 +39,12 @@ static bool is_foldable_sum(const Generator *g, const IrNode *sum, const IrBlock
 
 void survey_index(Generator *g, const IrNode *node)
 {
-    if (!is_element(node) && !is_raw(node))
+    if (!ir_is_element_access(node) && !ir_is_raw_access(node))
         return;
     const IrNode *index = node->inputs[1];
     g->can_split_index[node->id] = is_foldable_sum(g, index, node->block);
     g->index_uses[index->id] += g->can_split_index[node->id];
-    if (is_element(node) && g->indexes_in[index->id] == NULL)
+    if (ir_is_element_access(node) && g->indexes_in[index->id] == NULL)
         g->indexes_in[index->id] = node->block;
 }
 
@@ -84,9 +74,9 @@ static bool folds_index(const Generator *g, const IrNode *access)
 
 void use_address(Generator *g, const IrNode *access)
 {
-    if (!is_raw(access) || !ir_is_null(access->inputs[0]))
+    if (!ir_is_raw_access(access) || !ir_is_null(access->inputs[0]))
         use_register(g, access->inputs[0]);
-    if (!is_element(access) && !is_raw(access))
+    if (!ir_is_element_access(access) && !ir_is_raw_access(access))
         return;
     bool folds_sum = folds_index(g, access);
     Index index = index_of(access->inputs[1], folds_sum);
@@ -105,7 +95,7 @@ static unsigned size_log2(const IrNode *access)
 
 static bool may_be_outside_heap(const IrNode *access)
 {
-    return is_raw(access) && access->state != NULL;
+    return ir_is_raw_access(access) && access->state != NULL;
 }
 
 static Operand raw_address(Generator *g, const IrNode *access, Register base)
@@ -148,9 +138,9 @@ static Operand element_address(Generator *g, const IrNode *access)
 
 Operand address_of(Generator *g, const IrNode *access)
 {
-    if (is_raw(access))
+    if (ir_is_raw_access(access))
         return raw_address(g, access, SCRATCH);
-    if (is_element(access))
+    if (ir_is_element_access(access))
         return element_address(g, access);
     return in_accessed_object(g, access,
                               access->operation == IR_ARRAY_LENGTH ? ARRAY_LENGTH_OFFSET : access->bits);
@@ -177,7 +167,7 @@ static void emit_load(Generator *g, const IrNode *node)
         emit_move(g, type, in_register(result), address);
     else
         asm_op(g->a, opcodes[type], DWORD, result, address);
-    if (type == TYPE_BOOLEAN && is_raw(node)) {
+    if (type == TYPE_BOOLEAN && ir_is_raw_access(node)) {
         asm_test(g->a, DWORD, in_register(result), in_register(result));
         asm_op(g->a, X86_SET + CC_NOT_EQUAL, DWORD, 0, in_register(result));
     }
@@ -193,15 +183,15 @@ static unsigned locate_cell(Generator *g, const IrNode *access, Register object)
         asm_compute(g->a, ALU_SUB, QWORD, SCRATCH, in_register(HEAP_REGISTER));
         return 0;
     }
-    Index index =
-        is_raw(access) || is_element(access) ? placed_index(g, access) : (Index){NULL, access->bits};
+    Index index = ir_is_raw_access(access) || ir_is_element_access(access) ? placed_index(g, access)
+                                                                           : (Index){NULL, access->bits};
     int64_t offset =
-        is_element(access) ? ARRAY_DATA_OFFSET + index.constant * (int)sizeof(Ref) : index.constant;
+        ir_is_element_access(access) ? ARRAY_DATA_OFFSET + index.constant * (int)sizeof(Ref) : index.constant;
     if (index.variable == NULL) {
         asm_op(g->a, X86_LEA, DWORD, SCRATCH, at(object, offset / OBJECT_ALIGNMENT));
         return 3;
     }
-    unsigned unit_log2 = is_element(access) ? 2 : 0;
+    unsigned unit_log2 = ir_is_element_access(access) ? 2 : 0;
     asm_op(g->a, X86_LEA, QWORD, SCRATCH,
            at_index(register_of(g, index.variable), object, 3 - unit_log2, offset / (1 << unit_log2)));
     return unit_log2;
@@ -253,7 +243,7 @@ static void emit_full_fence(Generator *g)
 
 static bool is_full_fence(const IrNode *node)
 {
-    if (is_raw(node) && ir_has(node, IR_ORDERS))
+    if (ir_is_raw_access(node) && ir_has(node, IR_ORDERS))
         return true;
     bool may_fence = node->operation == IR_STORE || node->operation == IR_STORE_ELEMENT ||
                      node->operation == IR_STORE_RAW || node->operation == IR_FENCE;
@@ -274,9 +264,9 @@ static bool is_fenced_later(const IrNode *node)
 
 static bool loads_what_is_stored(const Generator *g, const IrNode *load, const IrNode *store)
 {
-    return load->operation == (is_element(store) ? IR_LOAD_ELEMENT : IR_LOAD) &&
+    return load->operation == (ir_is_element_access(store) ? IR_LOAD_ELEMENT : IR_LOAD) &&
            load->inputs[0] == store->inputs[0] &&
-           (is_element(store) ? load->inputs[1] == store->inputs[1] : load->bits == store->bits) &&
+           (ir_is_element_access(store) ? load->inputs[1] == store->inputs[1] : load->bits == store->bits) &&
            load->detail == store->detail && can_fold_load(g, load);
 }
 
@@ -284,7 +274,7 @@ static bool select_update_in_place(Generator *g, const IrNode *store)
 {
     const IrNode *value = stored_value(store);
     Alu operation;
-    if (is_raw(store) || store->mode != ACCESS_PLAIN || type_width(store->detail) < DWORD ||
+    if (ir_is_raw_access(store) || store->mode != ACCESS_PLAIN || type_width(store->detail) < DWORD ||
         !alu_of(value, &operation) || !can_fold(g, value))
         return false;
     for (unsigned side = 0; side < (ir_has(value, IR_COMMUTES) ? 2U : 1U); side++) {

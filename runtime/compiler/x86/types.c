@@ -30,12 +30,6 @@ static void compare_class_index(Generator *g, Register object, const Class *klas
     asm_compute(g->a, ALU_CMP, DWORD, SCRATCH, immediate(klass->index));
 }
 
-static bool has_no_subtypes(const Class *klass)
-{
-    const Class *element = class_element(klass);
-    return element->shape == SHAPE_PRIMITIVE || (element->access & ACC_FINAL) != 0;
-}
-
 static void test_secondary_subtype(Generator *g, const Class *super, Label yes, Label no)
 {
     Assembler *a = g->a;
@@ -68,7 +62,7 @@ void emit_instance_test(Generator *g, const IrNode *test, Label yes, Label no, L
         guard_against_null(g, object);
     else if ((test->inputs[0]->flags & IR_NONNULL) == 0)
         asm_jump_if_zero(g->a, DWORD, object, test->operation == IR_INSTANCE_OF ? no : yes);
-    if (test->detail == 1 || has_no_subtypes(super)) {
+    if (test->detail == 1 || class_cannot_have_subtypes(super)) {
         compare_class_index(g, object, super);
     } else {
         load_class(g->a, SCRATCH, object);

@@ -10,13 +10,7 @@ static void absorb_successor(IrGraph *graph, IrBlock *block, bool *replaced_phis
         following = node->next;
         ir_append(block, node);
     }
-    block->successors = next->successors;
-    block->successor_count = next->successor_count;
-    next->successor_count = 0;
-    for (uint32_t edge = 0; edge < block->successor_count; edge++) {
-        IrBlock *successor = block->successors[edge];
-        successor->predecessors[ir_predecessor_index(successor, next)] = block;
-    }
+    ir_move_successors(next, block);
 }
 
 bool merge_blocks(IrGraph *graph)

@@ -111,7 +111,8 @@ static bool is_virtual(const Candidate *candidate)
 
 static bool access_same_slot(const IrNode *a, const IrNode *b)
 {
-    return is_element_access(a) ? is_element_access(b) && a->inputs[1] == b->inputs[1] : a->field == b->field;
+    return ir_is_element_access(a) ? ir_is_element_access(b) && a->inputs[1] == b->inputs[1]
+                                   : a->field == b->field;
 }
 
 /* Whether the store puts a value for good in a virtual object, from which nothing loads it. */

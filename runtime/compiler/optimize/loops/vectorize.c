@@ -45,7 +45,7 @@ static int place_in_body(const Vectorizer *v, const IrNode *node)
 
 static bool is_harmless(const IrNode *node)
 {
-    if (node->operation == IR_LOAD_ELEMENT || node->operation == IR_STORE_ELEMENT)
+    if (ir_is_element_access(node))
         return node->mode == ACCESS_PLAIN && node->detail != TYPE_REFERENCE;
     return node->operation == IR_PHI || node->operation == IR_POLL || node->operation == IR_GOTO ||
            ir_has(node, IR_PURE);

@@ -12,8 +12,7 @@ const Class *exact_class(const IrNode *value)
 {
     if (value->klass == NULL || (value->flags & IR_EXACT) != 0 || is_allocation(value))
         return value->klass;
-    const Class *element = class_element(value->klass);
-    return element->shape == SHAPE_PRIMITIVE || (element->access & ACC_FINAL) != 0 ? value->klass : NULL;
+    return class_cannot_have_subtypes(value->klass) ? value->klass : NULL;
 }
 
 Verdict instance_verdict(const IrNode *value, const Class *klass)

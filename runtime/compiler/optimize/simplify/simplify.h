@@ -21,19 +21,9 @@ static inline unsigned type_bits(JavaType type)
     return type == TYPE_LONG || type == TYPE_DOUBLE ? 64 : 32;
 }
 
-static inline bool is_power_of_two(int64_t value)
-{
-    return value > 0 && (value & (value - 1)) == 0;
-}
-
 static inline bool range_within(Range inner, Range outer)
 {
     return inner.low >= outer.low && inner.high <= outer.high;
-}
-
-static inline bool is_constant_of(const IrNode *node, int64_t bits)
-{
-    return ir_is_constant(node) && node->bits == bits;
 }
 
 /* Whether the node is `operation` with a constant as its second input. */

@@ -70,7 +70,7 @@ void loads_note_store(Loads *loads, IrNode *store)
 static Verdict is_same_place(const IrNode *load, IrNode *object, const IrNode *other)
 {
     bool is_same_part = true;
-    if (!is_element_access(load)) {
+    if (!ir_is_element_access(load)) {
         if (load->field != other->field)
             return VERDICT_FALSE;
     } else {
@@ -143,7 +143,7 @@ static bool inputs_come_before(const IrNode *node, const IrBlock *block)
 static IrNode *phi_for_load(const Search *search, IrBlock *block)
 {
     IrNode *phi = ir_phi_new(search->loads->graph, block, search->load->type);
-    if (phi->type == TYPE_REFERENCE && !is_element_access(search->load))
+    if (phi->type == TYPE_REFERENCE && !ir_is_element_access(search->load))
         learn_from(phi, search->load);
     return phi;
 }

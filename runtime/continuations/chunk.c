@@ -191,6 +191,8 @@ ALWAYS_INLINE bool survey_frames(Survey *survey, StackTop top)
             notes.depths = survey->depths;
         }
         frame_visit_slots(top.frame, words, length, top.callee_arguments, note_cell, &notes);
+        if (code->tier == TIER_COMPILED && !load_relaxed(&code->compiled->may_be_parked))
+            store_relaxed(&code->compiled->may_be_parked, true);
         if (method_keeper(code->method) != 0)
             notes.depths[notes.count++] = depth_below(notes.origin, top.frame) | IS_KEEPER;
         widest = MAX_OF(widest, (uint32_t)code->operand_bytes);

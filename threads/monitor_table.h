@@ -8,18 +8,21 @@
 
 #include "threads/queue.h"
 
+#define MONITOR_HEIR_SHIFT 2 /* From a queue's QUEUED bit to its HEIR bit. */
+
 enum {
     MONITOR_LOCKED = 1,
     MONITOR_QUEUED = 2, /* `entrants` is not empty. */
     MONITOR_VIRTUAL_QUEUED = 4,
-    MONITOR_HEIR = 8, /* A thread was woken to compete, and has neither won nor queued again. */
-    MONITOR_VIRTUAL_HEIR = 16,
+    /* A thread was woken to compete, and has neither won nor queued again. */
+    MONITOR_HEIR = MONITOR_QUEUED << MONITOR_HEIR_SHIFT,
+    MONITOR_VIRTUAL_HEIR = MONITOR_VIRTUAL_QUEUED << MONITOR_HEIR_SHIFT,
 };
 
 /* Which of the two queues of entrants have threads and no heir, as their QUEUED bits. */
 ALWAYS_INLINE uint32_t monitor_heirs_wanted(uint32_t word)
 {
-    return word & ~(word / (MONITOR_HEIR / MONITOR_QUEUED)) & (MONITOR_QUEUED | MONITOR_VIRTUAL_QUEUED);
+    return word & ~(word >> MONITOR_HEIR_SHIFT) & (MONITOR_QUEUED | MONITOR_VIRTUAL_QUEUED);
 }
 
 /* It names no owner: that is the thread whose stack of locks names the object. */
@@ -35,13 +38,14 @@ typedef struct Monitor {
 } Monitor;
 
 #define MONITOR_CACHE_BITS 10
+#define MONITOR_CACHE_MULTIPLIER UINT32_C(0x9e3779b9)
 
 /* The monitors that were looked up last, so that finding them again takes no lock. Each stop empties it. */
 extern HIDDEN Monitor *monitor_cache[1 << MONITOR_CACHE_BITS];
 
 ALWAYS_INLINE Monitor **monitor_cache_cell(Ref ref)
 {
-    return &monitor_cache[ref * UINT32_C(0x9e3779b9) >> (32 - MONITOR_CACHE_BITS)];
+    return &monitor_cache[ref * MONITOR_CACHE_MULTIPLIER >> (32 - MONITOR_CACHE_BITS)];
 }
 
 /* Returns the object's monitor if it is inflated and in the cache, and else NULL. No GC. */

@@ -101,6 +101,14 @@ static void select_monitor(Generator *g, const IrNode *node)
     g->step->temporary_count = 2;
 }
 
+/* Adds `change` to `word` if that is still as RAX holds it, and says so by CC_EQUAL. */
+static void swap_in_sum(Assembler *a, Operand word, int change, Register spare)
+{
+    asm_op(a, X86_LEA, DWORD, spare, at(RAX, change));
+    asm_bytes(a, BYTE_LOCK, 1);
+    asm_op(a, X86_CMPXCHG, DWORD, spare, word);
+}
+
 /* Adds `change` to the lock word, which RAX holds, as thin_lock_take() and thin_lock_give_up() do. */
 static void change_lock_bits(Generator *g, Register object, int change, Label slow)
 {
@@ -124,11 +132,25 @@ static void change_lock_bits(Generator *g, Register object, int change, Label sl
         asm_alu(a, ALU_CMP, width, IN_THREAD(lock_swaps), immediate(LOCK_SWAPS_PER_ROUND));
         asm_jump(a, CC_ABOVE_EQUAL, slow);
     }
-    asm_op(a, X86_LEA, DWORD, spare, at(RAX, change));
-    asm_bytes(a, BYTE_LOCK, 1);
-    asm_op(a, X86_CMPXCHG, DWORD, spare, word);
+    swap_in_sum(a, word, change, spare);
     emit_fork(g, CC_EQUAL, done, slow, 0);
     asm_enter(a, SECTION_MAIN);
+}
+
+/* As monitor_if_cached(). Returns a register with the object's monitor, whose word is then in RAX. */
+static Register find_inflated(Generator *g, Register object, Label slow)
+{
+    Assembler *a = g->a;
+    Register monitor = temporary(g, 1);
+    asm_multiply(a, DWORD, RAX, in_register(object), (int32_t)MONITOR_CACHE_MULTIPLIER);
+    asm_shift(a, SHIFT_SHR, DWORD, RAX, 32 - MONITOR_CACHE_BITS);
+    asm_load_address(a, monitor, monitor_cache);
+    asm_load(a, QWORD, monitor, at_index(monitor, RAX, 3, 0));
+    asm_jump_if_zero(a, QWORD, monitor, slow);
+    asm_compute(a, ALU_CMP, DWORD, object, at(monitor, offsetof(Monitor, object)));
+    asm_jump(a, CC_NOT_EQUAL, slow);
+    asm_load(a, DWORD, RAX, at(monitor, offsetof(Monitor, word)));
+    return monitor;
 }
 
 static void load_frame_depth(Generator *g)
@@ -150,6 +172,7 @@ static void emit_monitor_enter(Generator *g, const IrNode *node)
     asm_test(a, BYTE, in_register(RAX), immediate(HEADER_LOCK_MASK));
     asm_jump(a, CC_NOT_EQUAL, locked);
     change_lock_bits(g, object, HEADER_THIN, slow);
+    Label taken = asm_here(a);
     load_frame_depth(g);
     Label record = asm_here(a);
     asm_store(a, DWORD, at(top, offsetof(HeldLock, object)), object);
@@ -162,6 +185,12 @@ static void emit_monitor_enter(Generator *g, const IrNode *node)
     asm_compute(a, ALU_OR, DWORD, SCRATCH, immediate(RECURSIVE_BIT));
     asm_compute(a, ALU_CMP, DWORD, object, at(top, -(int)sizeof(HeldLock)));
     asm_jump(a, CC_EQUAL, record);
+    Register monitor = find_inflated(g, object, slow);
+    asm_test(a, BYTE, in_register(RAX), immediate(MONITOR_LOCKED));
+    asm_jump(a, CC_NOT_EQUAL, slow);
+    swap_in_sum(a, at(monitor, offsetof(Monitor, word)), MONITOR_LOCKED, top);
+    asm_load(a, QWORD, top, IN_THREAD(locks_top));
+    asm_jump(a, CC_EQUAL, taken);
     asm_bind(a, slow);
     pass_to_helper(g, 0, in_register(object));
     end_slow_path(g, STUB_MONITOR_ENTER, asm_label(a));
@@ -173,7 +202,7 @@ static void emit_monitor_exit(Generator *g, const IrNode *node)
 {
     Assembler *a = g->a;
     Register object = register_of(g, node->inputs[0]), top = temporary(g, 0);
-    Label slow = asm_label(a), released = asm_label(a);
+    Label slow = asm_label(a), released = asm_label(a), inflated = asm_label(a);
     asm_load(a, QWORD, top, IN_THREAD(locks_top));
     asm_compute(a, ALU_SUB, QWORD, top, immediate(sizeof(HeldLock)));
     asm_compute(a, ALU_CMP, QWORD, top, IN_THREAD(locks_floor));
@@ -182,12 +211,26 @@ static void emit_monitor_exit(Generator *g, const IrNode *node)
     asm_jump(a, CC_LESS, released);
     asm_load(a, DWORD, RAX, in_object(object, offsetof(Object, header)));
     asm_test(a, BYTE, in_register(RAX), immediate(HEADER_THIN));
-    asm_jump(a, CC_EQUAL, slow);
+    asm_jump(a, CC_EQUAL, inflated);
     change_lock_bits(g, object, -HEADER_THIN, slow);
     asm_bind(a, released);
     asm_store(a, QWORD, IN_THREAD(locks_top), top);
 
-    begin_slow_path(g, slow);
+    begin_slow_path(g, inflated);
+    asm_compute(a, ALU_CMP, DWORD, object, at(top, offsetof(HeldLock, object)));
+    asm_jump(a, CC_NOT_EQUAL, slow);
+    Register monitor = find_inflated(g, object, slow);
+    Register wanted = top; /* As monitor_heirs_wanted(). */
+    asm_load(a, DWORD, wanted, in_register(RAX));
+    asm_shift(a, SHIFT_SHR, DWORD, wanted, MONITOR_HEIR_SHIFT);
+    asm_vex(a, VEX_ANDN, false, wanted, wanted, in_register(RAX));
+    asm_test(a, DWORD, in_register(wanted), immediate(MONITOR_QUEUED | MONITOR_VIRTUAL_QUEUED));
+    asm_jump(a, CC_NOT_EQUAL, slow);
+    swap_in_sum(a, at(monitor, offsetof(Monitor, word)), -MONITOR_LOCKED, top);
+    asm_load(a, QWORD, top, IN_THREAD(locks_top));
+    asm_op(a, X86_LEA, QWORD, top, at(top, -(int)sizeof(HeldLock)));
+    asm_jump(a, CC_EQUAL, released);
+    asm_bind(a, slow);
     pass_to_helper(g, 0, in_register(object));
     end_slow_path(g, STUB_MONITOR_EXIT, asm_label(a));
 }

@@ -2,6 +2,7 @@
 #include "runtime/continuations/chunk.h"
 
 #include "core/scratch.h"
+#include "runtime/compiler/compiled.h"
 #include "runtime/compiler/transfer.h"
 #include "runtime/fill.h"
 #include "runtime/interpreter/interpreter.h"

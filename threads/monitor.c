@@ -24,7 +24,7 @@
 #define FIRST_LOCK_CAPACITY 15
 
 /* Each look at a busy monitor takes its cache line from the owner, so the looks get rarer. */
-#define FIRST_BACKOFF 4
+#define FIRST_BACKOFF 16
 #define LAST_BACKOFF 256
 
 /* ---- A thread's stack of locks */

@@ -1,5 +1,5 @@
 #!/bin/bash
-# spin searches every interleaving of the safepoint and monitor models, and finds each bug planted in them.
+# spin searches every interleaving of the models in test/model, and finds each bug planted in them.
 # shellcheck source=test/tap.sh
 source "$(dirname "$0")/../tap.sh"
 
@@ -14,7 +14,7 @@ if ! command -v spin >/dev/null; then
     tap_done
 fi
 
-for model in safepoint monitor; do
+for model in safepoint monitor sole_locker; do
     search $model 0
     contains "the $model model has no error" "$out" "errors: 0"
     is "its search was complete" "$(grep -c -i -E 'not completed|too small|out of memory' <<<"$out")" 0

@@ -260,8 +260,13 @@ bool compiler_notice_heat(Thread *self)
     bool in_loop = self->pc->x != 0 && options.UseOnStackReplacement;
     EntryPoint loop = current_loop(self);
     const Compiled *compiled = in_loop ? code_for_loop(record, loop) : NULL;
-    if (compiled != NULL)
+    if (compiled != NULL) {
+        /* Any number of virtual threads may be parked in this loop, so the next one need not wait its turn.
+         */
+        if (self->mount != NULL)
+            store_relaxed(&method->profile->heat, compiler_heat_limit);
         return transfer_into_loop(self, compiled);
+    }
 
     /* A method that has been called only once may never be called again. */
     bool is_called = !in_loop || load_relaxed(&method->profile->block_counts[0]) > 1;

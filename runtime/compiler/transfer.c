@@ -67,12 +67,6 @@ static bool has_room(const Thread *self, const Frame *frame, const Compiled *com
     return (const char *)frame - compiled->needed_bytes > self->stack_low;
 }
 
-static const Compiled *current_code(const Method *method)
-{
-    const CompilerRecord *record = load_acquire(&method->profile->compiler);
-    return record == NULL ? NULL : load_acquire(&record->current);
-}
-
 /* A direct call that came here need not come again. */
 static void redirect_caller(const Frame *frame, const Compiled *callee)
 {
@@ -180,7 +174,7 @@ static Onward call_below_gate(const Thread *self, const Compiled *compiled)
 ALWAYS_INLINE Onward pass_gate(Thread *self)
 {
     const Method *method = frame_code(self->frame)->method;
-    const Compiled *compiled = current_code(method);
+    const Compiled *compiled = compiled_for_calls(method);
     if (unlikely(compiled == NULL || !has_room(self, frame_below_gate(self), compiled))) {
         /* Near the end of the stack the interpreter takes over, since it knows who may use the reserve. */
         const Code *code = tiers_newest(method);
@@ -310,7 +304,7 @@ Onward helper_call(Thread *self, Method *method)
     if (!stack_has_room(self, frame, code))
         return TO_INTERPRETER;
 
-    const Compiled *compiled = current_code(method);
+    const Compiled *compiled = compiled_for_calls(method);
     if (compiled != NULL)
         redirect_caller(caller, compiled);
     uint64_t wide = method->profile->wide_arguments;

@@ -85,7 +85,8 @@ static bool read_name(const char *name, RawAccess *access)
     *access = (RawAccess){.operation = operation->meaning,
                           .type = type->meaning,
                           .mode = variable_mode(operation->meaning, name)};
-    return access->operation <= VARIABLE_SET || access->type >= TYPE_INT;
+    /* The library makes updates of the other types from these. */
+    return access->operation <= VARIABLE_SET || access->type >= TYPE_BYTE;
 }
 
 static IrNode *swap_if(Builder *b, IrNode *swaps, IrNode *value, JavaType type)

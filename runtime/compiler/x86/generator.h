@@ -47,7 +47,7 @@ struct Generator {
     Use uses[UINT8_MAX + 2];
     RegisterSet unread_parameters;
     uint32_t argument_slots; /* The most that any call of the VM needs. */
-    bool calls_java;
+    bool calls_java, has_fences;
 
     /* For emission. */
     Assembler assembler, *a;

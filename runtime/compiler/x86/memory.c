@@ -231,7 +231,14 @@ static void mark_card(Generator *g, const IrNode *access)
         asm_jump_if_zero(a, DWORD, object, done);
     unsigned unit_log2 = locate_cell(g, access, object);
     asm_shift(a, SHIFT_SHR, unit_log2 == 3 ? DWORD : QWORD, SCRATCH, CARD_SHIFT - unit_log2);
-    asm_move(a, BYTE, table_element(a, card_table, SCRATCH, 0), immediate(CARD_DIRTY));
+    Operand card = table_element(a, card_table, SCRATCH, 0);
+
+    /* Threads that share no object may share a cache line of cards, and a fence would wait for that line. */
+    if (g->has_fences) {
+        asm_alu(a, ALU_CMP, BYTE, card, immediate(CARD_DIRTY));
+        asm_jump(a, CC_EQUAL, done);
+    }
+    asm_move(a, BYTE, card, immediate(CARD_DIRTY));
     asm_bind(a, done);
 }
 
@@ -296,6 +303,7 @@ static bool is_stored_as_immediate(const IrNode *value)
 
 static void select_store(Generator *g, const IrNode *node)
 {
+    g->has_fences |= is_full_fence(node);
     const IrNode *value = stored_value(node);
     if (value->operation == IR_NARROW && type_width(value->detail) >= type_width(node->detail) &&
         can_fold(g, value)) {
@@ -328,6 +336,7 @@ const Rule store_rule = {select_store, emit_store};
 
 static void select_update(Generator *g, const IrNode *node)
 {
+    g->has_fences = true;
     if (node->operation == IR_COMPARE_AND_EXCHANGE)
         use_operand(g, node->inputs[2]);
     if (node->operation == IR_COMPARE_AND_EXCHANGE)
@@ -352,7 +361,10 @@ static void emit_update(Generator *g, const IrNode *node)
         asm_op(a, X86_CMPXCHG, width, register_of(g, stored_value(node)), address);
     else
         asm_op(a, node->operation == IR_EXCHANGE ? X86_XCHG : X86_XADD, width, RAX, address);
-    emit_move(g, node->detail, in_register(result_of(g)), in_register(RAX));
+    if (width < DWORD)
+        asm_op(a, width == BYTE ? X86_MOVSX_BYTE : X86_MOVSX_WORD, DWORD, result_of(g), in_register(RAX));
+    else
+        emit_move(g, node->detail, in_register(result_of(g)), in_register(RAX));
     mark_card(g, node);
 }
 

@@ -170,8 +170,8 @@ typedef struct Notes {
 ALWAYS_INLINE void note_cell(Ref *cell, void *context)
 {
     Notes *notes = context;
-    notes->depths[notes->count] = depth_below(notes->origin, cell);
-    notes->count += *cell != 0;
+    if (*cell != 0)
+        notes->depths[notes->count++] = depth_below(notes->origin, cell);
 }
 
 /* Returns false if C code called one of the frames. */

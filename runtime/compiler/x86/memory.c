@@ -257,16 +257,35 @@ static bool is_full_fence(const IrNode *node)
     return may_fence && node->mode == ACCESS_VOLATILE;
 }
 
-/* Whether another fence follows before anything could tell that this one was missing. */
-static bool is_fenced_later(const IrNode *node)
+/* Whether the node could tell that the fence which `fenced` asks for was missing. A volatile store need only
+ * come before later synchronising reads (JLS 17.4.4). */
+static bool needs_fence_of(const IrNode *node, const IrNode *fenced)
 {
-    for (node = node->next; node->state == NULL && !ir_has(node, IR_ENDS_BLOCK); node = node->next) {
-        if (ir_has(node, IR_READS))
-            return false;
-        if (is_full_fence(node))
+    if (ir_has(node, IR_READS))
+        return node->mode != ACCESS_PLAIN || fenced->operation == IR_FENCE || ir_has(node, IR_WRITES);
+    return node->operation == IR_RETURN || node->operation == IR_THROW || node->operation == IR_POLL;
+}
+
+/* Whether on every path from `node` another fence comes first. Deoptimising is one. */
+static bool meets_fence(const IrNode *node, const IrNode *fenced, int *budget)
+{
+    for (; --*budget > 0 && !needs_fence_of(node, fenced); node = node->next) {
+        if (is_full_fence(node) && (fenced->operation != IR_FENCE || ir_has(node, IR_ORDERS)))
             return true;
+        if (ir_has(node, IR_ENDS_BLOCK)) {
+            bool all = true;
+            for (uint32_t index = 0; all && index < node->block->successor_count; index++)
+                all = meets_fence(node->block->successors[index]->first, fenced, budget);
+            return all;
+        }
     }
     return false;
+}
+
+static bool is_fenced_later(const IrNode *node)
+{
+    enum { MOST_NODES_SEARCHED = 100 };
+    return meets_fence(node->next, node, &(int){MOST_NODES_SEARCHED});
 }
 
 static bool loads_what_is_stored(const Generator *g, const IrNode *load, const IrNode *store)

@@ -8,17 +8,18 @@
 Class *descriptor_resolve_type(Thread *self, const Class *accessor, const char *type)
 {
     Class *klass = class_load_descriptor(self, accessor->space->loader, type);
-    if (klass == NULL)
-        return NULL;
-    const Class *element = klass;
-    while (class_is_array(element))
-        element = element->component;
-    return element->shape == SHAPE_PRIMITIVE || class_check_access(self, accessor, element) ? klass : NULL;
+    return klass != NULL && class_check_access(self, accessor, klass) ? klass : NULL;
 }
 
 bool descriptor_resolve(Thread *self, const Class *accessor, const Symbol *descriptor,
                         ResolvedDescriptor *out)
 {
+    /* The parser limits the descriptors of methods, but not those that the constant pool merely names. */
+    unsigned slots = descriptor_parameter_slots(descriptor->text);
+    if (slots > MAX_PARAMETERS) {
+        throw_new(self, ERROR_IllegalArgumentException, "bad parameter count %u", slots);
+        return false;
+    }
     const char *type = descriptor->text + 1;
     for (out->count = 0; *type != ')'; type = descriptor_skip(type)) {
         Class *parameter = descriptor_resolve_type(self, accessor, type);

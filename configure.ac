@@ -54,9 +54,9 @@ AS_IF([test ! -f "$with_junit/junit-jupiter-api.jar"],
     [AC_MSG_NOTICE([heddle-junit.jar needs JUnit 5 (Debian package junit5), and will not be built])])
 
 AC_ARG_ENABLE([debug],
-    [AS_HELP_STRING([--enable-debug], [check assertions, lock ranks and no-GC regions])])
+    [AS_HELP_STRING([--enable-debug], [check assertions and lock ranks])])
 AS_IF([test "$enable_debug" = yes],
-    [AC_DEFINE([HEDDLE_DEBUG], [1], [Define to check assertions, lock ranks and no-GC regions.])])
+    [AC_DEFINE([HEDDLE_DEBUG], [1], [Define to check assertions and lock ranks.])])
 
 AC_ARG_ENABLE([werror],
     [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])

@@ -1,9 +1,9 @@
 /* core/arena.c: Metaspace and its arenas.
  *
  * Three layers share LOCK_METASPACE:
- *   chunks  powers of two, aligned to their size, cut from a frontier and merged with their buddies when
- * freed arenas  lists of chunks, filled by a lock-free bump blocks  small ones come from free lists over one
- * arena; a large one is a chunk
+ *   chunks  powers of two, aligned to their size; cut from a frontier, and merged with free buddies
+ *   arenas  lists of chunks, filled by a lock-free bump
+ *   blocks  small ones come from free lists over one arena; a large one is a chunk
  *
  * Invariant: free memory is zero, apart from the links of its list. */
 #include "core/arena.h"

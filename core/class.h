@@ -68,6 +68,19 @@ typedef enum ConstantTag {
     CONSTANT_INVOKE_DYNAMIC = 18,
 } ConstantTag;
 
+/* What a CONSTANT_METHOD_HANDLE does with its member (JVMS 5.4.3.5). */
+typedef enum ReferenceKind {
+    REF_GET_FIELD = 1,
+    REF_GET_STATIC,
+    REF_PUT_FIELD,
+    REF_PUT_STATIC,
+    REF_INVOKE_VIRTUAL,
+    REF_INVOKE_STATIC,
+    REF_INVOKE_SPECIAL,
+    REF_NEW_INVOKE_SPECIAL,
+    REF_INVOKE_INTERFACE,
+} ReferenceKind;
+
 typedef union Constant {
     const Symbol *utf8;
     uint64_t bits; /* Numbers; Integer and Float are zero-extended. */
@@ -80,8 +93,7 @@ typedef struct ConstantPool {
     uint16_t count;
     const uint8_t *tags;
     const Constant *entries;
-    uintptr_t
-        *resolved; /* What each entry resolved to; zero until then. runtime/resolve.c gives the meaning. */
+    uintptr_t *resolved; /* Zero until an entry is resolved. runtime/resolve.c gives the meaning. */
 } ConstantPool;
 
 static inline const Symbol *pool_utf8(const ConstantPool *pool, unsigned index)
@@ -269,8 +281,7 @@ struct Class {
     MemberIndex field_index, method_index;
     uint32_t gaps[3]; /* The offsets of 1, 2 and 4 unused bytes in an instance, or 0. Subclasses fill them. */
     Class *next_in_space;
-    const uint8_t *
-        *bootstrap_methods; /* The entries of that attribute; listed at the first use, with release. */
+    const uint8_t **bootstrap_methods; /* That attribute's entries; listed at first use, with release. */
 
     /* Changed by runtime/initialize.c under LOCK_CLASS_STATE. */
     uint64_t initializing_thread;  /* A Thread's id. */

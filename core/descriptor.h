@@ -3,6 +3,9 @@
 
 #include "core/text.h"
 
+/* Of an array type (JVMS 4.3.2). */
+#define MOST_DIMENSIONS 255
+
 /* The primitive values are the operands of newarray (JVMS 6.5). */
 typedef enum JavaType {
     TYPE_BOOLEAN = 4,

@@ -142,3 +142,56 @@ bool bytecode_falls_through(const Bytecode *instruction)
     Opcode opcode = instruction->opcode;
     return !(opcode >= BC_goto && opcode <= BC_return) && opcode != BC_athrow;
 }
+
+static JavaType type_of_effect(char letter)
+{
+    switch (letter) {
+    case 'I':
+        return TYPE_INT;
+    case 'J':
+        return TYPE_LONG;
+    case 'F':
+        return TYPE_FLOAT;
+    case 'D':
+        return TYPE_DOUBLE;
+    case 'A':
+        return TYPE_REFERENCE;
+    default:
+        return TYPE_VOID;
+    }
+}
+
+Effect bytecode_effect(const Method *method, const Bytecode *bytecode)
+{
+    const ConstantPool *pool = &method->holder->pool;
+    Opcode opcode = bytecode->opcode;
+    unsigned index = (unsigned)bytecode->operand;
+    switch (opcode) {
+    case BC_ldc:
+        return (Effect){0, pool_constant_type(pool, index)};
+    case BC_pop:
+    case BC_pop2:
+        return (Effect){opcode == BC_pop ? 1 : 2, TYPE_VOID};
+    case BC_getstatic ... BC_putfield: {
+        JavaType type = type_of_letter(pool_member_descriptor(pool, index)->text[0]);
+        int object = opcode >= BC_getfield;
+        if (opcode == BC_getstatic || opcode == BC_getfield)
+            return (Effect){object, type};
+        return (Effect){object + (int)type_slots(type), TYPE_VOID};
+    }
+    case BC_invokevirtual ... BC_invokedynamic: {
+        const char *descriptor = pool_member_descriptor(pool, index)->text;
+        int receiver = opcode != BC_invokestatic && opcode != BC_invokedynamic;
+        return (Effect){receiver + (int)descriptor_parameter_slots(descriptor),
+                        type_of_letter(*descriptor_result(descriptor))};
+    }
+    case BC_multianewarray:
+        return (Effect){bytecode->extra, TYPE_REFERENCE};
+    default: {
+        Effect effect = {0, type_of_effect(opcode_info[opcode].pushes[0])};
+        for (const char *letter = opcode_info[opcode].pops; *letter != '\0'; letter++)
+            effect.pops += *letter == 'J' || *letter == 'D' ? 2 : 1;
+        return effect;
+    }
+    }
+}

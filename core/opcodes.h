@@ -64,3 +64,21 @@ static inline bool bytecode_is_switch(const Bytecode *instruction)
 /* Whether execution can go straight on to the next instruction. It cannot after jsr, which comes back by ret.
  */
 bool bytecode_falls_through(const Bytecode *instruction);
+
+/* How many slots a bytecode pops, and what it pushes. Not for the dup family, swap or jsr. */
+typedef struct Effect {
+    int pops;
+    JavaType pushes;
+} Effect;
+
+Effect bytecode_effect(const Method *method, const Bytecode *bytecode);
+
+/* The dup family copies the top `count` slots to below the `under` slots that lie beneath them. */
+typedef struct Duplication {
+    int count, under;
+} Duplication;
+
+static inline Duplication bytecode_duplication(Opcode opcode)
+{
+    return (Duplication){(int)(opcode - BC_dup) / 3 + 1, (int)(opcode - BC_dup) % 3};
+}

@@ -25,7 +25,7 @@ static const FlagType type_bool = {FLAG_BOOL, "bool", NULL};
 static const FlagType type_unsigned = {FLAG_UNSIGNED, "uint", NULL};
 static const FlagType type_size_t = {FLAG_SIZE, "size_t", NULL};
 static const FlagType type_double = {FLAG_DOUBLE, "double", NULL};
-__attribute__((unused)) static const FlagType type_FlagText = {FLAG_TEXT, "ccstr", NULL};
+static const FlagType type_FlagText = {FLAG_TEXT, "ccstr", NULL};
 static const FlagType type_TableProtection = CHOICES("lock-free-reads", "striped", "one-lock");
 static const FlagType type_AllocationMode = CHOICES("tlab", "atomic-bump", "locked");
 static const FlagType type_MonitorMode = CHOICES("thin", "inflated");
@@ -201,6 +201,16 @@ static void sort_flags(Flag sorted[FLAG_COUNT])
     qsort(sorted, FLAG_COUNT, sizeof(Flag), compare_names);
 }
 
+void flag_print_option(Text *out, const Flag *flag)
+{
+    if (flag->type->kind == FLAG_BOOL) {
+        text_printf(out, "-XX:%c%s", *(const bool *)flag->value ? '+' : '-', flag->name);
+    } else {
+        text_printf(out, "-XX:%s=", flag->name);
+        flag_print_value(out, flag);
+    }
+}
+
 void flags_print_changed(Text *out)
 {
     Flag sorted[FLAG_COUNT];
@@ -208,12 +218,7 @@ void flags_print_changed(Text *out)
     for (const Flag *flag = sorted; flag < sorted + FLAG_COUNT; flag++) {
         if (flag->origin == ORIGIN_DEFAULT)
             continue;
-        if (flag->type->kind == FLAG_BOOL) {
-            text_printf(out, "-XX:%c%s", *(bool *)flag->value ? '+' : '-', flag->name);
-        } else {
-            text_printf(out, "-XX:%s=", flag->name);
-            flag_print_value(out, flag);
-        }
+        flag_print_option(out, flag);
         text_printf(out, " ");
     }
     text_printf(out, "\n");

@@ -117,7 +117,10 @@ bool flag_is_manageable(const Flag *flag);
 /* Appends the value in a form that flag_set reads. */
 void flag_print_value(Text *out, const Flag *flag);
 
-/* Appends "-XX:+Name" or "-XX:Name=value" for each flag that is not at its default, as one line. */
+/* Appends "-XX:+Name" or "-XX:Name=value". */
+void flag_print_option(Text *out, const Flag *flag);
+
+/* The same for each flag that is not at its default, as one line. */
 void flags_print_changed(Text *out);
 
 /* Appends the table of -XX:+PrintFlagsFinal. */

@@ -20,9 +20,24 @@ static void *map(void *address, size_t size, int protection, int more_flags)
     return start == MAP_FAILED ? NULL : start;
 }
 
+char *page_above(const char *address)
+{
+    return (char *)align_up((uintptr_t)address, (size_t)getpagesize());
+}
+
+char *page_below(const char *address)
+{
+    return (char *)((uintptr_t)address & ~((uintptr_t)getpagesize() - 1));
+}
+
 void *pages_reserve(size_t size)
 {
-    return map(NULL, size, PROT_READ | PROT_WRITE, 0);
+    return pages_reserve_near(NULL, size);
+}
+
+void *pages_reserve_near(void *preferred, size_t size)
+{
+    return map(preferred, size, PROT_READ | PROT_WRITE, 0);
 }
 
 void *pages_reserve_closed(void *preferred, size_t size)

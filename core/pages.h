@@ -5,10 +5,17 @@
 
 #include "core/base.h"
 
+/* The nearest page boundaries, which may be `address` itself. */
+char *page_above(const char *address);
+char *page_below(const char *address);
+
 /* Returns zeroed pages that take no memory until they are touched, or NULL. munmap frees them. */
 void *pages_reserve(size_t size);
 
-/* The same, but inaccessible until mprotect opens them, and at `preferred` if that address is free. */
+/* The same, at `preferred` if that address is free. */
+void *pages_reserve_near(void *preferred, size_t size);
+
+/* Like pages_reserve_near, but inaccessible until mprotect opens them. */
 void *pages_reserve_closed(void *preferred, size_t size);
 
 /* Gives back the memory behind pages that pages_reserve returned, which are zero afterwards. Returns false if

@@ -28,30 +28,6 @@ typedef struct SymbolTable {
     char *block_top, *block_end; /* Room for symbols that are permanent from the start. */
 } SymbolTable;
 
-static uint64_t read_bytes(const char *text, size_t size)
-{
-    uint64_t word = 0;
-    memcpy(&word, text, size);
-    return word;
-}
-
-/* Takes eight bytes at a time; the last word overlaps the one before it. */
-static uint32_t hash_text(const char *text, size_t length)
-{
-    uint64_t hash = (length + 1) * UINT64_C(0xff51afd7ed558ccd), last = 0;
-    if (length >= 8) {
-        for (size_t at = 0; at + 8 < length; at += 8)
-            hash = hash_fold(hash, read_bytes(text + at, 8));
-        last = read_bytes(text + length - 8, 8);
-    } else if (length >= 4) {
-        last = read_bytes(text, 4) << 32 | read_bytes(text + length - 4, 4);
-    } else if (length > 0) {
-        last = read_bytes(text, 1) << 16 | read_bytes(text + length / 2, 1) << 8 |
-               read_bytes(text + length - 1, 1);
-    }
-    return (uint32_t)(hash_fold(hash, last) >> 24);
-}
-
 static Symbol *slot_symbol(uint64_t slot)
 {
     return (Symbol *)((char *)vm + (uint32_t)slot);

@@ -11,12 +11,14 @@ VECTOR_FUNCTION(size_t, copy_blocks, (char *to, const char *from, size_t count),
     Block first = *(const Block *)from, last = *(const Block *)(from + count - sizeof(Block));
     if ((size_t)(to - from) >= count) {
         size_t at = sizeof(Block) - (uintptr_t)to % sizeof(Block);
-        _Pragma("GCC unroll 2") for (; at + sizeof(Block) < count; at += sizeof(Block)) *
-            (volatile Block *)(to + at) = *(const Block *)(from + at);
+#pragma GCC unroll 2
+        for (; at + sizeof(Block) < count; at += sizeof(Block))
+            *(volatile Block *)(to + at) = *(const Block *)(from + at);
     } else {
         size_t end = count - (uintptr_t)(to + count) % sizeof(Block);
-        _Pragma("GCC unroll 2") for (; end > sizeof(Block); end -= sizeof(Block)) *
-            (volatile Block *)(to + end - sizeof(Block)) = *(const Block *)(from + end - sizeof(Block));
+#pragma GCC unroll 2
+        for (; end > sizeof(Block); end -= sizeof(Block))
+            *(volatile Block *)(to + end - sizeof(Block)) = *(const Block *)(from + end - sizeof(Block));
     }
     *(volatile Block *)to = first;
     *(volatile Block *)(to + count - sizeof(Block)) = last;

@@ -76,7 +76,6 @@ static char *try_allocate(Thread *self, size_t size, bool for_old)
 /* Returns zeroed bytes, or NULL with an exception pending. May GC. */
 static char *allocate_bytes(Thread *self, size_t size, bool for_old)
 {
-    vm_assert(self->no_gc_depth == 0);
     if (unlikely(heap.has_stopped_collecting) && (!for_old || size > space_free(OLD)))
         probes.tlab_exhausted(self);
     bool in_critical_section = self->jni.critical_depth != 0;

@@ -14,9 +14,3 @@ HeapRange heap_stop_collecting(Thread *self);
 
 /* Where the old generation's objects lie. Mirrors and anchors are still added there. */
 HeapRange heap_old_range(void);
-
-/* A zeroed table that describes the heap, and takes memory only where it is used. */
-void *side_table_create(size_t size);
-
-/* Zeroes part of a space or a side table. If it is large, its pages go back to the OS. */
-void memory_clear(void *start, size_t size);

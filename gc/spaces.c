@@ -12,9 +12,6 @@
 /* As a header it names no class that is likely to exist, and as a Ref it lies beyond most heaps. */
 #define POISON 0xdb
 
-/* From this size it is cheaper to drop pages than to write them. */
-#define CLEAR_BY_RELEASE (256 * KIB)
-
 /* Each space begins with small pages. A small program would not fill a huge one. And the old generation is
  * first touched during pauses, where a huge page costs milliseconds if a hypervisor must first find memory
  * for it. */
@@ -23,26 +20,6 @@
 
 char *heap_base;
 Heap heap;
-
-static char *page_above(const char *address)
-{
-    return (char *)align_up((uintptr_t)address, (size_t)getpagesize());
-}
-
-char *page_below(const char *address)
-{
-    return (char *)((uintptr_t)address & ~((uintptr_t)getpagesize() - 1));
-}
-
-/* Like pages_reserve, at `preferred` if that address is free. */
-static char *reserve_near(void *preferred, size_t size)
-{
-    char *start = pages_reserve_closed(preferred, size);
-    if (start == NULL || mprotect(start, size, PROT_READ | PROT_WRITE) == 0)
-        return start;
-    munmap(start, size);
-    return NULL;
-}
 
 /* Leaves out a last huge page that is not whole. */
 static void advise_huge_pages(const Space *space, const char *end)
@@ -73,7 +50,8 @@ bool spaces_reserve(size_t old_limit, size_t eden_limit, size_t survivor_limit)
         heap.span += align_up(limits[i], HUGE_PAGE);
 
     /* Just above Metaspace, compiled code reaches the table of classes by a 32-bit distance from the heap. */
-    char *range = reserve_near(metaspace_is_at_home() ? (char *)vm + 2 * GIB : NULL, heap.span + HUGE_PAGE);
+    char *range =
+        pages_reserve_near(metaspace_is_at_home() ? (char *)vm + 2 * GIB : NULL, heap.span + HUGE_PAGE);
     if (range == NULL)
         return false;
     heap_base = (char *)align_up((uintptr_t)range, HUGE_PAGE);
@@ -143,28 +121,4 @@ void poison_if_stressed(char *start, const char *end)
 {
     if (options.stress_gc_interval != 0 && start < end)
         memset(start, POISON, (size_t)(end - start));
-}
-
-void *side_table_create_near(void *preferred, size_t size)
-{
-    void *table = preferred != NULL ? reserve_near(preferred, size) : pages_reserve(size);
-    if (table == NULL)
-        fatal_out_of_memory("address space for the collector's tables", size);
-    return table;
-}
-
-void *side_table_create(size_t size)
-{
-    return side_table_create_near(NULL, size);
-}
-
-void memory_clear(void *start, size_t size)
-{
-    char *end = (char *)start + size, *first_page = page_above(start), *last_page = page_below(end);
-    if (size >= CLEAR_BY_RELEASE && pages_discard(first_page, (size_t)(last_page - first_page))) {
-        memset(start, 0, (size_t)(first_page - (char *)start));
-        memset(last_page, 0, (size_t)(end - last_page));
-    } else {
-        memset(start, 0, size);
-    }
 }

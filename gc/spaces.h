@@ -11,7 +11,7 @@
 #pragma once
 
 #include "gc/heap.h"
-#include "gc/rewind.h"
+#include "gc/side_table.h"
 
 #define HUGE_PAGE (2 * MIB)
 
@@ -64,11 +64,6 @@ void space_zero(const Space *space, char *start, size_t size);
 
 /* Under -Xstress:gc, fills a vacated range so that a stale reference fails at once. */
 void poison_if_stressed(char *start, const char *end);
-
-/* Like side_table_create, at `preferred` if that address is free. */
-void *side_table_create_near(void *preferred, size_t size);
-
-char *page_below(const char *address);
 
 static inline size_t space_used(const Space *space)
 {

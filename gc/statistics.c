@@ -1,10 +1,9 @@
 /* gc/statistics.c: the figures of the pools and collectors, and their lines in -Xlog:gc*. */
 #include "gc/statistics.h"
 
-#include "gc/report.h"
-
 #include "core/log.h"
 #include "core/options.h"
+#include "gc/report.h"
 #include "gc/sizing.h"
 #include "gc/spaces.h"
 #include "threads/blocking.h"

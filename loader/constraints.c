@@ -5,6 +5,7 @@
  *
  * Lock: LOCK_METHOD_AREA. */
 #include "core/lock.h"
+#include "core/prefix.h"
 #include "loader/records.h"
 
 typedef struct Group {
@@ -79,7 +80,7 @@ static bool constrain_locked(Loader *a, Loader *b, const Symbol *name)
  * loaders define classes under java/, and never two of one name. */
 static const char *next_name(const char *at)
 {
-    while ((at = strchr(at, 'L')) != NULL && strncmp(at, "Ljava/", 6) == 0)
+    while ((at = strchr(at, 'L')) != NULL && starts_with(at, "Ljava/"))
         at = strchr(at, ';');
     return at == NULL ? NULL : at + 1;
 }

@@ -1,4 +1,5 @@
 /* loader/describe.c: how error messages name loaders, and tell where a class comes from. */
+#include "core/prefix.h"
 #include "loader/records.h"
 
 const char *class_kind(const Class *klass)
@@ -32,8 +33,8 @@ static bool version_is_telling(const Module *module)
     if (module->version == NULL)
         return false;
     const char *location = module->location != NULL ? module->location->text : "";
-    return !(strncmp(location, "jrt:/java.", 10) == 0 ||
-             (strncmp(location, "jrt:/jdk.", 9) == 0 && loader_is_privileged(module->loader)));
+    return !(starts_with(location, "jrt:/java.") ||
+             (starts_with(location, "jrt:/jdk.") && loader_is_privileged(module->loader)));
 }
 
 static void print_home(Thread *self, Text *out, const Module *module)

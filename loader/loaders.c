@@ -97,14 +97,6 @@ void loader_unlock(Thread *self, const Loader *loader, Handle object)
         monitor_exit(self, handle_get(object));
 }
 
-bool c_stack_has_room(Thread *self)
-{
-    if ((char *)__builtin_frame_address(0) > self->c_stack_low)
-        return true;
-    throw_plain(self, ERROR_StackOverflowError);
-    return false;
-}
-
 bool loading_task_is_new(Thread *self, const LoadingTask *task)
 {
     for (const LoadingTask *outer = self->loading_task; outer != NULL; outer = outer->outer) {

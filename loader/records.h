@@ -173,9 +173,6 @@ void loading_task_end(Thread *self, LoadingTask *task);
 void loader_lock(Thread *self, const Loader *loader, Handle object);
 void loader_unlock(Thread *self, const Loader *loader, Handle object);
 
-/* Throws StackOverflowError if C code must not recurse further. No GC. */
-bool c_stack_has_room(Thread *self);
-
 /* ---- access.c. No GC. */
 
 /* Appends why `accessor`'s module may not use the public class `target`. */

@@ -13,6 +13,12 @@ extern HIDDEN const VmMethod object_methods[], unsafe_methods[], unsafe_access_m
 /* The body of a class's registerNatives, when these lists hold its methods. */
 VmFunction natives_are_bound;
 
+/* The body of a method that serves only what Heddle lacks, such as agents and Flight Recorder. */
+static inline Slot nothing_to_do(Thread *self, Slot *arguments)
+{
+    return NO_VALUE;
+}
+
 /* For native_methods_install. */
 extern HIDDEN const NativeHooks native_hooks;
 

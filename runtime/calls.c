@@ -43,10 +43,8 @@ Slot call_method(Thread *self, Method *method, const Argument *arguments)
 {
     vm_assert(!error_pending(self));
     safepoint_assert_allowed(self);
-    if (unlikely((char *)__builtin_frame_address(0) < self->c_stack_low)) {
-        throw_plain(self, ERROR_StackOverflowError);
+    if (!c_stack_has_room(self))
         return NO_VALUE;
-    }
     if (unlikely(load_acquire(&method->holder->state) == CLASS_LOADED) && !class_link(self, method->holder))
         return NO_VALUE;
     const Code *code = method_code(self, method);
@@ -78,10 +76,7 @@ Slot call_method(Thread *self, Method *method, const Argument *arguments)
 static Class *receiver_class(Thread *self, const Argument *arguments)
 {
     const Object *receiver = handle_get(arguments[0].l);
-    if (receiver != NULL)
-        return object_class(receiver);
-    throw_plain(self, ERROR_NullPointerException);
-    return NULL;
+    return check_not_null(self, receiver) ? object_class(receiver) : NULL;
 }
 
 Slot call_virtual(Thread *self, Method *method, const Argument *arguments)

@@ -42,5 +42,8 @@ static inline Class *object_load_class(Thread *self, const Object *object, size_
 Object *known_instance_new(Thread *self, KnownClass id);
 Object *known_array_new(Thread *self, KnownClass component, int32_t length);
 
+/* A String[] of the symbols' texts. */
+Object *string_array_new(Thread *self, const Symbol *const *texts, int32_t count);
+
 /* A Class[] of classes that something else keeps loaded. */
 Object *mirror_array_new(Thread *self, Class *const *classes, int32_t count);

@@ -10,6 +10,7 @@
 #include "loader/loader.h"
 #include "runtime/calls.h"
 #include "runtime/exceptions.h"
+#include "runtime/fill.h"
 #include "runtime/strings.h"
 #include "threads/blocking.h"
 #include "threads/monitor.h"
@@ -111,8 +112,7 @@ Object *java_threads_all(Thread *self)
     lock_release(LOCK_THREAD_LIST);
 
     int32_t count = (int32_t)(self->roots_top - mark.top);
-    Class *array_class = class_array_of(self, LOADED_CLASS(Thread));
-    Object *array = array_class == NULL ? NULL : array_new(self, array_class, count);
+    Object *array = known_array_new(self, KNOWN_Thread, count);
     for (int32_t i = 0; array != NULL && i < count; i++)
         array_store_ref(self, array, i, ref_decode(mark.top[i]));
     roots_release(self, mark);
@@ -280,25 +280,20 @@ static bool make_first_groups(Thread *self)
 /* In 17, System.initPhase1 adds this thread to its group. */
 bool java_thread_adopt_main(Thread *self)
 {
-    RootMark mark = roots_mark(self);
-    bool adopted =
-        make_first_groups(self) && become_current(self, roots_push(self, main_group()), "main", false);
-    roots_release(self, mark);
-    return adopted;
+    ROOT_SCOPE(self);
+    return make_first_groups(self) && become_current(self, roots_push(self, main_group()), "main", false);
 }
 
 bool java_thread_adopt(Thread *self, const char *name, Handle group, bool daemon)
 {
-    RootMark mark = roots_mark(self);
+    ROOT_SCOPE(self);
     group = roots_push(self, handle_get(group) != NULL ? handle_get(group) : main_group());
-    bool adopted =
-        become_current(self, group, name, daemon) && add_to_group(self, handle_of_thread(self), group);
-    roots_release(self, mark);
-    return adopted;
+    return become_current(self, group, name, daemon) && add_to_group(self, handle_of_thread(self), group);
 }
 
-static bool start_daemon(Thread *self, const char *name, void (*body)(Thread *daemon))
+bool java_thread_start_daemon(Thread *self, const char *name, void (*body)(Thread *daemon))
 {
+    ROOT_SCOPE(self);
     Handle group = roots_push(self, object_load_ref(self, main_group(), KNOWN_OFFSET(ThreadGroup, parent)));
     Handle object = roots_push(self, allocate_thread_object(self));
     if (error_pending(self) || !construct(self, object, group, name) || !add_to_group(self, object, group))
@@ -306,14 +301,6 @@ static bool start_daemon(Thread *self, const char *name, void (*body)(Thread *da
     object_store_int(self, thread_fields(handle_get(object)), THREAD_FIELD(priority), SERVICE_PRIORITY);
     object_store_boolean(self, thread_fields(handle_get(object)), THREAD_FIELD(daemon), true);
     return start(self, handle_get(object), body);
-}
-
-bool java_thread_start_daemon(Thread *self, const char *name, void (*body)(Thread *daemon))
-{
-    RootMark mark = roots_mark(self);
-    bool started = start_daemon(self, name, body);
-    roots_release(self, mark);
-    return started;
 }
 
 /* ---- Ending */
@@ -332,11 +319,10 @@ static void report_failed_handler(Thread *self)
 
 static void dispatch_uncaught_exception(Thread *self)
 {
-    RootMark mark = roots_mark(self);
+    ROOT_SCOPE(self);
     Handle exception = roots_push(self, exception_take(self));
     call_thread_method(self, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V",
                        (Argument[]){{.l = handle_of_thread(self)}, {.l = exception}});
-    roots_release(self, mark);
     if (error_pending(self))
         report_failed_handler(self);
 }

@@ -32,73 +32,11 @@ typedef struct Analysis {
 
 /* ---- Simulation */
 
-static int32_t letter_slots(const char *letters)
-{
-    int32_t slots = 0;
-    for (; *letters != '\0'; letters++)
-        slots += *letters == 'J' || *letters == 'D' ? 2 : 1;
-    return slots;
-}
-
-static int32_t value_slots(const char *type)
-{
-    return (int32_t)type_slots(type_of_letter(*type));
-}
-
-static const char *member_descriptor(const Analysis *analysis, const Bytecode *instruction)
-{
-    return pool_member_descriptor(analysis->pool, instruction->operand)->text;
-}
-
-static int32_t slots_popped(const Analysis *analysis, const Bytecode *instruction)
-{
-    Opcode opcode = instruction->opcode;
-    switch (opcode) {
-    case BC_getstatic:
-        return 0;
-    case BC_pop:
-    case BC_getfield:
-        return 1;
-    case BC_pop2:
-        return 2;
-    case BC_putstatic:
-    case BC_putfield:
-        return value_slots(member_descriptor(analysis, instruction)) + (opcode == BC_putfield);
-    case BC_invokevirtual ... BC_invokedynamic:
-        return (int32_t)descriptor_parameter_slots(member_descriptor(analysis, instruction)) +
-               (opcode != BC_invokestatic && opcode != BC_invokedynamic);
-    case BC_multianewarray:
-        return instruction->extra;
-    default:
-        return letter_slots(opcode_info[opcode].pops);
-    }
-}
-
-static int32_t slots_pushed(const Analysis *analysis, const Bytecode *instruction)
-{
-    switch (instruction->opcode) {
-    case BC_pop:
-    case BC_pop2:
-    case BC_putstatic:
-    case BC_putfield:
-        return 0;
-    case BC_ldc:
-        return analysis->method->bytecode[instruction->bci] == BC_ldc2_w ? 2 : 1;
-    case BC_getstatic:
-    case BC_getfield:
-        return value_slots(member_descriptor(analysis, instruction));
-    case BC_invokevirtual ... BC_invokedynamic:
-        return value_slots(descriptor_result(member_descriptor(analysis, instruction)));
-    default:
-        return letter_slots(opcode_info[instruction->opcode].pushes);
-    }
-}
-
 /* dup and swap move values without producing any. Swap is dup_x1 and then a pop. */
 static void shuffle(State *state, Opcode opcode)
 {
-    int32_t form = (int32_t)(opcode == BC_swap ? BC_dup_x1 : opcode) - BC_dup;
-    int32_t copied = 1 + form / 3, moved = copied + form % 3;
+    Duplication dup = bytecode_duplication(opcode == BC_swap ? BC_dup_x1 : opcode);
+    int32_t copied = dup.count, moved = dup.count + dup.under;
     if (state->depth < moved)
         return;
     uint16_t *base = state->producers + state->depth - moved;
@@ -118,11 +56,12 @@ static void apply(Analysis *analysis, const Bytecode *instruction)
     if (opcode == BC_checkcast)
         return;
 
-    int32_t popped = slots_popped(analysis, instruction);
-    state->depth -= MIN_OF(popped, state->depth);
-    for (int32_t slot = slots_pushed(analysis, instruction); slot > 0; slot--)
+    /* A return address takes one slot, as an int does. */
+    Effect effect = opcode == BC_jsr ? (Effect){0, TYPE_INT} : bytecode_effect(analysis->method, instruction);
+    state->depth -= MIN_OF(effect.pops, state->depth);
+    for (unsigned slot = type_slots(effect.pushes); slot > 0; slot--)
         state->producers[state->depth++] = (uint16_t)instruction->bci;
-    for (int32_t slot = 0; opcode >= BC_istore && opcode <= BC_astore && slot < popped; slot++) {
+    for (int32_t slot = 0; opcode >= BC_istore && opcode <= BC_astore && slot < effect.pops; slot++) {
         uint32_t local = (uint32_t)(instruction->operand + slot);
         if (local < TRACKED_LOCALS)
             state->written |= UINT64_C(1) << local;
@@ -259,7 +198,7 @@ static int parameter_number(const Method *method, int32_t local)
     int number = 0;
     int32_t next_local = (method->access & ACC_STATIC) == 0;
     for (const char *type = method->descriptor->text + 1; next_local <= local; type = descriptor_skip(type)) {
-        next_local += value_slots(type);
+        next_local += (int32_t)type_slots(type_of_letter(*type));
         number++;
     }
     return number;
@@ -367,7 +306,7 @@ bool null_message_print(Text *out, const Method *method, int32_t bci)
 
     /* The reference is the deepest operand of every instruction that needs one. */
     analyze(&analysis, bci);
-    int32_t from_top = slots_popped(&analysis, &failed) - 1;
+    int32_t from_top = bytecode_effect(method, &failed).pops - 1;
     Text cause = {0};
     if (find_producer(&analysis, bci, from_top, &producer) &&
         print_operand(&cause, &analysis, bci, from_top, MOST_STEPS, MOST_NESTING))

@@ -33,7 +33,7 @@ static Object *string_allocate(Thread *self, size_t length, StringCoder coder, u
     if (array == NULL)
         return NULL;
 
-    RootMark mark = roots_mark(self);
+    ROOT_SCOPE(self);
     Handle value = roots_push(self, array);
     Object *string = object_new(self, LOADED_CLASS(String));
     if (string != NULL) {
@@ -41,7 +41,6 @@ static Object *string_allocate(Thread *self, size_t length, StringCoder coder, u
         object_store_byte(self, string, KNOWN_OFFSET(String, coder), (int8_t)coder);
         *bytes = array_data(handle_get(value));
     }
-    roots_release(self, mark);
     return string;
 }
 
@@ -171,10 +170,7 @@ void string_print(Thread *self, Text *out, const Object *string)
 Object *string_from_class_name(Thread *self, const char *name)
 {
     Text dotted = {0};
-    text_append(&dotted, name, strlen(name));
-    for (size_t i = 0; i < dotted.length; i++)
-        if (dotted.chars[i] == '/')
-            dotted.chars[i] = '.';
+    descriptor_print_name(&dotted, name, strlen(name));
     Object *string = string_from_utf8(self, text_chars(&dotted), dotted.length);
     text_release(&dotted);
     return string;

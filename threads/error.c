@@ -29,6 +29,12 @@ void throw_plain(Thread *self, ErrorKind kind)
         PROBE(stack_overflowed, self);
 }
 
+void throw_bad_index(Thread *self, int32_t index, int32_t length)
+{
+    throw_new(self, ERROR_ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d", index,
+              length);
+}
+
 void throw_object(Thread *self, Object *throwable)
 {
     error_clear(self);

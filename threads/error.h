@@ -20,6 +20,7 @@ COLD void throw_new(Thread *self, ErrorKind kind, const char *format, ...) PRINT
 
 /* The same, with a null message. */
 COLD void throw_plain(Thread *self, ErrorKind kind);
+COLD void throw_bad_index(Thread *self, int32_t index, int32_t length);
 void throw_object(Thread *self, Object *throwable);
 void error_clear(Thread *self);
 
@@ -40,4 +41,13 @@ static inline bool check_not_null(Thread *self, const Object *object)
     if (object == NULL)
         throw_plain(self, ERROR_NullPointerException);
     return object != NULL;
+}
+
+/* Returns false with a StackOverflowError pending if C code must not recurse further. No GC. */
+ALWAYS_INLINE bool c_stack_has_room(Thread *self)
+{
+    if (likely((char *)__builtin_frame_address(0) >= self->c_stack_low))
+        return true;
+    throw_plain(self, ERROR_StackOverflowError);
+    return false;
 }

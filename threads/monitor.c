@@ -29,7 +29,8 @@
 
 /* ---- A thread's stack of locks */
 
-void monitors_choose_calls(Thread *thread)
+/* Lets `thread` use thin_lock.h's inline calls, unless a probe or a flag needs the full ones. */
+static void choose_calls(Thread *thread)
 {
     bool watched =
         probes.monitor_entered != NULL || probes.monitor_exiting != NULL || probes.run_state_changing != NULL;
@@ -48,7 +49,7 @@ static void resize_lock_stack(Thread *thread, uint32_t capacity)
     thread->locks = block + 1;
     thread->locks_top = thread->locks + count;
     thread->lock_capacity = capacity;
-    monitors_choose_calls(thread);
+    choose_calls(thread);
 }
 
 void lock_stack_create(Thread *thread)

@@ -29,10 +29,6 @@ bool monitor_is_held(const Thread *thread, const Object *object);
 /* Exits every monitor that an ending thread still holds. No GC. */
 void monitors_exit_all(Thread *self);
 
-/* Lets `thread` use thin_lock.h's inline calls, unless a probe or a flag needs the full ones. A tool that
- * sets its probes later calls this again for each thread, with the world stopped. */
-void monitors_choose_calls(Thread *thread);
-
 /* Updates the table of inflated monitors after objects moved. Stopping the world deflated the idle ones, so
  * one dies only with an unreachable virtual thread that held it. */
 void monitors_sweep(WeakResolver *resolve, void *context);

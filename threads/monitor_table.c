@@ -26,19 +26,14 @@ static Part parts[1 << PART_BITS];
 static size_t monitor_count;
 static size_t monitor_limit = SMALLEST_LIMIT; /* Changed while the world is stopped. */
 
-static uint32_t hash_of(Ref ref)
-{
-    return hash_of_word(ref);
-}
-
 static uint32_t part_index(Ref ref)
 {
-    return hash_of(ref) % COUNT_OF(parts);
+    return hash_of_word(ref) % COUNT_OF(parts);
 }
 
 static Monitor **bucket_of(const Part *part, Ref ref)
 {
-    return &part->buckets[hash_of(ref) >> PART_BITS & (part->capacity - 1)];
+    return &part->buckets[hash_of_word(ref) >> PART_BITS & (part->capacity - 1)];
 }
 
 static void push(Monitor **list, Monitor *monitor)

@@ -15,9 +15,8 @@
 #define SMALLEST_STACK (64 * KIB)
 #define LARGEST_STACK GIB /* HeldLock.frame must span it. */
 #define SIGNAL_STACK_SIZE (64 * KIB)
-#define MACHINE_SLACK                                                                     \
-    (32 * KIB) /* For compiled frames that do not check, and signals that arrive in them. \
-                */
+/* For compiled frames that do not check, and signals that arrive in them. */
+#define MACHINE_SLACK (32 * KIB)
 #define HANDLE_BYTES MIB
 #define GRANULE (64 * KIB) /* A multiple of any page size. */
 #define BASE_BELOW_GRANULE 512

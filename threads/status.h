@@ -16,6 +16,11 @@ typedef enum ThreadStatus {
     STATUS_BLOCKED = 0x401,
 } ThreadStatus;
 
+static inline bool status_is_parked(ThreadStatus status)
+{
+    return status == STATUS_PARKED || status == STATUS_PARKED_TIMED;
+}
+
 /* Sets the status here and in the java.lang.Thread, and keeps the thread's `blocked` and `waited` totals.
  * `thread` is the current one, unstarted, or a waiter that the current one is notifying. No GC. */
 void status_set(Thread *self, Thread *thread, ThreadStatus status);

@@ -10,6 +10,7 @@
 #include "boot/failure.h"
 #include "boot/image/library.h"
 #include "core/output.h"
+#include "core/prefix.h"
 #include "core/scratch.h"
 #include "loader/modules.h"
 #include "runtime/initialize.h"
@@ -32,7 +33,7 @@ static bool is_in_jdk(const Class *klass)
     const Symbol *module = class_module_name(klass);
     return module != NULL && klass->space->permanent && (klass->traits & CLASS_HIDDEN) == 0 &&
            klass->shape != SHAPE_PRIMITIVE && !class_is_array(klass) &&
-           (strncmp(module->text, "java.", 5) == 0 || strncmp(module->text, "jdk.", 4) == 0);
+           (starts_with(module->text, "java.") || starts_with(module->text, "jdk."));
 }
 
 static void note_usage(Class *klass, void *context)

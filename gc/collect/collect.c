@@ -25,7 +25,6 @@
 
 static void pause_begin(Thread *self, const char *reason)
 {
-    vm_assert(self->no_gc_depth == 0);
     world_stop(self, reason);
     tlabs_retire_all();
 }

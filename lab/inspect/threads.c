@@ -342,7 +342,7 @@ static void describe_thread(ThreadSighting seen, bool has_gap)
 {
     const Thread *thread = seen.thread;
     const Object *object = ref_decode(thread->object), *awaited = ref_decode(seen.awaited);
-    if (awaited == NULL && (seen.status == STATUS_PARKED || seen.status == STATUS_PARKED_TIMED))
+    if (awaited == NULL && status_is_parked(seen.status))
         awaited = object_peek_reference(object, KNOWN_OFFSET(Thread, parkBlocker));
     Row row = {0};
     row_add(&row, "%c%" PRIu64, KEY_THREAD, thread->id);

@@ -6,7 +6,7 @@
 #include "lab/locks/graph.h"
 #include "lab/locks/locks.h"
 
-typedef enum Effect {
+typedef enum LockEffect {
     WAITS,    /* It has the lock when it returns. */
     TRIES,    /* It has the lock if its result is not zero. */
     RELEASES, /* Unless it has a result, and that is zero. */
@@ -17,13 +17,13 @@ typedef enum Effect {
     RETAKES,  /* It has given up the lock, and waited to have it again. */
     SEES_END, /* If its result is zero. */
     JOINS,    /* It has seen the end if its result is not zero. */
-} Effect;
+} LockEffect;
 
 enum { EXCLUSIVE, SHARED };
 
 typedef struct Watch {
     const char *holder, *name; /* It covers every overload. */
-    Effect effect;
+    LockEffect effect;
     bool is_shared;
 } Watch;
 
@@ -108,7 +108,7 @@ static void release_any_mode(Thread *self, Held lock)
     }
 }
 
-static void apply(Thread *self, Effect effect, Held lock)
+static void apply(Thread *self, LockEffect effect, Held lock)
 {
     if (effect == CONVERTS || effect == GIVES_UP)
         release_any_mode(self, lock);

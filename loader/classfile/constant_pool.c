@@ -5,17 +5,6 @@
 
 enum { CONSTANT_MODULE = 19, CONSTANT_PACKAGE = 20 };
 
-/* JVMS 5.4.3.5 */
-enum {
-    KIND_GET_FIELD = 1,
-    KIND_PUT_STATIC = 4,
-    KIND_INVOKE_VIRTUAL,
-    KIND_INVOKE_STATIC,
-    KIND_INVOKE_SPECIAL,
-    KIND_NEW_INVOKE_SPECIAL,
-    KIND_INVOKE_INTERFACE,
-};
-
 static bool check_tag_version(Parser *parser, unsigned tag, unsigned first_version)
 {
     return parser->version >= first_version ||
@@ -116,14 +105,14 @@ static bool check_handle_target(Parser *parser, unsigned index, unsigned kind, u
     ConstantTag tag = tag_at(parser, target);
     const char *wanted;
     bool fits;
-    if (kind >= KIND_GET_FIELD && kind <= KIND_PUT_STATIC) {
+    if (kind >= REF_GET_FIELD && kind <= REF_PUT_STATIC) {
         wanted = "a field";
         fits = tag == CONSTANT_FIELDREF;
-    } else if (kind >= KIND_INVOKE_VIRTUAL && kind <= KIND_NEW_INVOKE_SPECIAL) {
-        bool either = parser->version >= 52 && (kind == KIND_INVOKE_STATIC || kind == KIND_INVOKE_SPECIAL);
+    } else if (kind >= REF_INVOKE_VIRTUAL && kind <= REF_NEW_INVOKE_SPECIAL) {
+        bool either = parser->version >= 52 && (kind == REF_INVOKE_STATIC || kind == REF_INVOKE_SPECIAL);
         wanted = "a method";
         fits = tag == CONSTANT_METHODREF || (either && tag == CONSTANT_INTERFACE_METHODREF);
-    } else if (kind == KIND_INVOKE_INTERFACE) {
+    } else if (kind == REF_INVOKE_INTERFACE) {
         wanted = "an interface method";
         fits = tag == CONSTANT_INTERFACE_METHODREF;
     } else {
@@ -198,8 +187,8 @@ static bool check_handle_name(Parser *parser, unsigned kind, unsigned target)
 {
     const Constant *entries = parser->draft->pool.entries;
     unsigned name = entries[entries[target].second].first;
-    bool wants_constructor = kind == KIND_NEW_INVOKE_SPECIAL;
-    if (kind < KIND_INVOKE_VIRTUAL || kind == KIND_INVOKE_INTERFACE ||
+    bool wants_constructor = kind == REF_NEW_INVOKE_SPECIAL;
+    if (kind < REF_INVOKE_VIRTUAL || kind == REF_INVOKE_INTERFACE ||
         symbol_is(utf8_at(parser, name), "<init>") == wants_constructor)
         return true;
     return reject(parser, "Bad %s name at constant pool index %u",

@@ -87,7 +87,7 @@ static const char *skip_field_type(Parser *parser, const char *type)
     const char *element = type;
     while (*element == '[')
         element++;
-    if (element - type > 255) {
+    if (element - type > MOST_DIMENSIONS) {
         reject(parser, "Array type descriptor has more than 255 dimensions");
         return NULL;
     }

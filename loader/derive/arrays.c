@@ -63,8 +63,8 @@ static Class draft_array(Class *component, const Symbol *name)
         .state = CLASS_INITIALIZED,
         .traits = CLASS_CLONEABLE,
         .secondary_count = 2,
-        .secondary_filter = UINT64_C(1) << (interfaces[0]->index % 64) | UINT64_C(1)
-                                                                             << (interfaces[1]->index % 64),
+        .secondary_filter =
+            (UINT64_C(1) << interfaces[0]->index % 64) | (UINT64_C(1) << interfaces[1]->index % 64),
         .secondary_supers = interfaces,
         .component = component,
         .name = name,

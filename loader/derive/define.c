@@ -6,6 +6,7 @@
 #include "core/log.h"
 #include "core/opcodes.h"
 #include "core/options.h"
+#include "core/prefix.h"
 #include "core/probes.h"
 #include "loader/derive/derive.h"
 #include "loader/sources/boot_path.h"
@@ -27,8 +28,8 @@ typedef struct Derivation {
 static bool comes_from_jimage(const Derivation *derivation)
 {
     const char *source = derivation->definition->source;
-    return derivation->provenance == FROM_JIMAGE || (derivation->loader->kind <= LOADER_APPLICATION &&
-                                                     source != NULL && strncmp(source, "jrt:/", 5) == 0);
+    return derivation->provenance == FROM_JIMAGE ||
+           (derivation->loader->kind <= LOADER_APPLICATION && source != NULL && starts_with(source, "jrt:/"));
 }
 
 static FormatChecks checks_for(const Derivation *derivation)
@@ -88,9 +89,9 @@ static bool name_hidden_class(Derivation *derivation, Class *draft)
 static bool check_package(Derivation *derivation, const Class *draft)
 {
     /* Only the boot loader's java.lang.Object may lack a superclass. */
-    bool allowed = derivation->file.super_name == NULL ? LOADED_CLASS(Object) == NULL
-                                                       : loader_is_privileged(derivation->loader) ||
-                                                             strncmp(draft->name->text, "java/", 5) != 0;
+    bool allowed = derivation->file.super_name == NULL
+                       ? LOADED_CLASS(Object) == NULL
+                       : loader_is_privileged(derivation->loader) || !starts_with(draft->name->text, "java/");
     if (allowed)
         return true;
     Text message = {0};
@@ -121,10 +122,9 @@ static bool place_draft(Derivation *derivation, Class *draft)
 /* JVMS 2.9.3 */
 static bool is_signature_polymorphic(const Derivation *derivation, const Method *method)
 {
-    static const char parameters[] = "([Ljava/lang/Object;)";
     return (derivation->known == KNOWN_MethodHandle || derivation->known == KNOWN_VarHandle) &&
            (method->access & ACC_NATIVE) && (method->access & ACC_VARARGS) &&
-           strncmp(method->descriptor->text, parameters, sizeof parameters - 1) == 0;
+           starts_with(method->descriptor->text, "([Ljava/lang/Object;)");
 }
 
 static void *copy_array(Class *klass, const void *items, size_t count, size_t item_size)

@@ -5,8 +5,6 @@
 #include "loader/classfile/class_file.h"
 #include "loader/records.h"
 
-#define MOST_DIMENSIONS 255
-
 /* ---- define.c */
 
 typedef enum Provenance {

@@ -139,10 +139,9 @@ static bool pop_whole_slots(Verifier *verifier, Opcode opcode, int32_t count)
     return pop_slot(verifier, KIND_ANY_CATEGORY_1);
 }
 
-/* The six forms of dup copy one or two slots, and tuck the copy under none, one or two more. */
 static bool duplicate(Verifier *verifier, Opcode opcode)
 {
-    int32_t copied = 1 + (int32_t)(opcode - BC_dup) / 3, skipped = (int32_t)(opcode - BC_dup) % 3;
+    int32_t copied = bytecode_duplication(opcode).count, skipped = bytecode_duplication(opcode).under;
     if (!pop_whole_slots(verifier, opcode, copied) || !pop_whole_slots(verifier, opcode, skipped))
         return false;
 

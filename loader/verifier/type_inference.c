@@ -60,9 +60,9 @@ static bool was_touched(const uint64_t *record, int32_t local)
 
 static void touch_local(Verifier *verifier, Inference *inference, int32_t local)
 {
+    uint64_t bit = UINT64_C(1) << local % WORD_BITS;
     for (size_t index = 0; index < inference->inside.count; index++)
-        record_at(inference, inference->inside, index)[1 + local / WORD_BITS] |= UINT64_C(1)
-                                                                                 << local % WORD_BITS;
+        record_at(inference, inference->inside, index)[1 + local / WORD_BITS] |= bit;
     verifier->locals_changed |= inference->inside.count > 0;
 }
 

@@ -9,24 +9,6 @@
 
 #define FIRST_BUCKET_COUNT 64
 
-/* Eight bytes at a time, because class names are long. */
-static uint32_t hash_name(const char *text, size_t length)
-{
-    uint64_t hash = length, word = 0;
-    if (length < sizeof word) {
-        memcpy(&word, text, length);
-    } else {
-        for (size_t at = 0; at + sizeof word < length; at += sizeof word) {
-            memcpy(&word, text + at, sizeof word);
-            hash = (hash ^ word) * HASH_MULTIPLIER;
-            hash ^= hash >> 32;
-        }
-        memcpy(&word, text + length - sizeof word, sizeof word);
-    }
-    hash = (hash ^ word) * HASH_MULTIPLIER;
-    return (uint32_t)((hash ^ hash >> 32) * HASH_MULTIPLIER >> 32);
-}
-
 /* Returns the bucket that holds this name, or else the empty one where it belongs. */
 static uint32_t *find_bucket(const Types *types, const TypeName *wanted)
 {
@@ -55,7 +37,7 @@ static Type class_type(Types *types, const char *text, size_t length)
 {
     if (types->names.count * 2 >= types->bucket_count)
         resize_buckets(types, types->bucket_count * 4);
-    TypeName name = {.text = text, .length = (uint32_t)length, .hash = hash_name(text, length)};
+    TypeName name = {.text = text, .length = (uint32_t)length, .hash = hash_text(text, length)};
     uint32_t *bucket = find_bucket(types, &name);
     if (*bucket == 0) {
         vector_push(&types->names, name);

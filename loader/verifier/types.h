@@ -34,7 +34,6 @@ typedef enum Kind {
 } Kind;
 
 #define ONE_DIMENSION ((Type)1 << 8)
-#define MOST_DIMENSIONS 255
 
 static inline Type make_type(Kind kind, unsigned dimensions, uint32_t detail)
 {

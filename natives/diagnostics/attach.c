@@ -7,6 +7,7 @@
 
 #include "core/output.h"
 #include "core/system.h"
+#include "core/text_file.h"
 #include "natives/diagnostics/commands.h"
 #include "natives/diagnostics/histogram.h"
 #include "natives/diagnostics/thread_dump.h"
@@ -77,10 +78,7 @@ static bool inspect_heap(Thread *self, const char *const *arguments, Text *out)
     }
     Text table = {0};
     class_histogram(self, &table, live);
-    FILE *file = fopen(path, "we");
-    bool written = file != NULL && fputs(text_chars(&table), file) >= 0;
-    if (file != NULL && fclose(file) != 0)
-        written = false;
+    bool written = text_file_write(&table, path);
     if (written)
         text_printf(out, "Heap inspection file created: %s\n", path);
     else
@@ -103,14 +101,10 @@ static bool agent_properties(Thread *self, const char *const *arguments, Text *o
 static bool print_flag(Thread *self, const char *const *arguments, Text *out)
 {
     const Flag *flag = flag_find(arguments[0]);
-    if (flag == NULL) {
+    if (flag == NULL)
         text_printf(out, "no such flag '%s'", arguments[0]);
-    } else if (flag->type->kind == FLAG_BOOL) {
-        text_printf(out, "-XX:%c%s", *(const bool *)flag->value ? '+' : '-', flag->name);
-    } else {
-        text_printf(out, "-XX:%s=", flag->name);
-        flag_print_value(out, flag);
-    }
+    else
+        flag_print_option(out, flag);
     text_printf(out, "\n");
     return true;
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-static const Command *find_command(Thread *self, const char *name)
+const Command *diagnostic_find(Thread *self, const char *name)
 {
     for (const Command *command = diagnostic_commands; command->name != NULL; command++) {
         if (strcmp(command->name, name) == 0)
@@ -96,7 +96,7 @@ static bool run_command(Thread *self, const Command *command, const char *const 
 
 bool diagnostic_run_values(Thread *self, const char *name, const char *const *values, Text *out)
 {
-    const Command *command = find_command(self, name);
+    const Command *command = diagnostic_find(self, name);
     return command != NULL && run_command(self, command, values, out);
 }
 
@@ -105,7 +105,7 @@ static bool run_line(Thread *self, char *line, Text *out)
     const char *name = next_word(self, &line);
     if (name == NULL || name[0] == '#')
         return !error_pending(self);
-    const Command *command = find_command(self, name);
+    const Command *command = diagnostic_find(self, name);
     if (command == NULL)
         return false;
     const char *values[COMMAND_PARAMETER_LIMIT] = {0};
@@ -144,7 +144,7 @@ void diagnostic_help(Thread *self, const char *const *values, Text *out)
     const char *name = values[0];
     bool all = values[1] != NULL;
     if (name != NULL) {
-        const Command *command = find_command(self, name);
+        const Command *command = diagnostic_find(self, name);
         if (command != NULL)
             explain(out, command);
         return;

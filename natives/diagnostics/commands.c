@@ -328,14 +328,9 @@ static void vm_version(Thread *self, const char *const *values, Text *out)
                 options_property("java.vm.version"), library == NULL ? "unknown" : library->text);
 }
 
-#define NO_PARAMETERS \
-    {                 \
-        {             \
-            0         \
-        }             \
-    }
-
 /* clang-format off */
+#define NO_PARAMETERS {{0}}
+
 const Command diagnostic_commands[] = {
     {"Compiler.codecache", "Prints the size and use of the code cache.", compiler_codecache, NO_PARAMETERS},
     {"Compiler.codelist", "Lists the machine code in the cache.", compiler_codelist, NO_PARAMETERS},

@@ -31,6 +31,9 @@ typedef struct Command {
 /* By name. The last one has a NULL name. */
 extern HIDDEN const Command diagnostic_commands[];
 
+/* Returns NULL with an exception pending. No GC. */
+const Command *diagnostic_find(Thread *self, const char *name);
+
 /* Runs each line of `lines` as a command. Returns false with an exception pending. May GC. */
 bool diagnostic_run(Thread *self, const char *lines, Text *out);
 

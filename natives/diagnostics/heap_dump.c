@@ -69,8 +69,7 @@ static void note_class(Object *object, void *context)
 
 static void note_mirror_fields(Dump *dump)
 {
-    FOR_SHOWN_FIELDS(field, LOADED_CLASS(Class), false)
-    {
+    FOR_SHOWN_FIELDS (field, LOADED_CLASS(Class), false) {
         if (field->type != TYPE_REFERENCE)
             continue;
         Text name = {0};
@@ -190,8 +189,8 @@ static size_t instance_values_size(const Class *klass)
 {
     size_t size = 0;
     for (; klass != NULL; klass = klass->super) {
-        FOR_SHOWN_FIELDS(field, klass, false)
-        size += hprof_size_of(field->type);
+        FOR_SHOWN_FIELDS (field, klass, false)
+            size += hprof_size_of(field->type);
     }
     return size;
 }
@@ -201,8 +200,8 @@ static void write_class(Dump *dump, const Class *klass)
     Hprof *file = dump->file;
     const Object *mirror = class_mirror(klass);
     VECTOR(const Field *) statics = {0};
-    FOR_SHOWN_FIELDS(field, klass, true)
-    vector_push(&statics, field);
+    FOR_SHOWN_FIELDS (field, klass, true)
+        vector_push(&statics, field);
     for (size_t i = 0; i < dump->mirror_fields.count && statics.count < UINT16_MAX; i++) {
         if (object_load_ref(dump->self, mirror, dump->mirror_fields.items[i].offset) != NULL)
             vector_push(&statics, &dump->mirror_fields.items[i]);
@@ -211,8 +210,8 @@ static void write_class(Dump *dump, const Class *klass)
     size_t instance_fields = 0;
     for (size_t i = 0; i < statics.count; i++)
         size += ID + 1 + hprof_size_of(statics.items[i]->type);
-    FOR_SHOWN_FIELDS(field, klass, false)
-    instance_fields++;
+    FOR_SHOWN_FIELDS (field, klass, false)
+        instance_fields++;
 
     hprof_entry(file, HPROF_CLASS, size + instance_fields * (ID + 1));
     hprof_id(file, mirror);
@@ -232,8 +231,7 @@ static void write_class(Dump *dump, const Class *klass)
         write_value(dump, mirror, statics.items[i]->offset, statics.items[i]->type);
     }
     hprof_number(file, instance_fields, 2);
-    FOR_SHOWN_FIELDS(field, klass, false)
-    {
+    FOR_SHOWN_FIELDS (field, klass, false) {
         hprof_id(file, field->name);
         hprof_type(file, field->type);
     }
@@ -250,8 +248,8 @@ static void write_instance(Dump *dump, const Object *object)
     hprof_id(dump->file, class_mirror(klass));
     hprof_u4(dump->file, (uint32_t)size);
     for (; klass != NULL; klass = klass->super) {
-        FOR_SHOWN_FIELDS(field, klass, false)
-        write_value(dump, object, field->offset, field->type);
+        FOR_SHOWN_FIELDS (field, klass, false)
+            write_value(dump, object, field->offset, field->type);
     }
 }
 

@@ -66,17 +66,12 @@ static void print_lock(Text *out, const char *relation, const Object *object)
     text_printf(out, ")\n");
 }
 
-static bool is_parked(ThreadStatus status)
-{
-    return status == STATUS_PARKED || status == STATUS_PARKED_TIMED;
-}
-
 static void print_wait(Text *out, const ThreadSnapshot *snapshot)
 {
     const Object *blocker = handle_get(snapshot->blocker);
     if (blocker == NULL)
         return;
-    if (is_parked(snapshot->status))
+    if (status_is_parked(snapshot->status))
         print_lock(out, "parking to wait for  ", blocker);
     else if (snapshot->status != STATUS_BLOCKED)
         print_lock(out, "waiting on ", blocker);
@@ -211,7 +206,7 @@ static void print_deadlock(Census *census, Text *out, const Deadlock *deadlock)
         const Thread *thread = deadlock->items[i];
         const Object *lock = census_blocker(census, thread);
         print_name(census->self, out, ref_decode(thread->object));
-        if (is_parked(thread->status))
+        if (status_is_parked(thread->status))
             text_printf(out, ":\n  waiting for ownable synchronizer " ADDRESS ", (", (uintptr_t)lock);
         else
             text_printf(out, ":\n  waiting to lock monitor " ADDRESS " (object " ADDRESS ", ",

@@ -12,11 +12,6 @@
 /* Lookup.UNCONDITIONAL, which only the public lookup has. */
 #define LOOKUP_UNCONDITIONAL 0x20
 
-static Slot do_nothing(Thread *self, Slot *arguments)
-{
-    return NO_VALUE;
-}
-
 /* From a Method, Constructor or Field. The library fills in the name and the type. */
 static Slot init(Thread *self, Slot *arguments)
 {
@@ -101,7 +96,7 @@ static Slot refuse_reflective_exact_call(Thread *self, Slot *arguments)
 #define SET_TARGET "(Ljava/lang/invoke/CallSite;L" METHOD_HANDLE ";)V"
 
 const VmMethod invoke_methods[] = {
-    {NATIVES, "registerNatives", "()V", do_nothing, NULL},
+    {NATIVES, "registerNatives", "()V", natives_are_bound, NULL},
     {NATIVES, "init", "(" MEMBER OBJECT ")V", init, NULL},
     {NATIVES, "expand", "(" MEMBER ")V", expand, NULL},
     {NATIVES, "resolve", "(" MEMBER "Ljava/lang/Class;IZ)" MEMBER, resolve, NULL},
@@ -111,8 +106,8 @@ const VmMethod invoke_methods[] = {
     {NATIVES, "getMemberVMInfo", "(" MEMBER ")" OBJECT, get_member_vm_info, NULL},
     {NATIVES, "setCallSiteTargetNormal", SET_TARGET, set_call_site_target, NULL},
     {NATIVES, "setCallSiteTargetVolatile", SET_TARGET, set_call_site_target, NULL},
-    {NATIVES, "clearCallSiteContext", "(L" NATIVES "$CallSiteContext;)V", do_nothing, NULL},
-    {NATIVES, "getNamedCon", "(I[" OBJECT ")I", do_nothing, NULL},
+    {NATIVES, "clearCallSiteContext", "(L" NATIVES "$CallSiteContext;)V", nothing_to_do, NULL},
+    {NATIVES, "getNamedCon", "(I[" OBJECT ")I", nothing_to_do, NULL},
     {METHOD_HANDLE, "invoke", "([" OBJECT ")" OBJECT, refuse_reflective_call, NULL},
     {METHOD_HANDLE, "invokeExact", "([" OBJECT ")" OBJECT, refuse_reflective_exact_call, NULL},
     {0},

@@ -76,20 +76,15 @@ static void exception_describe(JNIEnv *env)
     error_clear(self);
 }
 
-void jni_fatal_error(Thread *self, const char *message)
+static void fatal_error(JNIEnv *env, const char *message)
 {
+    Thread *self = thread_of_env(env);
+    native_state_leave(self);
     Text stack = {0};
     thread_dump_frames(self, &stack);
     output_printf(output_stream(), "FATAL ERROR in native method: %s\n%s", message, text_chars(&stack));
     signal(SIGABRT, SIG_DFL); /* This is no fault of the VM, so it gets no crash report. */
     abort();
-}
-
-static void fatal_error(JNIEnv *env, const char *message)
-{
-    Thread *self = thread_of_env(env);
-    native_state_leave(self);
-    jni_fatal_error(self, message);
 }
 
 void jni_install_exceptions(JniFunctions *table)

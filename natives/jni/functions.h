@@ -99,6 +99,3 @@ static inline const Symbol *jni_find_symbol(const char *text)
 /* Memory for the copy of an array or string, which free() releases. `is_copy` may be NULL. Returns NULL with
  * an exception pending. No GC. */
 void *jni_allocate_copy(Thread *self, size_t size, jboolean *is_copy);
-
-/* Prints the message and the Java stack, and aborts: native code has broken JNI's rules. */
-__attribute__((noreturn, cold)) void jni_fatal_error(Thread *self, const char *message);

@@ -41,10 +41,8 @@ static jint enter_monitor(JNIEnv *env, jobject reference)
 {
     ENTER_VM(env);
     Object *object = jobject_get(reference);
-    if (object == NULL) {
-        throw_plain(self, ERROR_NullPointerException);
+    if (!check_not_null(self, object))
         return JNI_ERR;
-    }
     /* A weak reference would not keep the object while this thread waits. */
     monitor_enter(self, roots_push(self, object), 0);
     return JNI_OK;
@@ -54,11 +52,7 @@ static jint exit_monitor(JNIEnv *env, jobject reference)
 {
     ENTER_VM_WITH_EXCEPTION(env);
     Object *object = jobject_get(reference);
-    if (object == NULL) {
-        throw_plain(self, ERROR_NullPointerException);
-        return JNI_ERR;
-    }
-    return monitor_exit(self, object) ? JNI_OK : JNI_ERR;
+    return check_not_null(self, object) && monitor_exit(self, object) ? JNI_OK : JNI_ERR;
 }
 
 Object *direct_buffer_new(Thread *self, const void *address, int64_t capacity)

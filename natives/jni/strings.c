@@ -1,6 +1,5 @@
 /* natives/jni/strings.c: strings for native code, which always gets a copy. */
 #include "runtime/strings.h"
-
 #include "core/utf8.h"
 #include "natives/jni/functions.h"
 

@@ -101,14 +101,9 @@ static Object *synchronizer_owner(const Census *census, const Object *object)
                            KNOWN_OFFSET(AbstractOwnableSynchronizer, exclusiveOwnerThread));
 }
 
-static bool is_parked(const Thread *thread)
-{
-    return thread->status == STATUS_PARKED || thread->status == STATUS_PARKED_TIMED;
-}
-
 Object *census_blocker(const Census *census, const Thread *thread)
 {
-    if (is_parked(thread))
+    if (status_is_parked(thread->status))
         return object_load_ref(census->self, ref_decode(thread->object), KNOWN_OFFSET(Thread, parkBlocker));
     return ref_decode(thread->blocked_on);
 }
@@ -118,7 +113,7 @@ Object *census_blocker_owner(Census *census, const Thread *thread)
     const Object *blocker = census_blocker(census, thread);
     if (blocker == NULL)
         return NULL;
-    if (is_parked(thread))
+    if (status_is_parked(thread->status))
         return synchronizer_owner(census, blocker);
     const Thread *owner = find_monitor_owner(census, thread->blocked_on);
     return owner == NULL ? NULL : ref_decode(owner->object);
@@ -130,7 +125,7 @@ Object *census_blocker_owner(Census *census, const Thread *thread)
 static size_t holder_row(Census *census, size_t row, bool monitors_only)
 {
     const Thread *thread = census->threads.items[row].value;
-    if (thread->status != STATUS_BLOCKED && (monitors_only || !is_parked(thread)))
+    if (thread->status != STATUS_BLOCKED && (monitors_only || !status_is_parked(thread->status)))
         return census->threads.count;
     const Object *owner = census_blocker_owner(census, thread);
     if (owner == NULL || ref_encode(owner) == thread->object ||

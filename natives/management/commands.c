@@ -52,15 +52,11 @@ jobjectArray management_command_names(JNIEnv *env)
 static const Command *find_command(Thread *self, const Object *name)
 {
     Text text = {0};
-    const Command *command = diagnostic_commands;
     if (name != NULL)
         string_print(self, &text, name);
-    while (command->name != NULL && strcmp(command->name, text_chars(&text)) != 0)
-        command++;
+    const Command *command = diagnostic_find(self, text_chars(&text));
     text_release(&text);
-    if (command->name == NULL)
-        throw_new(self, ERROR_IllegalArgumentException, "Unknown diagnostic command");
-    return command->name == NULL ? NULL : command;
+    return command;
 }
 
 void management_describe_commands(JNIEnv *env, jobjectArray names, CommandReport *reports)

@@ -6,8 +6,6 @@
 #include "runtime/boxing.h"
 #include "runtime/fill.h"
 
-#define MAX_DIMENSIONS 255
-
 static bool check_array(Thread *self, const Object *array)
 {
     if (array == NULL)
@@ -115,7 +113,7 @@ static Class *array_class_for(Thread *self, Class *klass, int32_t dimensions, co
     int32_t total = dimensions;
     for (const Class *inner = klass; class_is_array(inner); inner = inner->component)
         total++;
-    if (total > MAX_DIMENSIONS || variable_type_of(klass) == TYPE_VOID) {
+    if (total > MOST_DIMENSIONS || variable_type_of(klass) == TYPE_VOID) {
         throw_plain(self, ERROR_IllegalArgumentException);
         return NULL;
     }
@@ -215,11 +213,11 @@ JNIEXPORT jobject JVM_NewMultiArray(JNIEnv *env, jclass element, jintArray lengt
         return NULL;
     }
     int32_t dimensions = array_length(given);
-    if (dimensions == 0 || dimensions > MAX_DIMENSIONS) {
+    if (dimensions == 0 || dimensions > MOST_DIMENSIONS) {
         throw_plain(self, ERROR_IllegalArgumentException);
         return NULL;
     }
-    int32_t lengths[MAX_DIMENSIONS];
+    int32_t lengths[MOST_DIMENSIONS];
     for (int32_t i = 0; i < dimensions; i++)
         lengths[i] = load_element(self, given, i).i;
     Class *klass = array_class_for(self, mirror_class(jobject_get(element)), dimensions, lengths);

@@ -64,14 +64,6 @@ static jobject member_at(Thread *self, jobject mirror, jint index, uint32_t tags
     return NULL;
 }
 
-static jobjectArray strings_of(Thread *self, const Symbol *const *symbols, int32_t count)
-{
-    Handle strings = roots_push(self, known_array_new(self, KNOWN_String, count));
-    for (int32_t i = 0; i < count && !error_pending(self); i++)
-        fill_element(self, strings, i, string_from_utf8(self, symbols[i]->text, symbols[i]->length));
-    return error_pending(self) ? NULL : jni_local(self, handle_get(strings));
-}
-
 JNIEXPORT jobject JVM_GetClassConstantPool(JNIEnv *env, jclass mirror)
 {
     ENTER_VM(env);
@@ -154,7 +146,7 @@ JNIEXPORT jobjectArray JVM_ConstantPoolGetMemberRefInfoAt(JNIEnv *env, jobject p
     const Symbol *parts[] = {pool_text(&holder->pool, holder->pool.entries[index].first),
                              pool_member_name(&holder->pool, index),
                              pool_member_descriptor(&holder->pool, index)};
-    return strings_of(self, parts, COUNT_OF(parts));
+    return jni_local(self, string_array_new(self, parts, COUNT_OF(parts)));
 }
 
 JNIEXPORT jobjectArray JVM_ConstantPoolGetNameAndTypeRefInfoAt(JNIEnv *env, jobject pool, jobject mirror,
@@ -166,7 +158,7 @@ JNIEXPORT jobjectArray JVM_ConstantPoolGetNameAndTypeRefInfoAt(JNIEnv *env, jobj
         return NULL;
     Constant entry = holder->pool.entries[index];
     const Symbol *parts[] = {pool_utf8(&holder->pool, entry.first), pool_utf8(&holder->pool, entry.second)};
-    return strings_of(self, parts, COUNT_OF(parts));
+    return jni_local(self, string_array_new(self, parts, COUNT_OF(parts)));
 }
 
 JNIEXPORT jint JVM_ConstantPoolGetIntAt(JNIEnv *env, jobject pool, jobject mirror, jint index)

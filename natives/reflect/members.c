@@ -64,7 +64,7 @@ static bool fill_executable(Thread *self, Handle object, const Method *method)
     const uint8_t *table = method->attributes;
     ExecutableLayout layout = layout_of(handle_get(object));
     object_store_int(self, handle_get(object), layout.slot, (int32_t)(method - holder->methods));
-    object_store_int(self, handle_get(object), layout.modifiers, method->access & METHOD_MODIFIERS);
+    object_store_int(self, handle_get(object), layout.modifiers, method->access);
     return fill_field(self, object, layout.clazz, class_mirror(holder)) &&
            fill_field(self, object, layout.parameter_types,
                       parameter_types_new(self, holder, method->descriptor)) &&
@@ -104,7 +104,7 @@ Object *reflect_field_new(Thread *self, Field *field)
         return NULL;
     object_store_ref(self, fresh, KNOWN_OFFSET(ReflectField, clazz), class_mirror(holder));
     object_store_int(self, fresh, KNOWN_OFFSET(ReflectField, slot), (int32_t)(field - holder->fields));
-    object_store_int(self, fresh, KNOWN_OFFSET(ReflectField, modifiers), field->access & FIELD_MODIFIERS);
+    object_store_int(self, fresh, KNOWN_OFFSET(ReflectField, modifiers), field->access);
     object_store_boolean(self, fresh, KNOWN_OFFSET(ReflectField, trustedFinal),
                          field_is_trusted_final(field));
 

@@ -3,10 +3,9 @@
 
 #include "runtime/native_methods.h"
 
-#define UNSAFE_METHOD(name, descriptor, body)                    \
-    {                                                            \
-        "jdk/internal/misc/Unsafe", name, descriptor, body, NULL \
-    }
+/* clang-format off */
+#define UNSAFE_METHOD(name, descriptor, body) {"jdk/internal/misc/Unsafe", name, descriptor, body, NULL}
+/* clang-format on */
 #define OBJECT "Ljava/lang/Object;"
 
 /* Runs a body that touches memory outside the heap. That may be a mapped file that has since been truncated:

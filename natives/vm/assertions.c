@@ -7,6 +7,7 @@
 #include "loader/modules.h"
 #include "natives/jni_entry.h"
 #include "runtime/calls.h"
+#include "runtime/fill.h"
 #include "runtime/strings.h"
 #include "threads/error.h"
 
@@ -58,10 +59,7 @@ static bool store_rules(Thread *self, Handle directives, bool packages, size_t n
     for (size_t i = 0; i < options.assertion_rules.count; i++)
         count += options.assertion_rules.items[i].is_package == packages;
 
-    Class *string_array = class_array_of(self, LOADED_CLASS(String));
-    if (string_array == NULL)
-        return false;
-    Handle names = roots_push(self, array_new(self, string_array, count));
+    Handle names = roots_push(self, known_array_new(self, KNOWN_String, count));
     if (error_pending(self))
         return false;
     Handle enabled = roots_push(self, array_new(self, vm->known.arrays[TYPE_BOOLEAN], count));
@@ -89,8 +87,7 @@ static bool store_rules(Thread *self, Handle directives, bool packages, size_t n
 JNIEXPORT jobject JVM_AssertionStatusDirectives(JNIEnv *env, jclass unused)
 {
     ENTER_VM(env);
-    Class *klass = known_class(self, KNOWN_AssertionStatusDirectives);
-    Object *object = klass == NULL ? NULL : instance_new(self, klass);
+    Object *object = known_instance_new(self, KNOWN_AssertionStatusDirectives);
     if (object == NULL)
         return NULL;
     object_store_boolean(self, object, DIRECTIVE(deflt), options.user_assertions);

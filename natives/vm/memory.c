@@ -29,7 +29,8 @@ JNIEXPORT jlong JVM_TotalMemory(void)
 JNIEXPORT jlong JVM_FreeMemory(void)
 {
     ENTER_VM(env_of_thread(thread_of_this_os_thread()));
-    return (jlong)(heap_committed() - heap_used());
+    size_t used = heap_used(), committed = heap_committed();
+    return (jlong)(MAX_OF(committed, used) - used);
 }
 
 JNIEXPORT jlong JVM_MaxMemory(void)

@@ -6,6 +6,7 @@
 #include "gc/heap.h"
 #include "natives/jni_entry.h"
 #include "natives/vm/loading.h"
+#include "runtime/fill.h"
 #include "runtime/strings.h"
 #include "threads/error.h"
 
@@ -22,26 +23,12 @@ jstring JVM_GetSystemPackage(JNIEnv *env, jstring name)
                             : jni_local(self, string_from_utf8(self, location->text, location->length));
 }
 
-static Object *string_array_of(Thread *self, const Symbol *const *names, size_t count)
-{
-    Class *array_class = class_array_of(self, LOADED_CLASS(String));
-    Handle array =
-        roots_push(self, array_class == NULL ? NULL : array_new(self, array_class, (int32_t)count));
-    for (size_t i = 0; i < count && handle_get(array) != NULL; i++) {
-        Object *string = string_from_utf8(self, names[i]->text, names[i]->length);
-        if (string == NULL)
-            return NULL;
-        array_store_ref(self, handle_get(array), (int32_t)i, string);
-    }
-    return handle_get(array);
-}
-
 jobjectArray JVM_GetSystemPackages(JNIEnv *env)
 {
     ENTER_VM(env);
     size_t count;
     const Symbol **names = boot_package_names(&count);
-    Object *array = string_array_of(self, names, count);
+    Object *array = string_array_new(self, names, (int32_t)count);
     free(names);
     return jni_local(self, array);
 }

@@ -27,12 +27,10 @@ static Slot hash_code(Thread *self, Slot *arguments)
 /* No constructor runs for a copy, so nothing else would register it. May GC. */
 static Object *register_finalizer(Thread *self, Object *object)
 {
-    RootMark mark = roots_mark(self);
+    ROOT_SCOPE(self);
     Argument copy = {.l = roots_push(self, object)};
     call_static_named(self, "java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", &copy);
-    object = error_pending(self) ? NULL : handle_get(copy.l);
-    roots_release(self, mark);
-    return object;
+    return error_pending(self) ? NULL : handle_get(copy.l);
 }
 
 /* Returns NULL with an exception pending. May GC. */

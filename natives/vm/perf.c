@@ -15,11 +15,9 @@ static Slot wrap(Thread *self, Object *array)
 {
     if (array == NULL)
         return NO_VALUE;
-    RootMark mark = roots_mark(self);
+    ROOT_SCOPE(self);
     Argument bytes = {.l = roots_push(self, array)};
-    Slot buffer = call_static_named(self, "java/nio/ByteBuffer", "wrap", "([B)" BUFFER, &bytes);
-    roots_release(self, mark);
-    return buffer;
+    return call_static_named(self, "java/nio/ByteBuffer", "wrap", "([B)" BUFFER, &bytes);
 }
 
 /* (name, variability, units, value) */

@@ -137,10 +137,9 @@ JNIEXPORT jboolean JVM_RaiseSignal(jint number)
     return JNI_TRUE;
 }
 
-#define SIGNAL(name)     \
-    {                    \
-#name, SIG##name \
-    }
+/* clang-format off */
+#define SIGNAL(name) {#name, SIG##name}
+/* clang-format on */
 
 static const struct {
     char name[8];

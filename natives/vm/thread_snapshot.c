@@ -65,7 +65,7 @@ static Object *locks_of(Thread *self, const ThreadSnapshot *snapshot)
 
 static int32_t blocker_type(ThreadStatus status)
 {
-    if (status == STATUS_PARKED || status == STATUS_PARKED_TIMED)
+    if (status_is_parked(status))
         return PARK_BLOCKER;
     return status == STATUS_BLOCKED ? WAITING_TO_LOCK : WAITING_ON;
 }

@@ -33,12 +33,6 @@ static Slot is_pinned(Thread *self, Slot *arguments)
     return slot_of_int((int32_t)continuation_pinned(self, object_argument(arguments, 0)));
 }
 
-/* For the natives that only serve agents and Flight Recorder. */
-static Slot do_nothing(Thread *self, Slot *arguments)
-{
-    return NO_VALUE;
-}
-
 /* ---- Mounting */
 
 static Slot current_carrier_thread(Thread *self, Slot *arguments)
@@ -106,7 +100,7 @@ static Slot find_scoped_value_bindings(Thread *self, Slot *arguments)
 
 const VmMethod virtual_thread_methods[] = {
     {CONTINUATION "Support", "isSupported", "()Z", is_supported, NULL},
-    {CONTINUATION, "registerNatives", "()V", do_nothing, NULL},
+    {CONTINUATION, "registerNatives", "()V", natives_are_bound, NULL},
     {CONTINUATION, "enterSpecial", "(L" CONTINUATION ";ZZ)V", NULL, &continuation_enter},
     {CONTINUATION, "doYield", "()I", NULL, &continuation_yield},
     {CONTINUATION, "pin", "()V", pin, NULL},
@@ -117,11 +111,11 @@ const VmMethod virtual_thread_methods[] = {
     {THREAD, "scopedValueCache", "()[Ljava/lang/Object;", scoped_value_cache, NULL},
     {THREAD, "setScopedValueCache", "([Ljava/lang/Object;)V", set_scoped_value_cache, NULL},
     {THREAD, "findScopedValueBindings", "()Ljava/lang/Object;", find_scoped_value_bindings, NULL},
-    {THREAD, "ensureMaterializedForStackWalk", "(Ljava/lang/Object;)V", do_nothing, NULL},
+    {THREAD, "ensureMaterializedForStackWalk", "(Ljava/lang/Object;)V", nothing_to_do, NULL},
     {VIRTUAL_THREAD, "takeVirtualThreadListToUnblock", "()L" VIRTUAL_THREAD ";", take_thread_to_unblock,
      NULL},
     {VIRTUAL_THREAD, "notifyJvmtiUnmount", "(Z)V", notice_unmount, NULL},
-    {VIRTUAL_THREAD, "notifyJvmtiDisableSuspend", "(Z)V", do_nothing, NULL},
-    {VIRTUAL_THREAD, "postPinnedEvent", "(Ljava/lang/String;)V", do_nothing, NULL},
+    {VIRTUAL_THREAD, "notifyJvmtiDisableSuspend", "(Z)V", nothing_to_do, NULL},
+    {VIRTUAL_THREAD, "postPinnedEvent", "(Ljava/lang/String;)V", nothing_to_do, NULL},
     {0},
 };

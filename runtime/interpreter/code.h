@@ -25,9 +25,8 @@ typedef struct Scope {
 /* Which slots hold references just before an instruction, as a set of positions. The locals come first, then
  * the operand stack. Small sets are the bits of the map itself. */
 typedef uint32_t RootMap;
-#define ROOT_MAP_IS_LARGE                                                            \
-    0x80000000U /* The rest is an index into `large_maps`: a length, then the words. \
-                 */
+/* The rest is an index into `large_maps`: a length, then the words. */
+#define ROOT_MAP_IS_LARGE 0x80000000U
 
 typedef struct InstructionInfo {
     RootMap roots;

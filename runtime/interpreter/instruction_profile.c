@@ -5,6 +5,7 @@
 #include "core/options.h"
 #include "core/output.h"
 #include "core/scratch.h"
+#include "core/text_file.h"
 
 #include <errno.h>
 
@@ -30,9 +31,7 @@ void instruction_profile_write(void)
         code_print(&text, counted.items[index]);
     lock_release(LOCK_CODE);
 
-    FILE *file = fopen(options.InstructionProfile, "we");
-    bool written = file != NULL && fputs(text_chars(&text), file) >= 0;
-    if (file == NULL || fclose(file) != 0 || !written)
+    if (!text_file_write(&text, options.InstructionProfile))
         vm_warning("Cannot write the instruction profile %s: %s", options.InstructionProfile,
                    strerror(errno));
     text_release(&text);

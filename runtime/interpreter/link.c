@@ -3,6 +3,7 @@
 #include "runtime/interpreter/link.h"
 
 #include "core/lock.h"
+#include "core/prefix.h"
 #include "core/probes.h"
 #include "loader/anchors.h"
 #include "loader/loader.h"
@@ -65,13 +66,12 @@ bool link_may_append(const Method *method, const Bytecode *call)
     if (symbol_is(named, "java/lang/invoke/MethodHandle"))
         return strcmp(name, "invoke") == 0 || strcmp(name, "invokeExact") == 0;
     return symbol_is(named, "java/lang/invoke/VarHandle") &&
-           (strncmp(name, "get", 3) == 0 || strncmp(name, "set", 3) == 0 ||
-            strstr(name, "ompareAnd") != NULL);
+           (starts_with(name, "get") || starts_with(name, "set") || strstr(name, "ompareAnd") != NULL);
 }
 
 static bool link_through_library(Thread *self, Class *holder, const Bytecode *call, CallSite *linked)
 {
-    RootMark mark = roots_mark(self);
+    ROOT_SCOPE(self);
     Handle appendix = roots_push(self, NULL);
     unsigned index = (unsigned)call->operand;
     linked->kind = CALL_LINKED;
@@ -80,7 +80,6 @@ static bool link_through_library(Thread *self, Class *holder, const Bytecode *ca
                          : invoke_link_polymorphic(self, holder, index, appendix);
     if (linked->target != NULL && handle_get(appendix) != NULL)
         linked->appendix = anchor_add(self, holder->space, appendix);
-    roots_release(self, mark);
     return !error_pending(self);
 }
 

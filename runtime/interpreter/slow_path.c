@@ -33,16 +33,7 @@ static Object *object_in(const Thread *self, int index)
 /* Null is the usual reason for coming here, so this also serves instructions that can have no other. */
 static bool check_nonnull(Thread *self, int index)
 {
-    if (slot(self, index)->ref != 0)
-        return true;
-    throw_plain(self, ERROR_NullPointerException);
-    return false;
-}
-
-void throw_bad_index(Thread *self, int32_t index, int32_t length)
-{
-    throw_new(self, ERROR_ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d", index,
-              length);
+    return check_not_null(self, slot_object(*slot(self, index)));
 }
 
 void throw_bad_store(Thread *self, const Class *stored)

@@ -12,7 +12,6 @@ void slow_path(Thread *self);
 void slow_path_poll(Thread *self);
 
 /* The exceptions that bytecodes throw by themselves, with HotSpot's messages. No GC. */
-void throw_bad_index(Thread *self, int32_t index, int32_t length);
 void throw_bad_store(Thread *self, const Class *stored);
 void throw_bad_cast(Thread *self, const Class *actual, const Class *wanted);
 void throw_zero_divisor(Thread *self);

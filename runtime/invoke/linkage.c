@@ -146,8 +146,7 @@ static Object *static_arguments(Thread *self, const Bootstrap *bootstrap)
 static bool pass_bootstrap(Thread *self, Argument *arguments, const Bootstrap *bootstrap)
 {
     /* A constant that is its own argument recurses here, without ever calling Java. */
-    if ((char *)__builtin_frame_address(0) < self->c_stack_low ||
-        self->roots_end - self->roots_top < ROOTS_HEADROOM) {
+    if (!c_stack_has_room(self) || self->roots_end - self->roots_top < ROOTS_HEADROOM) {
         throw_plain(self, ERROR_StackOverflowError);
         return false;
     }

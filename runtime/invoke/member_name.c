@@ -45,7 +45,7 @@ static void set_target(Thread *self, Object *member, const Class *klass, const v
 
 void member_name_set_field(Thread *self, Object *member, const Field *field, bool is_setter)
 {
-    int32_t flags = (field->access & FIELD_MODIFIERS) | MEMBER_IS_FIELD;
+    int32_t flags = field->access | MEMBER_IS_FIELD;
     if (field_is_trusted_final(field))
         flags |= MEMBER_TRUSTED_FINAL;
     if ((field->access & ACC_STATIC) != 0)
@@ -68,7 +68,7 @@ static ReferenceKind kind_of_call(const Method *method, const Class *named)
 
 int32_t member_flags_of_method(const Method *method)
 {
-    int32_t flags = method->access & METHOD_MODIFIERS;
+    int32_t flags = method->access;
     flags |= (method->traits & METHOD_CONSTRUCTOR) != 0 ? MEMBER_IS_CONSTRUCTOR : MEMBER_IS_METHOD;
     if ((method->traits & METHOD_CALLER_SENSITIVE) != 0)
         flags |= MEMBER_CALLER_SENSITIVE;

@@ -8,23 +8,6 @@
 #include "gc/access.h"
 #include "threads/handles.h"
 
-/* JVMS 5.4.3.5 */
-typedef enum ReferenceKind {
-    REF_GET_FIELD = 1,
-    REF_GET_STATIC,
-    REF_PUT_FIELD,
-    REF_PUT_STATIC,
-    REF_INVOKE_VIRTUAL,
-    REF_INVOKE_STATIC,
-    REF_INVOKE_SPECIAL,
-    REF_NEW_INVOKE_SPECIAL,
-    REF_INVOKE_INTERFACE,
-} ReferenceKind;
-
-/* The access flags that have a meaning (JVMS 4.5, 4.6). The library sees no others. */
-#define FIELD_MODIFIERS 0x50df
-#define METHOD_MODIFIERS 0x1dff
-
 /* Whether not even reflection may change the field. */
 static inline bool field_is_trusted_final(const Field *field)
 {

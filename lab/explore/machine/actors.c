@@ -3,7 +3,7 @@
 #include "core/run_state.h"
 #include "core/vm.h"
 #include "gc/access.h"
-#include "gc/rewind.h"
+#include "gc/side_table.h"
 #include "lab/explore/machine/order.h"
 #include "lab/lab.h"
 #include "loader/loader.h"

@@ -2,6 +2,7 @@
 #include "lab/explore/machine/checkpoint.h"
 
 #include "gc/rewind.h"
+#include "gc/side_table.h"
 #include "runtime/stack_walk.h"
 #include "threads/safepoint.h"
 #include "threads/status.h"

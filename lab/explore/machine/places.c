@@ -4,7 +4,7 @@
 
 #include "core/opcodes.h"
 #include "core/prefix.h"
-#include "gc/rewind.h"
+#include "gc/side_table.h"
 #include "lab/explore/machine/machine.h"
 #include "lab/jdk_rules.h"
 #include "lab/lab.h"

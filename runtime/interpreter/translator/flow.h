@@ -62,21 +62,3 @@ static inline bool handler_covers(const ExceptionHandler *handler, const Block *
 
 /* Writes the types of a method's argument slots. */
 void flow_argument_types(const Method *method, SlotType *types);
-
-/* How many slots a bytecode pops, and what it pushes. Not for the dup family, swap or jsr. */
-typedef struct Effect {
-    int pops;
-    JavaType pushes;
-} Effect;
-
-Effect bytecode_effect(const Method *method, const Bytecode *bytecode);
-
-/* The dup family copies the top `count` slots to below the `under` slots that lie beneath them. */
-typedef struct Duplication {
-    int count, under;
-} Duplication;
-
-static inline Duplication bytecode_duplication(Opcode opcode)
-{
-    return (Duplication){(int)(opcode - BC_dup) / 3 + 1, (int)(opcode - BC_dup) % 3};
-}

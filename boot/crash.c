@@ -12,6 +12,7 @@
 #include "natives/vm/exit.h"
 #include "natives/vm/signals.h"
 #include "runtime/compiler/machine.h"
+#include "runtime/faults.h"
 #include "runtime/stack_walk.h"
 
 #include <signal.h>
@@ -87,7 +88,7 @@ static void handle_fatal_signal(int number, siginfo_t *details, void *context)
     if ((number == SIGSEGV || number == SIGBUS) && machine_recover_fault(context))
         return;
     if (number == SIGBUS)
-        unsafe_recover_from_fault(context);
+        abandon_faulting_body(context);
     if (previous_actions[number].sa_handler != SIG_DFL && previous_actions[number].sa_handler != SIG_IGN) {
         pass_on(number, details, context);
         return;

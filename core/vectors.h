@@ -12,19 +12,29 @@
 #define USING(extensions) __attribute__((target(extensions)))
 
 /* As in PROCESSOR_HAS(AVX2). */
-#define PROCESSOR_HAS(feature)                                                    \
-    __extension__({                                                               \
-        static int8_t answer;                                                     \
-        int8_t known = load_relaxed(&answer);                                     \
-        if (unlikely(known == 0))                                                 \
-            store_relaxed(&answer, known = CPU_FEATURE_ACTIVE(feature) ? 1 : -1); \
-        known > 0;                                                                \
+#define PROCESSOR_HAS(feature) PROCESSOR_HAS_BOTH(feature, feature)
+#define PROCESSOR_HAS_BOTH(one, other)                                                                     \
+    __extension__({                                                                                        \
+        static int8_t answer;                                                                              \
+        int8_t known = load_relaxed(&answer);                                                              \
+        if (unlikely(known == 0))                                                                          \
+            store_relaxed(&answer, known = CPU_FEATURE_ACTIVE(one) && CPU_FEATURE_ACTIVE(other) ? 1 : -1); \
+        known > 0;                                                                                         \
     })
 
-/* Begins a function that is compiled twice, and uses the wider vectors when its parameter `count` is large.
+/* The first processors with vectors of 512 bits slow their clock to use them. Those that have VBMI2 do not.
  */
+#define AVX512 "avx512f,avx512bw,avx512vl,avx512vbmi,bmi2"
+#define PROCESSOR_HAS_AVX512 PROCESSOR_HAS_BOTH(AVX512_VBMI2, AVX512BW)
+
+/* Begins a function that is compiled three times, and uses the wider vectors when its parameter `count` is
+ * large. */
 #define VECTOR_FUNCTION(Result, name, parameters, arguments)                        \
     ALWAYS_INLINE Result name##_body parameters;                                    \
+    USING(AVX512) NOINLINE static Result name##_avx512 parameters                   \
+    {                                                                               \
+        return name##_body arguments;                                               \
+    }                                                                               \
     USING("avx2") NOINLINE static Result name##_avx2 parameters                     \
     {                                                                               \
         return name##_body arguments;                                               \
@@ -37,6 +47,8 @@
     {                                                                               \
         if (count <= VECTOR_BLOCK / 2)                                              \
             return name##_body arguments;                                           \
+        if (count >= 4 * VECTOR_BLOCK && PROCESSOR_HAS_AVX512)                      \
+            return name##_avx512 arguments;                                         \
         return PROCESSOR_HAS(AVX2) ? name##_avx2 arguments : name##_sse2 arguments; \
     }                                                                               \
     ALWAYS_INLINE Result name##_body parameters

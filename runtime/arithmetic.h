@@ -76,6 +76,10 @@ ALWAYS_INLINE int64_t java_d2l(double value)
 
 static inline double java_pow(double base, double exponent)
 {
+    if (exponent == 2) /* The compiler has these two in line, and must get the same. */
+        return base * base;
+    if (exponent == 0.5 && base > 0)
+        return sqrt(base);
     bool undefined = isnan(exponent) || (fabs(base) == 1 && isinf(exponent)); /* C gives 1 for these. */
     return undefined ? NAN : pow(base, exponent);
 }

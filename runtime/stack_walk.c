@@ -55,10 +55,17 @@ bool stack_walk_has_locals(const StackWalk *walk)
     return stack_walk_is_physical(walk) && !frame_is_compiled(walk->frame);
 }
 
-/* The walk for access control reads its arguments. */
-bool method_needs_readable_locals(const Method *method)
+bool method_grants_privileges(const Method *method)
 {
     return method->holder == LOADED_CLASS(AccessController) && symbol_is(method->name, "executePrivileged");
+}
+
+/* The method has its context allocated before its action, and keeps both reachable until afterwards. */
+Object *stack_walk_privileged_argument(const StackWalk *walk, PrivilegedArgument argument)
+{
+    if (!frame_is_compiled(walk->frame))
+        return slot_object(*stack_walk_local(walk, argument));
+    return ref_decode(site_local_reference(walk->frame, walk->pc, (unsigned)walk->scope, argument));
 }
 
 /* Only the compiler inlines a method that enters a monitor. */

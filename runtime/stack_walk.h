@@ -32,10 +32,16 @@ static inline bool stack_walk_is_physical(const StackWalk *walk)
     return walk->scope == 0;
 }
 
-/* Whether its locals can be read, as they cannot if it is inlined or compiled. The compiler leaves alone a
- * method that needs them readable. */
+/* Whether its locals can be read, as they cannot if it is inlined or compiled. */
 bool stack_walk_has_locals(const StackWalk *walk);
-bool method_needs_readable_locals(const Method *method);
+
+/* Whether it is AccessController.executePrivileged(action, context, caller). */
+bool method_grants_privileges(const Method *method);
+
+typedef enum PrivilegedArgument { PRIVILEGED_CONTEXT = 1, PRIVILEGED_CALLER } PrivilegedArgument;
+
+/* These two can be read from a frame of that method even if it is compiled. */
+Object *stack_walk_privileged_argument(const StackWalk *walk, PrivilegedArgument argument);
 
 /* Whether this call entered `lock`, which is on the thread's stack of locks. */
 bool stack_walk_holds(const StackWalk *walk, const Thread *thread, const HeldLock *lock);

@@ -5,6 +5,7 @@
 #include "gc/access.h"
 #include "natives/natives.h"
 #include "natives/unsafe/unsafe.h"
+#include "runtime/faults.h"
 
 /* Each method takes (this, Object base, long offset, values...). With a null base, the offset is an address.
  */
@@ -81,7 +82,7 @@ ALWAYS_INLINE Slot put_ordered(Thread *self, Slot *arguments, JavaType type, Acc
     static Slot operation##_##Name##_##MODE(Thread *self, Slot *arguments)                    \
     {                                                                                         \
         if (unlikely(ARGUMENT(arguments, BASE).ref == 0) && self->jni.fault_recovery == NULL) \
-            return unsafe_guarded(self, arguments, operation##_##Name##_##MODE);              \
+            return throw_on_fault(self, arguments, operation##_##Name##_##MODE);              \
         return operation(self, arguments, type, ACCESS_##MODE);                               \
     }
 

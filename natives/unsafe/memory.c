@@ -4,7 +4,7 @@
 
 #include "core/system.h"
 #include "gc/access.h"
-#include "natives/unsafe/unsafe.h"
+#include "runtime/faults.h"
 
 #include <stdlib.h>
 
@@ -107,15 +107,15 @@ static Slot copy_and_swap_bytes(Thread *self, Slot *arguments)
 
 Slot unsafe_set_memory(Thread *self, Slot *arguments)
 {
-    return unsafe_guarded(self, arguments, set_bytes);
+    return throw_on_fault(self, arguments, set_bytes);
 }
 
 Slot unsafe_copy_memory(Thread *self, Slot *arguments)
 {
-    return unsafe_guarded(self, arguments, copy_bytes);
+    return throw_on_fault(self, arguments, copy_bytes);
 }
 
 Slot unsafe_copy_swap_memory(Thread *self, Slot *arguments)
 {
-    return unsafe_guarded(self, arguments, copy_and_swap_bytes);
+    return throw_on_fault(self, arguments, copy_and_swap_bytes);
 }

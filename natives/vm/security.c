@@ -11,9 +11,6 @@
 
 #include <stdlib.h>
 
-/* The locals of AccessController.executePrivileged(action, context, caller). */
-enum { PRIVILEGED_CONTEXT = 1, PRIVILEGED_CALLER = 2 };
-
 typedef VECTOR(Class *) Classes;
 
 /* The newest frame is getCallerClass itself, and the next the method that asks. No GC. */
@@ -43,9 +40,9 @@ static Handle collect_domains(Thread *self, Classes *out)
     const Object *previous = NULL;
     for (StackWalk walk = stack_walk_begin(self); privileged.cell == NULL && stack_walk_next(&walk);) {
         Class *klass = walk.method->holder;
-        if (klass == LOADED_CLASS(AccessController) && symbol_is(walk.method->name, "executePrivileged")) {
-            privileged = roots_push(self, slot_object(*stack_walk_local(&walk, PRIVILEGED_CONTEXT)));
-            const Object *caller = slot_object(*stack_walk_local(&walk, PRIVILEGED_CALLER));
+        if (method_grants_privileges(walk.method)) {
+            privileged = roots_push(self, stack_walk_privileged_argument(&walk, PRIVILEGED_CONTEXT));
+            const Object *caller = stack_walk_privileged_argument(&walk, PRIVILEGED_CALLER);
             klass = caller == NULL ? klass : mirror_class(caller); /* Native code has no class. */
         }
         const Object *domain = class_protection_domain(self, klass);

@@ -274,6 +274,24 @@ unsigned site_scope_of_lock(const Code *code, const void *pc, unsigned older)
     return locker == NULL ? 0 : locker->origin.scope;
 }
 
+Ref site_local_reference(const Frame *frame, const void *pc, unsigned scope, unsigned local)
+{
+    const Code *code = frame_code(frame);
+    const SiteTable *sites = &code->compiled->sites;
+    const StoredFrame *stored = (const StoredFrame *)(sites->words + site_at(code, pc)->frame);
+    while (stored->origin.scope != scope && stored->caller != 0)
+        stored = (const StoredFrame *)(sites->words + stored->caller);
+    vm_check(stored->origin.scope == scope);
+    StoredValue value = local < stored->locals ? stored->values[local] : STORED_NOTHING;
+    int index = value & STORED_INDEX;
+    if (value - index == STORED_CONSTANT)
+        return code->compiled->machine.cells[sites->constants[index].bits];
+    if (value - index == STORED_REFERENCE)
+        return ((const Slot *)frame)[slot_at_position(index, 0)].ref;
+    vm_check(value == STORED_NOTHING);
+    return 0;
+}
+
 InstructionInfo *code_info_of_machine(const Code *code, const void *pc)
 {
     if (code->tier == TIER_COMPILED)

@@ -1,30 +1,57 @@
 /* runtime/intrinsics/arrays.c: comparing, hashing and filling primitive arrays. */
+#include "gc/access.h"
 #include "runtime/intrinsics/intrinsics.h"
 #include "runtime/intrinsics/sequences.h"
 
 /* vectorizedMismatch(a, its byte offset, b, its byte offset, count, log2 of the element size). It returns the
  * index of a mismatch, or the complement of how many elements it left unchecked. */
+static Slot mismatch_anywhere(Slot *arguments)
+{
+    const uint8_t *a = access_address(object_argument(arguments, 0), (size_t)ARGUMENT(arguments, 1).j),
+                  *b = access_address(object_argument(arguments, 3), (size_t)ARGUMENT(arguments, 4).j);
+    int32_t size_log2 = int_argument(arguments, 7);
+    size_t length = (size_t)int_argument(arguments, 6) << size_log2, index = first_difference(a, b, length);
+    return slot_of_int(index < length ? (int32_t)(index >> size_log2) : ~0);
+}
+
 static ShortcutResult vectorized_mismatch(Slot *arguments)
 {
-    const uint8_t *a = (const uint8_t *)object_argument(arguments, 0),
-                  *b = (const uint8_t *)object_argument(arguments, 3);
-    if (a == NULL || b == NULL)
-        return DECLINED; /* Memory outside the heap can fault. */
-    int32_t size_log2 = int_argument(arguments, 7);
-    size_t length = (size_t)int_argument(arguments, 6) << size_log2;
-    size_t index = first_difference(a + ARGUMENT(arguments, 1).j, b + ARGUMENT(arguments, 4).j, length);
-    return int_result(index < length ? (int32_t)(index >> size_log2) : ~0);
+    if (ARGUMENT(arguments, 0).ref == 0 || ARGUMENT(arguments, 3).ref == 0)
+        return DECLINED;
+    return (ShortcutResult){mismatch_anywhere(arguments), true};
 }
 
 /* Arrays.equals, for the integral types. */
-static ShortcutResult arrays_equal(Slot *arguments)
+ALWAYS_INLINE ShortcutResult arrays_equal(Slot *arguments, size_t element_size)
 {
     const Object *a = object_argument(arguments, 0), *b = object_argument(arguments, 1);
     if (a == NULL || b == NULL)
         return DECLINED;
-    size_t size = (size_t)array_length(a) << object_class(a)->element_size_log2;
-    return int_result(array_length(a) == array_length(b) && memcmp(array_data(a), array_data(b), size) == 0);
+    size_t size = (size_t)array_length(a) * element_size;
+    if (array_length(a) != array_length(b))
+        return int_result(false);
+    if (size == 0 || size > 4 * sizeof(uint64_t))
+        return int_result(memcmp(array_data(a), array_data(b), size) == 0);
+
+    /* Most are short. An array is padded to whole words, and the shift drops the padding. */
+    const uint64_t *left = array_data(a), *right = array_data(b);
+    size_t last = (size - 1) / sizeof(uint64_t);
+    uint64_t differences = (left[last] ^ right[last]) << (-size % sizeof(uint64_t) * 8);
+    for (size_t word = 0; word < last; word++)
+        differences |= left[word] ^ right[word];
+    return int_result(differences == 0);
 }
+
+#define ARRAYS_EQUAL(name, Type)                      \
+    ShortcutResult name(Slot *arguments)              \
+    {                                                 \
+        return arrays_equal(arguments, sizeof(Type)); \
+    }
+
+ARRAYS_EQUAL(bytes_equal, int8_t)
+ARRAYS_EQUAL(chars_equal, uint16_t)
+ARRAYS_EQUAL(ints_equal, int32_t)
+ARRAYS_EQUAL(longs_equal, int64_t)
 
 #define ARRAY_HASH(name, Type)                                                                          \
     DEFINE_HASH(name##_elements, Type)                                                                  \
@@ -98,10 +125,10 @@ ARRAY_FILL(fill_64, uint64_t)
 const Binding array_intrinsics[] = {
     {"jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I",
      .shortcut = vectorized_mismatch, .only_reads = true},
-    {ARRAYS, "equals", "([B[B)Z", .shortcut = arrays_equal, .only_reads = true},
-    {ARRAYS, "equals", "([C[C)Z", .shortcut = arrays_equal, .only_reads = true},
-    {ARRAYS, "equals", "([I[I)Z", .shortcut = arrays_equal, .only_reads = true},
-    {ARRAYS, "equals", "([J[J)Z", .shortcut = arrays_equal, .only_reads = true},
+    {ARRAYS, "equals", "([B[B)Z", .shortcut = bytes_equal, .only_reads = true},
+    {ARRAYS, "equals", "([C[C)Z", .shortcut = chars_equal, .only_reads = true},
+    {ARRAYS, "equals", "([I[I)Z", .shortcut = ints_equal, .only_reads = true},
+    {ARRAYS, "equals", "([J[J)Z", .shortcut = longs_equal, .only_reads = true},
     {ARRAYS, "hashCode", "([B)I", .shortcut = hash_bytes, .only_reads = true},
     {ARRAYS, "hashCode", "([C)I", .shortcut = hash_chars, .only_reads = true},
     {ARRAYS, "hashCode", "([S)I", .shortcut = hash_shorts, .only_reads = true},

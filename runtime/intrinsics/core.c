@@ -13,7 +13,7 @@ static Slot system_arraycopy(Thread *self, Slot *arguments)
 }
 
 /* The usual copy: within range, and with no element to check. */
-static ShortcutResult copy_without_checks(Slot *arguments)
+ShortcutResult copy_without_checks(Slot *arguments)
 {
     Object *from = object_argument(arguments, 0), *to = object_argument(arguments, 2);
     int32_t from_index = int_argument(arguments, 1), to_index = int_argument(arguments, 3),

@@ -51,6 +51,25 @@ static ShortcutResult adler32_update(Slot *arguments)
     return int_result((int32_t)adler32_of((uint32_t)int_argument(arguments, 0), bytes, (size_t)count));
 }
 
+/* updateByteBuffer(adler, address, offset, count) */
+static Slot adler32_at_address(Thread *self, Slot *arguments)
+{
+    return slot_of_int((int32_t)adler32_of((uint32_t)int_argument(arguments, 0), address_from(arguments, 1),
+                                           (size_t)int_argument(arguments, 4)));
+}
+
+static Slot adler32_buffer(Thread *self, Slot *arguments)
+{
+    return throw_on_fault(self, arguments, adler32_at_address);
+}
+
+/* update(adler, byte) */
+static ShortcutResult adler32_byte(Slot *arguments)
+{
+    uint8_t byte = (uint8_t)int_argument(arguments, 1);
+    return int_result((int32_t)adler32_of((uint32_t)int_argument(arguments, 0), &byte, 1));
+}
+
 #if __has_include(<nettle/sha3.h>)
 #include <dlfcn.h>
 #include <nettle/md5.h>
@@ -145,6 +164,8 @@ static ShortcutResult keccak(Slot *arguments)
 
 const Binding digest_intrinsics[] = {
     {"java/util/zip/Adler32", "updateBytes", "(I[BII)I", .shortcut = adler32_update, .only_reads = true},
+    {"java/util/zip/Adler32", "update", "(II)I", .shortcut = adler32_byte, .only_reads = true},
+    {"java/util/zip/Adler32", "updateByteBuffer", "(IJII)I", .function = adler32_buffer},
 #if __has_include(<nettle/sha3.h>)
     {PROVIDER "MD5", "implCompress0", "([BI)V", .shortcut = md5_block},
     {PROVIDER "SHA", "implCompress0", "([BI)V", .shortcut = sha1_block},

@@ -7,6 +7,7 @@
 
 #include "core/class.h"
 #include "runtime/bindings.h"
+#include "runtime/faults.h"
 
 /* Each list ends with a zeroed binding. */
 extern HIDDEN const Binding core_intrinsics[], math_intrinsics[], text_intrinsics[], array_intrinsics[],
@@ -14,6 +15,12 @@ extern HIDDEN const Binding core_intrinsics[], math_intrinsics[], text_intrinsic
 #ifdef HAVE_X86_64_ASSEMBLY
 extern HIDDEN const Binding aes_intrinsics[], base64_intrinsics[], crc_intrinsics[], ghash_intrinsics[];
 #endif
+
+/* The compiler also builds other methods out of these: System.arraycopy, and StringUTF16.putChars. */
+Shortcut copy_without_checks, utf16_put_chars;
+
+/* Arrays.equals. The first compares strings too. */
+Shortcut bytes_equal, chars_equal, ints_equal, longs_equal;
 
 #define DECLINED ((ShortcutResult){.done = false})
 #define DONE ((ShortcutResult){.done = true})
@@ -47,6 +54,12 @@ ALWAYS_INLINE void *array_range(const Object *array, size_t stored_size, int64_t
 #define ELEMENTS_FROM(Type, arguments, index, count) \
     ELEMENTS(Type, object_argument(arguments, index), int_argument(arguments, (index) + 1), count)
 
+/* For a direct buffer: an address at `index`, and then an offset from it. */
+ALWAYS_INLINE const uint8_t *address_from(Slot *arguments, unsigned index)
+{
+    return (const uint8_t *)(intptr_t)(ARGUMENT(arguments, index).j + int_argument(arguments, index + 2));
+}
+
 ALWAYS_INLINE bool ranges_overlap(const void *one, size_t one_size, const void *other, size_t other_size)
 {
     return (uintptr_t)one < (uintptr_t)other + other_size && (uintptr_t)other < (uintptr_t)one + one_size;
@@ -59,10 +72,22 @@ typedef struct LibraryField {
     const Field *found;
 } LibraryField;
 
-/* Returns the field's address, or NULL if the object is null or has no such field. No GC. */
-void *library_field_address(LibraryField *field, const Object *object);
+/* Looks in the class and its superclasses, and remembers what it finds. */
+const Field *library_field_find(LibraryField *field, const Class *klass);
 
-static inline Object *library_field_object(LibraryField *field, const Object *object)
+/* Returns the field's address, or NULL if the object is null or has no such field. No GC. */
+ALWAYS_INLINE void *library_field_address(LibraryField *field, const Object *object)
+{
+    if (object == NULL)
+        return NULL;
+    const Class *klass = object_class(object);
+    const Field *found = load_acquire(&field->found);
+    if (unlikely(found == NULL))
+        found = library_field_find(field, klass);
+    return found != NULL && class_is_subtype(klass, found->holder) ? (char *)object + found->offset : NULL;
+}
+
+ALWAYS_INLINE Object *library_field_object(LibraryField *field, const Object *object)
 {
     const Ref *cell = library_field_address(field, object);
     return cell == NULL ? NULL : ref_decode(load_relaxed(cell));

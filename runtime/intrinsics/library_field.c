@@ -2,7 +2,7 @@
 #include "core/vm.h"
 #include "runtime/intrinsics/intrinsics.h"
 
-static const Field *find_field(const LibraryField *wanted, const Class *klass)
+const Field *library_field_find(LibraryField *wanted, const Class *klass)
 {
     while (klass != NULL &&
            (klass->space != vm->boot_space || strcmp(klass->name->text, wanted->holder) != 0))
@@ -10,20 +10,10 @@ static const Field *find_field(const LibraryField *wanted, const Class *klass)
     for (unsigned index = 0; klass != NULL && index < klass->field_count; index++) {
         const Field *field = &klass->fields[index];
         if (strcmp(field->name->text, wanted->name) == 0 &&
-            strcmp(field->descriptor->text, wanted->descriptor) == 0)
+            strcmp(field->descriptor->text, wanted->descriptor) == 0) {
+            store_release(&wanted->found, field);
             return field;
+        }
     }
     return NULL;
-}
-
-void *library_field_address(LibraryField *field, const Object *object)
-{
-    if (object == NULL)
-        return NULL;
-    const Field *found = load_acquire(&field->found);
-    if (found == NULL && (found = find_field(field, object_class(object))) != NULL)
-        store_release(&field->found, found);
-    if (found == NULL || !class_is_subtype(object_class(object), found->holder))
-        return NULL;
-    return (char *)object + found->offset;
 }

@@ -1,4 +1,5 @@
 /* runtime/intrinsics/text.c: the loops inside String and the simple character sets. */
+#include "gc/copy.h"
 #include "runtime/intrinsics/intrinsics.h"
 #include "runtime/intrinsics/sequences.h"
 
@@ -8,34 +9,12 @@ ALWAYS_INLINE uint16_t *characters(const Object *bytes, int64_t first, int64_t c
     return array_range(bytes, 1, first, count, sizeof(uint16_t));
 }
 
-/* The same for a byte[] or a char[] at `index`, with its offset in the next argument. */
-ALWAYS_INLINE uint16_t *characters_from(Slot *arguments, unsigned index, int64_t count)
+/* The same for an array at `index`, with its offset in the next argument. It is a char[] or a byte[], as
+ * `stored_size` says. */
+ALWAYS_INLINE uint16_t *characters_from(Slot *arguments, unsigned index, size_t stored_size, int64_t count)
 {
-    const Object *array = object_argument(arguments, index);
-    if (array == NULL)
-        return NULL;
-    return array_range(array, (size_t)1 << object_class(array)->element_size_log2,
-                       int_argument(arguments, index + 1), count, sizeof(uint16_t));
-}
-
-static ShortcutResult strings_equal(Slot *arguments)
-{
-    const Object *a = object_argument(arguments, 0), *b = object_argument(arguments, 1);
-    if (a == NULL || b == NULL)
-        return DECLINED;
-    size_t size = (size_t)array_length(a);
-    if (size != (size_t)array_length(b))
-        return int_result(false);
-    if (size == 0 || size > 4 * sizeof(uint64_t))
-        return int_result(memcmp(array_data(a), array_data(b), size) == 0);
-
-    /* Most strings are short. An array is padded to whole words, and the shift drops the padding. */
-    const uint64_t *left = array_data(a), *right = array_data(b);
-    size_t last = (size - 1) / sizeof(uint64_t);
-    uint64_t differences = (left[last] ^ right[last]) << (-size % sizeof(uint64_t) * 8);
-    for (size_t word = 0; word < last; word++)
-        differences |= left[word] ^ right[word];
-    return int_result(differences == 0);
+    return array_range(object_argument(arguments, index), stored_size, int_argument(arguments, index + 1),
+                       count, sizeof(uint16_t));
 }
 
 ALWAYS_INLINE ShortcutResult compare_strings(Slot *arguments, bool wide)
@@ -62,6 +41,43 @@ static ShortcutResult utf16_compare(Slot *arguments)
     return compare_strings(arguments, true);
 }
 
+VECTOR_FUNCTION(size_t, first_mixed_difference, (const uint8_t *latin1, const uint16_t *utf16, size_t count),
+                (latin1, utf16, count))
+{
+    size_t index = 0;
+    IN_BLOCKS({
+        uint16_t differences = 0;
+        for (size_t at = 0; at < block; at++)
+            differences |= latin1[index + at] ^ utf16[index + at];
+        if (differences != 0)
+            break;
+    });
+    return index;
+}
+
+/* The first is in Latin-1. */
+ALWAYS_INLINE ShortcutResult compare_mixed(const Object *a, const Object *b, int sign)
+{
+    if (a == NULL || b == NULL)
+        return DECLINED;
+    const uint8_t *left = array_data(a);
+    const uint16_t *right = array_data(b);
+    size_t common = (size_t)MIN_OF(array_length(a), array_length(b) / 2),
+           index = first_mixed_difference(left, right, common);
+    return int_result(sign *
+                      (index == common ? array_length(a) - array_length(b) / 2 : left[index] - right[index]));
+}
+
+static ShortcutResult latin1_compare_to_utf16(Slot *arguments)
+{
+    return compare_mixed(object_argument(arguments, 0), object_argument(arguments, 1), 1);
+}
+
+static ShortcutResult utf16_compare_to_latin1(Slot *arguments)
+{
+    return compare_mixed(object_argument(arguments, 1), object_argument(arguments, 0), -1);
+}
+
 DEFINE_HASH(hash_latin1, uint8_t)
 DEFINE_HASH(hash_utf16, uint16_t)
 
@@ -82,20 +98,34 @@ static ShortcutResult utf16_hash(Slot *arguments)
 
 /* ---- Searching. These return the index of what they found, or `count`. */
 
-/* Looks for a character that has another `distance` places after it. Few places pass both tests. */
+/* Looks for a character that has another `distance` places after it. Few places pass both tests.
+ *
+ * What the long blocks leave goes a Chunk at a time. The last Chunk ends with the text, so it may begin in
+ * the array's header. */
 #define DEFINE_FIND_PAIR(name, Type)                                                                        \
     VECTOR_FUNCTION(size_t, name, (const Type *text, size_t count, Type first, Type last, size_t distance), \
                     (text, count, first, last, distance))                                                   \
     {                                                                                                       \
+        typedef Type Chunk __attribute__((vector_size(CHUNK_BYTES), aligned(1)));                           \
+        const size_t lanes = CHUNK_BYTES / sizeof(Type);                                                    \
         size_t index = 0;                                                                                   \
-        IN_BLOCKS({                                                                                         \
+        ONE_SIZE_OF_BLOCK(2 * VECTOR_BLOCK / sizeof(Type), {                                                \
             Type found = 0;                                                                                 \
             for (size_t at = 0; at < block; at++)                                                           \
                 found |= (text[index + at] == first) & (text[index + at + distance] == last);               \
             if (found != 0)                                                                                 \
                 break;                                                                                      \
-        });                                                                                                 \
-        return index;                                                                                       \
+        })                                                                                                  \
+        for (; index < count; index += lanes) {                                                             \
+            size_t early = index + lanes - MIN_OF(index + lanes, count);                                    \
+            const Type *start = text + index - early;                                                       \
+            unsigned found = chunk_mask((ByteChunk)((*(const Chunk *)start == first) &                      \
+                                                    (*(const Chunk *)(start + distance) == last))) >>       \
+                             early * sizeof(Type);                                                          \
+            if (found != 0)                                                                                 \
+                return index + (size_t)__builtin_ctz(found) / sizeof(Type);                                 \
+        }                                                                                                   \
+        return count;                                                                                       \
     }
 
 DEFINE_FIND_PAIR(find_latin1_pair, uint8_t)
@@ -193,17 +223,6 @@ static ShortcutResult has_negatives(Slot *arguments)
 
 /* ---- Changing the width of characters. The shortcuts take (from, its offset, to, its offset, count). */
 
-VECTOR_FUNCTION(size_t, widen, (const uint8_t *restrict from, uint16_t *restrict to, size_t count),
-                (from, to, count))
-{
-    size_t index = 0;
-    IN_BLOCKS({
-        for (size_t at = 0; at < block; at++)
-            to[index + at] = from[index + at];
-    });
-    return index;
-}
-
 /* Stops at the first character above `limit`, which is one less than a power of two. */
 VECTOR_FUNCTION(size_t, narrow,
                 (const uint16_t *restrict from, uint8_t *restrict to, size_t count, uint16_t limit),
@@ -222,37 +241,52 @@ VECTOR_FUNCTION(size_t, narrow,
     return index;
 }
 
-static ShortcutResult inflate_latin1(Slot *arguments)
+ALWAYS_INLINE ShortcutResult inflate_latin1(Slot *arguments, size_t stored_size)
 {
     int32_t count = int_argument(arguments, 4);
     const uint8_t *from = ELEMENTS_FROM(uint8_t, arguments, 0, count);
-    uint16_t *to = characters_from(arguments, 2, count);
+    uint16_t *to = characters_from(arguments, 2, stored_size, count);
     if (from == NULL || to == NULL || ARGUMENT(arguments, 0).ref == ARGUMENT(arguments, 2).ref)
         return DECLINED;
     widen(from, to, (size_t)count);
     return DONE;
 }
 
+static ShortcutResult inflate_to_chars(Slot *arguments)
+{
+    return inflate_latin1(arguments, sizeof(uint16_t));
+}
+
+static ShortcutResult inflate_to_utf16(Slot *arguments)
+{
+    return inflate_latin1(arguments, 1);
+}
+
 /* Returns how many characters fitted. Where JDK 17's compress returns 0, its callers only ask whether all
  * did. */
-ALWAYS_INLINE ShortcutResult encode_up_to(Slot *arguments, uint16_t limit)
+ALWAYS_INLINE ShortcutResult encode_up_to(Slot *arguments, size_t stored_size, uint16_t limit)
 {
     int32_t count = int_argument(arguments, 4);
-    const uint16_t *from = characters_from(arguments, 0, count);
+    const uint16_t *from = characters_from(arguments, 0, stored_size, count);
     uint8_t *to = ELEMENTS_FROM(uint8_t, arguments, 2, count);
     if (from == NULL || to == NULL || ARGUMENT(arguments, 0).ref == ARGUMENT(arguments, 2).ref)
         return DECLINED;
     return int_result((int32_t)narrow(from, to, (size_t)count, limit));
 }
 
-static ShortcutResult encode_latin1(Slot *arguments)
+static ShortcutResult chars_to_latin1(Slot *arguments)
 {
-    return encode_up_to(arguments, UINT8_MAX);
+    return encode_up_to(arguments, sizeof(uint16_t), UINT8_MAX);
 }
 
-static ShortcutResult encode_ascii(Slot *arguments)
+static ShortcutResult utf16_to_latin1(Slot *arguments)
 {
-    return encode_up_to(arguments, INT8_MAX);
+    return encode_up_to(arguments, 1, UINT8_MAX);
+}
+
+static ShortcutResult chars_to_ascii(Slot *arguments)
+{
+    return encode_up_to(arguments, sizeof(uint16_t), INT8_MAX);
 }
 
 /* getChars(value, from, end, to, its offset) */
@@ -263,7 +297,19 @@ static ShortcutResult utf16_get_chars(Slot *arguments)
     uint16_t *to = ELEMENTS_FROM(uint16_t, arguments, 3, count);
     if (from == NULL || to == NULL)
         return DECLINED;
-    memcpy(to, from, (size_t)count * sizeof(uint16_t));
+    copy_primitives((char *)to, (const char *)from, (size_t)count * sizeof(uint16_t));
+    return DONE;
+}
+
+/* putChars(value, its offset, chars, from, end) */
+ShortcutResult utf16_put_chars(Slot *arguments)
+{
+    int64_t count = (int64_t)int_argument(arguments, 4) - int_argument(arguments, 3);
+    const uint16_t *from = ELEMENTS_FROM(uint16_t, arguments, 2, count);
+    uint16_t *to = characters_from(arguments, 0, 1, count);
+    if (from == NULL || to == NULL)
+        return DECLINED;
+    copy_primitives((char *)to, (const char *)from, (size_t)count * sizeof(uint16_t));
     return DONE;
 }
 
@@ -272,25 +318,28 @@ static ShortcutResult utf16_get_chars(Slot *arguments)
 #define CODING "java/lang/StringCoding"
 
 const Binding text_intrinsics[] = {
-    {LATIN1, "equals", "([B[B)Z", .shortcut = strings_equal, .only_reads = true},
+    {LATIN1, "equals", "([B[B)Z", .shortcut = bytes_equal, .only_reads = true},
     {LATIN1, "compareTo", "([B[B)I", .shortcut = latin1_compare, .only_reads = true},
     {LATIN1, "hashCode", "([B)I", .shortcut = latin1_hash, .only_reads = true},
     {LATIN1, "indexOfChar", "([BIII)I", .shortcut = latin1_index_of_char, .only_reads = true},
     {LATIN1, "indexOf", "([BI[BII)I", .shortcut = latin1_index_of, .only_reads = true},
-    {LATIN1, "inflate", "([BI[CII)V", .shortcut = inflate_latin1},
-    {LATIN1, "inflate", "([BI[BII)V", .shortcut = inflate_latin1},
+    {LATIN1, "inflate", "([BI[CII)V", .shortcut = inflate_to_chars},
+    {LATIN1, "inflate", "([BI[BII)V", .shortcut = inflate_to_utf16},
     {UTF16, "compareTo", "([B[B)I", .shortcut = utf16_compare, .only_reads = true},
     {UTF16, "hashCode", "([B)I", .shortcut = utf16_hash, .only_reads = true},
     {UTF16, "indexOfChar", "([BIII)I", .shortcut = utf16_index_of_char, .only_reads = true},
     {UTF16, "indexOfUnsafe", "([BI[BII)I", .shortcut = utf16_index_of, .only_reads = true},
     {UTF16, "indexOfLatin1Unsafe", "([BI[BII)I", .shortcut = utf16_index_of_latin1, .only_reads = true},
-    {UTF16, "compress", "([CI[BII)I", .shortcut = encode_latin1},
-    {UTF16, "compress", "([BI[BII)I", .shortcut = encode_latin1},
+    {UTF16, "compress", "([CI[BII)I", .shortcut = chars_to_latin1},
+    {UTF16, "compress", "([BI[BII)I", .shortcut = utf16_to_latin1},
     {UTF16, "getChars", "([BII[CI)V", .shortcut = utf16_get_chars},
+    {UTF16, "putChars", "([BI[CII)V", .shortcut = utf16_put_chars},
+    {LATIN1, "compareToUTF16", "([B[B)I", .shortcut = latin1_compare_to_utf16, .only_reads = true},
+    {UTF16, "compareToLatin1", "([B[B)I", .shortcut = utf16_compare_to_latin1, .only_reads = true},
     {CODING, "hasNegatives", "([BII)Z", .shortcut = has_negatives, .only_reads = true},
     {CODING, "countPositives", "([BII)I", .shortcut = count_positives, .only_reads = true},
-    {CODING, "implEncodeISOArray", "([BI[BII)I", .shortcut = encode_latin1},
-    {CODING, "implEncodeAsciiArray", "([CI[BII)I", .shortcut = encode_ascii},
-    {"sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I", .shortcut = encode_latin1},
+    {CODING, "implEncodeISOArray", "([BI[BII)I", .shortcut = utf16_to_latin1},
+    {CODING, "implEncodeAsciiArray", "([CI[BII)I", .shortcut = chars_to_ascii},
+    {"sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I", .shortcut = chars_to_latin1},
     {0},
 };

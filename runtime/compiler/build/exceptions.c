@@ -3,8 +3,11 @@
  * Whatever a region throws meets in one join, since all of a region lies under the same handlers. From there
  * it is tested against each, and what is left goes to the caller's join, or out of the frame. A handler that
  * has never run is left to the interpreter. */
+#include "loader/loader.h"
 #include "runtime/compiler/build/builder.h"
+#include "runtime/compiler/helpers.h"
 #include "runtime/resolve.h"
+#include "threads/error.h"
 
 /* The locals that any of the region's handlers reads, the monitors, and the exception. */
 static void throw_in(Builder *b, Activation *activation, IrNode *exception)
@@ -31,18 +34,62 @@ void throw_value(Builder *b, IrNode *exception)
     throw_in(b, b->activation, exception);
 }
 
+/* Whether the handler that will catch an exception of this class drops it unread. */
+static bool is_never_read(const Activation *activation, const Class *thrown)
+{
+    if (activation == NULL || activation->region == NULL)
+        return false;
+    const Method *method = activation->method;
+    for (const ExceptionHandler *row = method->handlers; row != method->handlers + method->handler_count;
+         row++) {
+        if (!handler_covers(row, activation->region->block))
+            continue;
+        if (row->catch_type != 0 && resolution_state(method->holder, row->catch_type) != RESOLUTION_DONE)
+            return false;
+        if (row->catch_type != 0 &&
+            !class_is_subtype(thrown, resolved_class(method->holder, row->catch_type)))
+            continue;
+        Bytecode first;
+        bytecode_decode(method, row->handler, &first);
+        return first.opcode == BC_pop ||
+               (first.opcode == BC_astore &&
+                !has_local(live_locals(activation->analysis, first.next), first.operand));
+    }
+    return is_never_read(activation->caller, thrown);
+}
+
+/* Returns NULL if no such exception has been made yet. */
+static const Class *class_made_by(VmFunction *helper)
+{
+    ErrorKind kind = helper == helper_null_pointer ? ERROR_NullPointerException
+                     : helper == helper_bad_index  ? ERROR_ArrayIndexOutOfBoundsException
+                     : helper == helper_bad_cast   ? ERROR_ClassCastException
+                     : helper == helper_bad_store  ? ERROR_ArrayStoreException
+                                                   : ERROR_ArithmeticException;
+    const Class *klass = class_find_loaded(loader_boot(), symbol_of(error_class_name(kind)));
+    return klass != NULL && class_is_initialized(klass) ? klass : NULL;
+}
+
+/* An exception that is never read needs no message and no stack trace, and usually not even its memory. */
+static IrNode *make_exception(Builder *b, VmFunction *helper, unsigned count, IrNode *const *arguments)
+{
+    const Class *klass = probes.seeking_handler == NULL ? class_made_by(helper) : NULL;
+    if (klass != NULL && is_never_read(b->activation, klass))
+        return emit_allocation(b, node_new(b, IR_NEW, TYPE_REFERENCE, 0, NULL), klass);
+    IrNode *exception = node_new(b, IR_CALL_VM, TYPE_REFERENCE, count, arguments);
+    exception->function = (void (*)(void))helper;
+    exception->flags = IR_NONNULL;
+    exception->state = state_at(b, RESUME_THROW, b->activation->bytecode.bci, b->activation->stack_base);
+    return add(b, exception);
+}
+
 void require(Builder *b, IrTest test, VmFunction *helper, unsigned count, IrNode *const *arguments)
 {
     FrameState *still_valid = b->checkpoint;
     Otherwise passes =
         branch_on(b, (IrTest){ir_negated(test.condition, test.left->type), test.left, test.right}, RARELY);
-    if (b->block != NULL) {
-        IrNode *exception = node_new(b, IR_CALL_VM, TYPE_REFERENCE, count, arguments);
-        exception->function = (void (*)(void))helper;
-        exception->flags = IR_NONNULL;
-        exception->state = state_at(b, RESUME_THROW, b->activation->bytecode.bci, b->activation->stack_base);
-        throw_value(b, add(b, exception));
-    }
+    if (b->block != NULL)
+        throw_value(b, make_exception(b, helper, count, arguments));
     resume(b, passes);
     b->checkpoint = still_valid;
 }

@@ -3,7 +3,6 @@
 #include "core/options.h"
 #include "runtime/bindings.h"
 #include "runtime/compiler/build/builder.h"
-#include "runtime/stack_walk.h"
 
 /* In bytes of bytecode that has run. A trivial callee is about as small as its call. */
 #define TRIVIAL_BYTES 15
@@ -42,8 +41,7 @@ static Analysis *analysis_of(Builder *b, Method *method)
 /* A tool reads the arguments of a method whose returns it watches. */
 static bool needs_readable_locals(const Method *method)
 {
-    return method_needs_readable_locals(method) ||
-           (probes.watches_returns != NULL && probes.watches_returns(method));
+    return probes.watches_returns != NULL && probes.watches_returns(method);
 }
 
 static const Regions *regions_of(Builder *b, Analysis *analysis, int32_t loop_bci)

@@ -46,7 +46,7 @@ void check_initialized(Builder *b, const Class *klass)
     watch_class_use(b, klass);
 }
 
-static IrNode *field_node(Builder *b, IrNode *object, const Field *field, IrNode *stored)
+IrNode *field_node(Builder *b, IrNode *object, const Field *field, IrNode *stored)
 {
     IrNode *inputs[] = {object, stored};
     IrNode *node = stored == NULL ? node_new(b, IR_LOAD, field->type, 1, inputs)

@@ -5,9 +5,11 @@
 
 #define SHORTCUT_CLOBBERS                                                                              \
     (register_bit(RSI) | register_bit(RDX) | register_bit(RCX) | register_bit(R8) | register_bit(R9) | \
-     register_bit(CALL_SPARE) | register_bit(CALL_TARGET) | register_bit(XMM15 - 1))
+     register_bit(RDI) | register_bit(CALL_SPARE) | register_bit(CALL_TARGET) | register_bit(XMM15 - 1))
 
-void generate_shortcut(Assembler *a, unsigned number);
+/* Every routine leaves its long cases to C, through the one `call`. */
+Label generate_shortcut_call(Assembler *a);
+void generate_shortcut(Assembler *a, unsigned number, Label call);
 
 /* The routine for a CALL_SHORTCUT, or NULL. It returns `done` in RAX. */
 const uint8_t *machine_shortcut_for(const IrNode *call);

@@ -6,7 +6,7 @@
 #include "runtime/compiler/x86/shortcuts.h"
 #include "runtime/dispatch.h"
 
-#define STUB_BYTES (8 * KIB)
+#define STUB_BYTES (16 * KIB)
 
 const Register argument_registers[ARGUMENT_REGISTER_COUNT] = {RSI, RDX, RCX, R8, R9, RDI, RBX, RBP};
 static const Register kept_by_c[] = {RBX, RBP, R12, R13, R14, R15};
@@ -378,8 +378,9 @@ static void generate_stubs(StubList *list)
     generate_exit_invalid(begin_stub(list, &stubs.exit_invalid));
     generate_select(begin_stub(list, &stubs.select), exit_select);
     generate_is_subtype(begin_stub(list, &stubs.is_subtype));
+    Label shortcut_call = generate_shortcut_call(a);
     for (unsigned number = 0; number < MACHINE_SHORTCUT_COUNT; number++)
-        generate_shortcut(begin_stub(list, &stubs.shortcuts[number]), number);
+        generate_shortcut(begin_stub(list, &stubs.shortcuts[number]), number, shortcut_call);
     for (FrameStub stub = 0; stub < FRAME_STUB_COUNT; stub++)
         generate_frame_stub(begin_stub(list, &stubs.frame[stub]), stub, interrupted);
 }

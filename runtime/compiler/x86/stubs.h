@@ -55,7 +55,7 @@ typedef enum FrameStub {
     FRAME_STUB_COUNT
 } FrameStub;
 
-#define MACHINE_SHORTCUT_COUNT 2
+#define MACHINE_SHORTCUT_COUNT 19
 
 typedef struct Stubs {
     const uint8_t *frame[FRAME_STUB_COUNT];

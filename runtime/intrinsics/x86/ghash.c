@@ -9,7 +9,13 @@
 
 #define WITH_CLMUL USING("pclmul,ssse3")
 
+#define WITH_WIDE_CLMUL USING(AVX512 ",pclmul,vpclmulqdq")
+
 #define ABREAST 8
+
+/* Fewer blocks would not repay the making of so many powers of the key. */
+#define WIDE_ABREAST ((size_t)ABREAST * BLOCKS_IN_ROW)
+#define LEAST_WIDE_BLOCKS (2 * WIDE_ABREAST)
 
 /* The terms x^127, x^126 and x^121 of the field's polynomial, in the high half of a block. */
 #define POLYNOMIAL UINT64_C(0xc200000000000000)
@@ -52,6 +58,55 @@ static Block times_x(uint64_t high, uint64_t low)
                           (int64_t)(low << 1 | carry));
 }
 
+/* The first `count` powers of the key, the highest first. */
+WITH_CLMUL ALWAYS_INLINE void make_powers(Block *powers, size_t count, Block key)
+{
+    powers[count - 1] = key;
+    for (size_t power = 2; power <= count; power++)
+        powers[count - power] = multiply(powers[count - power / 2], powers[count - (power + 1) / 2]);
+}
+
+/* With the key's powers, a group of blocks needs only one reduction. */
+WITH_CLMUL static Block hash_groups(Block hash, Block key, const uint8_t *bytes, size_t groups)
+{
+    Block powers[ABREAST];
+    make_powers(powers, ABREAST, key);
+    for (; groups > 0; groups--, bytes += sizeof powers) {
+        Product sum = {0};
+        UNROLLED for (size_t i = 1; i < ABREAST; i++)
+            product_add(&sum, reverse_bytes(load_block(bytes, i)), powers[i]);
+        product_add(&sum, reverse_bytes(load_block(bytes, 0)) ^ hash, powers[0]);
+        hash = product_reduce(sum);
+    }
+    return hash;
+}
+
+WITH_WIDE_CLMUL ALWAYS_INLINE Block sum_of_blocks(Row row)
+{
+    __m256i halves = _mm512_castsi512_si256(row) ^ _mm512_extracti64x4_epi64(row, 1);
+    return _mm256_castsi256_si128(halves) ^ _mm256_extracti128_si256(halves, 1);
+}
+
+WITH_WIDE_CLMUL static Block hash_wide_groups(Block hash, Block key, const uint8_t *bytes, size_t groups)
+{
+    Block powers[WIDE_ABREAST];
+    make_powers(powers, WIDE_ABREAST, key);
+    for (; groups > 0; groups--, bytes += sizeof powers) {
+        Row low = {0}, middle = {0}, high = {0};
+        UNROLLED for (size_t i = ABREAST; i-- > 0;)
+        {
+            Row a = reverse_each_block(load_row(bytes, i)), b = load_row((const uint8_t *)powers, i);
+            if (i == 0)
+                a ^= _mm512_zextsi128_si512(hash);
+            low ^= _mm512_clmulepi64_epi128(a, b, 0x00);
+            middle ^= _mm512_clmulepi64_epi128(a, b, 0x01) ^ _mm512_clmulepi64_epi128(a, b, 0x10);
+            high ^= _mm512_clmulepi64_epi128(a, b, 0x11);
+        }
+        hash = product_reduce((Product){sum_of_blocks(low), sum_of_blocks(middle), sum_of_blocks(high)});
+    }
+    return hash;
+}
+
 /* processBlocks(bytes, offset, how many blocks, state, key). The last two are pairs of longs, the high one
  * first. */
 WITH_CLMUL static ShortcutResult process_blocks(Slot *arguments)
@@ -63,19 +118,18 @@ WITH_CLMUL static ShortcutResult process_blocks(Slot *arguments)
     if (bytes == NULL || state == NULL || key == NULL || !PROCESSOR_HAS(PCLMULQDQ))
         return DECLINED;
 
-    /* With the key's powers, several blocks need only one reduction. */
-    Block hash = _mm_set_epi64x(state[0], state[1]), powers[ABREAST] = {times_x(key[0], key[1])};
-    for (size_t i = 1; i < ABREAST && count >= ABREAST; i++)
-        powers[i] = multiply(powers[i / 2], powers[(i - 1) / 2]);
-    for (; count >= ABREAST; count -= ABREAST, bytes += sizeof powers) {
-        Product sum = {0};
-        UNROLLED for (size_t i = 1; i < ABREAST; i++)
-            product_add(&sum, reverse_bytes(load_block(bytes, i)), powers[ABREAST - 1 - i]);
-        product_add(&sum, reverse_bytes(load_block(bytes, 0)) ^ hash, powers[ABREAST - 1]);
-        hash = product_reduce(sum);
+    Block hash = _mm_set_epi64x(state[0], state[1]), factor = times_x(key[0], key[1]);
+    size_t done = 0, blocks = (size_t)count;
+    if (blocks >= LEAST_WIDE_BLOCKS && PROCESSOR_HAS_AVX512 && PROCESSOR_HAS(VPCLMULQDQ)) {
+        hash = hash_wide_groups(hash, factor, bytes, blocks / WIDE_ABREAST);
+        done = blocks - blocks % WIDE_ABREAST;
     }
-    for (size_t i = 0; i < (size_t)count; i++)
-        hash = multiply(reverse_bytes(load_block(bytes, i)) ^ hash, powers[0]);
+    if (blocks - done >= ABREAST) {
+        hash = hash_groups(hash, factor, bytes + done * BLOCK, (blocks - done) / ABREAST);
+        done = blocks - blocks % ABREAST;
+    }
+    for (; done < blocks; done++)
+        hash = multiply(reverse_bytes(load_block(bytes, done)) ^ hash, factor);
     state[0] = hash[1];
     state[1] = hash[0];
     return DONE;

@@ -2,11 +2,13 @@
  */
 #include "runtime/invoke/direct/concatenate.h"
 
+#include "gc/copy.h"
 #include "runtime/fill.h"
 #include "runtime/interpreter/code.h"
+#include "runtime/intrinsics/sequences.h"
 
 #define LATIN1_MAX 0xff
-#define MAX_DIGITS 20
+#define MAX_DIGITS 24
 
 /* Characters as a String holds them. */
 typedef struct Piece {
@@ -21,14 +23,27 @@ typedef union Spelling {
     uint16_t wide;
 } Spelling;
 
+/* Makes eight digits side by side in a word, halving the lanes at each step. The first is the lowest byte. */
+ALWAYS_INLINE uint64_t eight_digits(uint64_t value)
+{
+    uint64_t fours = value / 10000 | value % 10000 << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & UINT64_C(0x0000007f0000007f);
+    uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = pairs * 103 >> 10 & UINT64_C(0x000f000f000f000f);
+    return tens | (pairs - 10 * tens) << 8;
+}
+
 ALWAYS_INLINE Piece spell_integer(int64_t value, Spelling *room)
 {
     char *end = room->digits + MAX_DIGITS, *start = end;
-    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value, digits;
     do {
-        *--start = (char)('0' + magnitude % 10);
-        magnitude /= 10;
+        digits = eight_digits(magnitude % 100000000);
+        uint64_t text = digits | UINT64_C(0x0101010101010101) * '0';
+        memcpy(start -= sizeof text, &text, sizeof text);
+        magnitude /= 100000000;
     } while (magnitude != 0);
+    start += __builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
     if (value < 0)
         *--start = '-';
     return (Piece){start, (size_t)(end - start), false};
@@ -60,23 +75,24 @@ ALWAYS_INLINE Piece spell(Thread *self, JavaType type, Slot value, Spelling *roo
 ALWAYS_INLINE char *put_piece(char *out, bool is_utf16, Piece piece)
 {
     size_t size = piece.length << is_utf16;
-    if (likely(piece.is_utf16 == is_utf16)) {
-        if (size != 0)
-            memcpy(out, piece.chars, size);
-    } else {
-        for (size_t i = 0; i < piece.length; i++)
-            ((uint16_t *)out)[i] = ((const uint8_t *)piece.chars)[i];
-    }
+    if (likely(piece.is_utf16 == is_utf16))
+        copy_primitives(out, piece.chars, size);
+    else
+        widen(piece.chars, (uint16_t *)out, piece.length);
     return out + size;
 }
 
-/* The length and the coding of the result. No GC. */
-static Piece measure(Thread *self, const Recipe *recipe, const Slot *arguments)
+typedef struct Spelled {
+    Piece piece;
+    Spelling room;
+} Spelled;
+
+/* Spells each argument, and returns the length and the coding of the result. No GC. */
+ALWAYS_INLINE Piece measure(Thread *self, const Recipe *recipe, const Slot *arguments, Spelled *spelled)
 {
     Piece whole = {NULL, recipe->text_length, recipe->is_utf16};
-    for (const RecipePart *part = recipe->parts; part->type != TYPE_VOID; part++) {
-        Spelling room;
-        Piece piece = spell(self, part->type, *arguments, &room);
+    for (const RecipePart *part = recipe->parts; part->type != TYPE_VOID; part++, spelled++) {
+        Piece piece = spelled->piece = spell(self, part->type, *arguments, &spelled->room);
         whole.length += piece.length;
         whole.is_utf16 |= piece.is_utf16;
         arguments = &ARGUMENT(arguments, type_slots(part->type));
@@ -84,42 +100,59 @@ static Piece measure(Thread *self, const Recipe *recipe, const Slot *arguments)
     return whole;
 }
 
-/* No GC. */
-static void fill(Thread *self, char *out, bool is_utf16, const Recipe *recipe, const Slot *arguments)
+/* Puts the result together in a new String and its new array. No GC. */
+ALWAYS_INLINE Slot fill(Thread *self, Object *string, Object *bytes, bool is_utf16, const Recipe *recipe,
+                        const Spelled *spelled)
 {
     const char *text = (const char *)&recipe->parts[recipe->part_count];
-    for (const RecipePart *part = recipe->parts;; part++) {
-        out = put_piece(out, is_utf16, (Piece){text, part->text_length, recipe->is_utf16});
+    char *out = array_data(bytes);
+    for (const RecipePart *part = recipe->parts;; part++, spelled++) {
+        if (part->text_length != 0)
+            out = put_piece(out, is_utf16, (Piece){text, part->text_length, recipe->is_utf16});
         if (part->type == TYPE_VOID)
-            return;
+            break;
         text += (size_t)part->text_length << recipe->is_utf16;
-        Spelling room;
-        out = put_piece(out, is_utf16, spell(self, part->type, *arguments, &room));
-        arguments = &ARGUMENT(arguments, type_slots(part->type));
+        out = put_piece(out, is_utf16, spelled->piece);
     }
+    object_store_ref(self, string, KNOWN_OFFSET(String, value), bytes);
+    object_store_byte(self, string, KNOWN_OFFSET(String, coder), is_utf16);
+    fence_store_store();
+    return slot_of_object(string);
+}
+
+/* Allocating may move the arguments, so they are spelled again. May GC. */
+NOINLINE static Slot concatenate_outside_tlab(Thread *self, Slot *arguments, unsigned recipe_slot,
+                                              size_t size, Spelled *spelled)
+{
+    if (size > INT32_MAX) {
+        throw_new(self, ERROR_OutOfMemoryError, "Overflow: String length out of range");
+        return NO_VALUE;
+    }
+    ROOT_SCOPE(self);
+    Handle bytes = roots_push(self, array_new(self, vm->known.arrays[TYPE_BYTE], (int32_t)size));
+    Object *string = handle_get(bytes) == NULL ? NULL : object_new(self, LOADED_CLASS(String));
+    if (string == NULL)
+        return NO_VALUE;
+    const Recipe *recipe = array_data(object_argument(arguments, recipe_slot));
+    return fill(self, string, handle_get(bytes), measure(self, recipe, arguments, spelled).is_utf16, recipe,
+                spelled);
 }
 
 Slot concatenate(Thread *self, Slot *arguments)
 {
     unsigned recipe_slot = running_method(self->frame, self->pc)->argument_slots - 1U;
-    Piece whole = measure(self, array_data(object_argument(arguments, recipe_slot)), arguments);
-    size_t size = whole.length << whole.is_utf16;
-    if (size > INT32_MAX) {
-        throw_new(self, ERROR_OutOfMemoryError, "Overflow: String length out of range");
-        return NO_VALUE;
-    }
-    Object *bytes = array_new(self, vm->known.arrays[TYPE_BYTE], (int32_t)size);
+    const Recipe *recipe = array_data(object_argument(arguments, recipe_slot));
+    Spelled spelled[recipe->part_count];
+    Piece whole = measure(self, recipe, arguments, spelled);
+    size_t size = whole.length << whole.is_utf16,
+           array_size = align_up(ARRAY_DATA_OFFSET + size, OBJECT_ALIGNMENT);
+    const Class *strings = LOADED_CLASS(String);
+    Object *bytes = tlab_try_allocate(self, array_size + strings->instance_size,
+                                      (uint64_t)vm->known.arrays[TYPE_BYTE]->index << HEADER_CLASS_SHIFT);
     if (bytes == NULL)
-        return NO_VALUE;
-    fill(self, array_data(bytes), whole.is_utf16, array_data(object_argument(arguments, recipe_slot)),
-         arguments);
-
-    ROOT_SCOPE(self);
-    Handle value = roots_push(self, bytes);
-    Object *string = object_new(self, LOADED_CLASS(String));
-    if (string == NULL)
-        return NO_VALUE;
-    object_store_ref(self, string, KNOWN_OFFSET(String, value), handle_get(value));
-    object_store_byte(self, string, KNOWN_OFFSET(String, coder), whole.is_utf16);
-    return slot_of_object(string);
+        return concatenate_outside_tlab(self, arguments, recipe_slot, size, spelled);
+    *(int32_t *)access_address(bytes, ARRAY_LENGTH_OFFSET) = (int32_t)size;
+    Object *string = access_address(bytes, array_size);
+    string->header = (uint64_t)strings->index << HEADER_CLASS_SHIFT;
+    return fill(self, string, bytes, whole.is_utf16, recipe, spelled);
 }

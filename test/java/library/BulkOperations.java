@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.security.MessageDigest;
@@ -65,6 +66,10 @@ public class BulkOperations {
         return bytes;
     }
 
+    static ByteBuffer direct(byte[] bytes) {
+        return ByteBuffer.allocateDirect(bytes.length).put(bytes).flip();
+    }
+
     /** Letters, with one other character somewhere. */
     static String text(int length, char odd) {
         char[] text = new char[length];
@@ -84,6 +89,13 @@ public class BulkOperations {
             add(text.indexOf(part) + 1000L * text.indexOf(odd, from) + 1000000L * text.indexOf(odd & 0xff00));
             add(text.indexOf("abcab", from) + 1000L * text.indexOf(changed) + 1000000L * text.indexOf("c" + odd, to));
             add(new StringBuilder(text).append('\u0161').append(part).indexOf(part, from + 1));
+            String narrow = text.replace(odd, 'e');
+            add(text.compareTo(narrow) + 3L * narrow.compareTo(text) + 5L * narrow.compareTo(narrow + odd + part));
+            add(new StringBuilder().append(odd).append(text.toCharArray(), from, to - from));
+            add(new String(text.toCharArray(), from, to - from) + odd + part + (random.nextLong() >> length % 64));
+            char[] room = new char[length + 2];
+            text.getChars(from, to, room, 1);
+            add(CharBuffer.wrap(room));
             for (Charset charset : List.of(UTF_8, ISO_8859_1, US_ASCII)) {
                 add(new String(text.getBytes(charset), from, to - from, charset));
                 add(charset.encode(CharBuffer.wrap(text.toCharArray(), from, to - from)).array());
@@ -106,6 +118,11 @@ public class BulkOperations {
         add(other);
         add(Arrays.mismatch(bytes, other) + (Arrays.equals(bytes, other) ? 1000 : 0));
         add(Arrays.mismatch(ints, new int[length]) + (Arrays.equals(ints, new int[length]) ? 1000 : 0));
+        add(direct(bytes).mismatch(direct(other)) + 3L * direct(bytes).compareTo(ByteBuffer.wrap(other)));
+        add(Arrays.compare(bytes, from, length, other, from, to) + 3L * Arrays.mismatch(longs, new long[length]));
+        char[] twin = chars.clone();
+        if (length % 2 == 1) twin[to % length] ^= 0x100;
+        add((Arrays.equals(chars, twin) ? 1 : 0) + (Arrays.equals(longs, longs.clone()) ? 2 : 0));
         add(Arrays.hashCode(bytes) + 3L * Arrays.hashCode(shorts) + 5L * Arrays.hashCode(chars));
         add(Arrays.hashCode(ints) + 3L * Arrays.hashCode(longs));
     }
@@ -116,6 +133,8 @@ public class BulkOperations {
             sum.update(bytes[0]);
             sum.update(bytes, length % 4, length);
             sum.update(bytes);
+            add(sum.getValue());
+            sum.update(direct(bytes).position(length % 4));
             add(sum.getValue());
         }
     }
@@ -188,9 +207,9 @@ public class BulkOperations {
     }
 }
 
-// expect: strings: -4845356991470686073
-// expect: arrays: -7805542953636243588
-// expect: checksums: 6920321562282994393
+// expect: strings: -5214091176613355966
+// expect: arrays: 9140386629872951793
+// expect: checksums: 4413391070507071791
 // expect: Base64: -257893627065593066
 // expect: BigInteger: 2670577069845795800
 // expect: MD5: 3619955529277417117

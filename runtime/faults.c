@@ -1,6 +1,6 @@
-/* natives/unsafe/faults.c: turning a SIGBUS in Unsafe into an InternalError. */
-#include "natives/natives.h"
-#include "natives/unsafe/unsafe.h"
+/* runtime/faults.c: leaving a body from the handler of SIGBUS. */
+#include "runtime/faults.h"
+
 #include "threads/error.h"
 
 #include <setjmp.h>
@@ -9,21 +9,28 @@
 
 /* A signal handler has no other way to skip the faulting instruction. Saving the signal mask would take a
  * system call for each access, so the handler restores that. */
-Slot unsafe_guarded(Thread *self, Slot *arguments, VmFunction *body)
+ShortcutResult decline_on_fault(Thread *self, Slot *arguments, VmFunction *body)
 {
     sigjmp_buf recovery;
     if (sigsetjmp(recovery, 0) != 0) {
         self->jni.fault_recovery = NULL;
-        throw_new(self, ERROR_InternalError, "a fault occurred in an unsafe memory access operation");
-        return NO_VALUE;
+        return (ShortcutResult){.done = false};
     }
     self->jni.fault_recovery = &recovery;
     Slot result = body(self, arguments);
     self->jni.fault_recovery = NULL;
-    return result;
+    return (ShortcutResult){result, true};
 }
 
-void unsafe_recover_from_fault(void *signal_context)
+Slot throw_on_fault(Thread *self, Slot *arguments, VmFunction *body)
+{
+    ShortcutResult result = decline_on_fault(self, arguments, body);
+    if (!result.done)
+        throw_new(self, ERROR_InternalError, "a fault occurred in an unsafe memory access operation");
+    return result.value;
+}
+
+void abandon_faulting_body(void *signal_context)
 {
     Thread *self = thread_of_this_os_thread();
     if (self == NULL || self->jni.fault_recovery == NULL)

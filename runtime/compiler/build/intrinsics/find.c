@@ -1,0 +1,74 @@
+/* runtime/compiler/build/intrinsics/find.c: finding a method's expansion, and what several of them share. */
+#include "core/vm.h"
+#include "runtime/bindings.h"
+#include "runtime/compiler/build/intrinsics/intrinsics.h"
+
+IrNode not_expanded;
+
+IrNode *as_operation(Builder *b, const Call *call, const Intrinsic *intrinsic)
+{
+    IrNode *node = node_new(b, intrinsic->operation, call->result, call->count, call->arguments);
+    node->detail = intrinsic->detail;
+    node->function = intrinsic->function;
+    node = add(b, node);
+    return call->result == TYPE_VOID ? NULL : node;
+}
+
+IrNode *unless_zero(Builder *b, const Call *call, IrNode *object, IrNode *cached, int32_t mask)
+{
+    Join join = {0};
+    Otherwise is_zero = branch_on(b, (IrTest){IF_NOT_EQUAL, cached, int_constant(b, 0)}, 0.98F);
+    result_arrive(b, &join, emit(b, IR_AND, TYPE_INT, cached, int_constant(b, mask)));
+    resume(b, is_zero);
+    result_arrive(
+        b, &join,
+        call_vm_function(b, bindings[call->target->profile->binding].function, TYPE_INT, NODES(object)));
+    return result_merge(b, &join);
+}
+
+static const Intrinsic *const lists[] = {class_expansions, copy_expansions, number_expansions,
+                                         object_expansions, thread_expansions};
+
+static bool matches(const Intrinsic *intrinsic, const Method *method)
+{
+    return strcmp(method->name->text, intrinsic->name) == 0 &&
+           symbol_is(method->holder->name, intrinsic->holder) &&
+           strncmp(method->descriptor->text, intrinsic->parameters, strlen(intrinsic->parameters)) == 0;
+}
+
+/* A profile remembers the search. It has zero before that, and afterwards NONE or a row's number. */
+enum { NONE = 1, FIRST_ROW };
+
+static const Intrinsic *intrinsic_of(const Method *method)
+{
+    unsigned wanted = method->profile->intrinsic, number = FIRST_ROW;
+    for (size_t list = 0; wanted != NONE && list < COUNT_OF(lists); list++) {
+        for (const Intrinsic *row = lists[list]; row->name != NULL; row++, number++) {
+            if (wanted == 0 ? matches(row, method) : number == wanted) {
+                vm_check(number <= UINT8_MAX);
+                method->profile->intrinsic = (uint8_t)number;
+                return row;
+            }
+        }
+    }
+    method->profile->intrinsic = NONE;
+    return NULL;
+}
+
+bool try_intrinsic(Builder *b, const Call *call, IrNode **result)
+{
+    const Method *method = call->target;
+    bool is_watched = probes.access != NULL; /* Then raw accesses are left to the access layer. */
+    if (load_acquire(&method->profile) == NULL)
+        return false;
+    if ((method->traits & METHOD_INJECTED) != 0)
+        return !is_watched && try_var_handle(b, call, result);
+    if (method->holder->space != vm->boot_space)
+        return false;
+    const Intrinsic *intrinsic = intrinsic_of(method);
+    if (intrinsic == NULL)
+        return !is_watched && symbol_is(method->holder->name, UNSAFE) && try_unsafe_access(b, call, result);
+    IrNode *value = intrinsic->expand(b, call, intrinsic);
+    *result = value == NOT_EXPANDED ? NULL : value;
+    return value != NOT_EXPANDED;
+}

@@ -1,0 +1,159 @@
+// flags: -Xbatch -XX:CompileThreshold=100 -XX:-OmitStackTraceInFastThrow
+package compiler;
+
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.function.IntFunction;
+
+/** A method that the compiler expands in line does what it did while it was interpreted, in its rare cases too. */
+public class LibraryMethods {
+    static final int USUAL_CASES = 4;
+
+    static String outcome(IntFunction<Object> trial, int number) {
+        try {
+            return String.valueOf(trial.apply(number));
+        } catch (RuntimeException e) {
+            return e.getClass().getSimpleName();
+        }
+    }
+
+    /** Compiles the trial for its first few cases alone, and then for all. */
+    static void check(int cases, IntFunction<Object> trial) {
+        String[] first = new String[cases];
+        for (int round = 0; round < 800; round++) {
+            for (int number = 0; number < (round < 400 ? USUAL_CASES : cases); number++) {
+                String now = outcome(trial, number);
+                if (first[number] == null) first[number] = now;
+                if (!now.equals(first[number])) throw new AssertionError(now + " was " + first[number]);
+            }
+        }
+        System.out.println(String.join(" ", first));
+    }
+
+    static class Plain implements Cloneable {
+        final byte small = 3;
+        volatile long large;
+        boolean flag = true;
+        Object link = "link";
+
+        Object copy(int value) {
+            try {
+                large = value;
+                Plain copy = (Plain) clone();
+                large = -1;
+                return copy;
+            } catch (CloneNotSupportedException e) {
+                throw new AssertionError(e);
+            }
+        }
+
+        @Override
+        public String toString() {
+            return small + "," + large + "," + flag + "," + link;
+        }
+    }
+
+    static class Larger extends Plain {
+        double more = 0.5;
+
+        @Override
+        public String toString() {
+            return super.toString() + "," + more;
+        }
+    }
+
+    static class Uncloneable {
+        Object copy() {
+            try {
+                return clone();
+            } catch (CloneNotSupportedException e) {
+                return "refused";
+            }
+        }
+    }
+
+    static void copies() {
+        check(5, n -> (n < 4 ? new Plain() : new Larger()).copy(n));
+        // expect: 3,0,true,link 3,1,true,link 3,2,true,link 3,3,true,link 3,4,true,link,0.5
+        check(4, n -> new Uncloneable().copy()); // expect: refused refused refused refused
+        Object[][] rows = {{}, {1}, {1, null}, new Object[100], new String[] {"s"}, null};
+        check(6, n -> rows[n].clone().getClass().getSimpleName() + Arrays.hashCode(rows[n].clone()));
+        // expect: Object[]1 Object[]32 Object[]992 Object[]1493912449 String[]146 NullPointerException
+        int[] places = {0, 1, 2, 3, 4, -1, Integer.MAX_VALUE};
+        check(7, n -> {
+            short[] shorts = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
+            System.arraycopy(shorts, 1, shorts, places[n], 7);
+            return Arrays.toString(shorts).replaceAll("\\D", "");
+        });
+        // expect: 23456788910 12345678910 12234567810 1232345678 ArrayIndexOutOfBoundsException ArrayIndexOutOfBoundsException ArrayIndexOutOfBoundsException
+        check(6, n -> {
+            byte[] bytes = new byte[n < 5 ? 3 : 2];
+            System.arraycopy(new byte[] {1, 2, 3, 4, 5, 6}, n % 5, bytes, 0, 3);
+            return bytes[0] + bytes[1] * 10 + bytes[2] * 100;
+        });
+        // expect: 321 432 543 654 ArrayIndexOutOfBoundsException ArrayIndexOutOfBoundsException
+    }
+
+    static void classes() {
+        Class<?>[] types = {Object.class, Number.class, Integer.class, Comparable.class, int.class, int[].class,
+            Object[].class, Map.Entry.class, null};
+        check(9, n -> {
+            int bits = 0;
+            for (int other = 0; other < 8; other++) bits = 2 * bits + (types[other].isAssignableFrom(types[n]) ? 1 : 0);
+            return bits;
+        });
+        // expect: 128 192 240 144 8 132 130 129 NullPointerException
+        Object[] objects = {"", 1, new int[2], new String[3], null};
+        check(8, n -> {
+            int bits = 0;
+            for (Object object : objects) bits = 2 * bits + (types[n].isInstance(object) ? 1 : 0);
+            return bits;
+        });
+        // expect: 30 8 8 24 0 4 2 0
+        check(8, n -> types[n].getModifiers() + (types[n].getSuperclass() == null ? "" : types[n].getSuperclass().getSimpleName()));
+        // expect: 1 1025Object 17Number 1537 1041 1041Object 1041Object 1545
+        Runnable lambda = () -> {};
+        check(5, n -> (n < 4 ? types[n] : lambda.getClass()).isHidden()); // expect: false false false false true
+        check(7, n -> Array.getLength(objects[n < 4 ? 2 + n % 2 : n - 4 << 1]));
+        // expect: 2 3 2 3 IllegalArgumentException 2 NullPointerException
+    }
+
+    static void numbers() {
+        double[] bases = {4, 2, 0.1, 1e300, -0.0, Double.NEGATIVE_INFINITY, -1, Double.NaN};
+        check(8, n -> Math.pow(bases[n], 2) + "/" + (float) Math.pow(bases[n], 0.5));
+        // expect: 16.0/2.0 4.0/1.4142135 0.010000000000000002/0.31622776 Infinity/Infinity 0.0/0.0 Infinity/Infinity 1.0/NaN NaN/NaN
+        long[] factors = {0, -3, 1L << 31, -(1L << 32), 1L << 32, Long.MIN_VALUE};
+        check(6, n -> Math.multiplyExact(factors[n], 1L << 31));
+        // expect: 0 -6442450944 4611686018427387904 -9223372036854775808 ArithmeticException ArithmeticException
+    }
+
+    static int divide(int[] divisors, int index) {
+        try {
+            return 12 / divisors[index];
+        } catch (ArithmeticException e) {
+            return e.getMessage().length() * 100 + (e.getStackTrace()[0].getMethodName().equals("divide") ? 1 : 0);
+        }
+    }
+
+    static void exceptions() {
+        int[] divisors = {1, 2, 3, 4, 0};
+        check(7, n -> {
+            try {
+                return divide(n == 6 ? null : divisors, n);
+            } catch (IndexOutOfBoundsException unread) {
+                return "index";
+            } catch (RuntimeException e) {
+                return e.getStackTrace()[0].getMethodName();
+            }
+        });
+        // expect: 12 6 4 3 901 index divide
+    }
+
+    public static void main(String[] args) {
+        copies();
+        classes();
+        numbers();
+        exceptions();
+    }
+}

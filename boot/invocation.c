@@ -54,7 +54,7 @@ static jint attach(void **env, const JavaVMAttachArgs *arguments, bool daemon)
         release_thread(self);
         return JNI_ERR;
     }
-    safe_state_enter(self);
+    native_code_enter(self);
     *env = env_of_thread(self);
     return JNI_OK;
 }
@@ -78,7 +78,7 @@ static jint detach_current_thread(JavaVM *java_vm)
         return JNI_OK;
     if (self->frame != NULL)
         return JNI_ERR;
-    safe_state_leave(self);
+    native_code_leave(self);
     release_thread(self);
     return JNI_OK;
 }
@@ -97,13 +97,13 @@ static jint destroy_java_vm(JavaVM *java_vm)
             return JNI_ENOMEM;
         thread_attach(bare);
         jni_thread_begin(bare);
-        safe_state_enter(bare);
+        native_code_enter(bare);
     }
     Thread *self = thread_of_this_os_thread();
     if (self->frame != NULL)
         return JNI_ERR;
 
-    safe_state_leave(self);
+    native_code_leave(self);
     error_clear(self);
     java_threads_await_last(self);
     if (self->object != 0)
@@ -156,7 +156,7 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args)
     }
 
     Thread *self = vm_start(&the_vm);
-    safe_state_enter(self);
+    native_code_enter(self);
     store_release(&state, VM_RUNNING);
     *pvm = &the_vm;
     *penv = env_of_thread(self);

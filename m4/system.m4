@@ -29,6 +29,8 @@ AC_ARG_ENABLE([extensions],
 
 HEDDLE_EXTENSION([futex], [#include <linux/futex.h>
 #include <sys/syscall.h>], [return SYS_futex + FUTEX_WAIT_BITSET_PRIVATE;])
+HEDDLE_EXTENSION([membarrier], [#include <linux/membarrier.h>
+#include <sys/syscall.h>], [return SYS_membarrier + MEMBARRIER_CMD_PRIVATE_EXPEDITED;])
 HEDDLE_EXTENSION([SO_PEERCRED], [#include <sys/socket.h>], [return SO_PEERCRED + sizeof(struct ucred);])
 HEDDLE_EXTENSION([pthread_setname_np], [#include <pthread.h>],
     [return (pthread_setname_np)(pthread_self(), "");])

@@ -22,14 +22,14 @@ ALWAYS_INLINE JNIEnv *env_of_thread(Thread *self)
  */
 ALWAYS_INLINE void native_state_leave(Thread *self)
 {
-    if (likely(self->jni.critical_depth == 0))
-        safe_state_leave(self);
+    if (likely(self->is_in_native_code))
+        native_code_leave(self);
 }
 
 ALWAYS_INLINE void native_state_enter(Thread *self)
 {
     if (likely(self->jni.critical_depth == 0))
-        safe_state_enter(self);
+        native_code_enter(self);
 }
 
 typedef struct VmEntry {

@@ -4,6 +4,7 @@
 #include "natives/diagnostics/attach.h"
 #include "natives/jni/binding.h"
 #include "natives/jni/functions.h"
+#include "natives/jni/native_call.h"
 
 static const VmMethod *const vm_methods[] = {
     object_methods,       unsafe_methods, unsafe_access_methods,
@@ -19,7 +20,7 @@ Slot natives_are_bound(Thread *self, Slot *arguments)
     return NO_VALUE;
 }
 
-const NativeHooks native_hooks = {vm_methods, jni_call_native};
+const NativeHooks native_hooks = {vm_methods, jni_call_native, native_call_describe};
 
 bool natives_start(JavaVM *java_vm, Text *problem)
 {

@@ -10,6 +10,7 @@
 
 Binding bindings[MOST_BINDINGS];
 Slot (*call_jni_hook)(Thread *self, Method *method, Slot *arguments);
+const struct NativeCall *(*describe_call_hook)(Thread *self, const Method *method, const Object *entry_point);
 
 /* The bodies of injected methods come first, and are not found by name. */
 #define FIRST_INJECTED 1
@@ -39,6 +40,7 @@ void native_methods_install(const NativeHooks *hooks)
 {
     interpreter_prepare();
     call_jni_hook = hooks->call_jni;
+    describe_call_hook = hooks->describe_call;
     for (unsigned body = 0; body < INJECTED_BODY_COUNT; body++)
         bindings[FIRST_INJECTED + body] =
             (Binding){.name = "injected", .function = invoke_injected_bodies[body]};

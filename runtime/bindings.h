@@ -34,6 +34,8 @@ typedef struct Binding {
 /* The first has nothing set. */
 extern HIDDEN Binding bindings[MOST_BINDINGS];
 extern HIDDEN Slot (*call_jni_hook)(Thread *self, Method *method, Slot *arguments);
+extern HIDDEN const struct NativeCall *(*describe_call_hook)(Thread *self, const Method *method,
+                                                             const Object *entry_point);
 
 /* Returns an index into `bindings`. */
 uint16_t binding_find(const Method *method);

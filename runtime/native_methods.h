@@ -32,6 +32,10 @@ typedef struct NativeHooks {
 
     /* Binds any other native method if need be, and calls it through JNI. The caller holds its monitor. */
     Slot (*call_jni)(Thread *self, Method *method, Slot *arguments);
+
+    /* Says how compiled code can make that call by itself, or returns NULL. A downcall comes with its
+     * NativeEntryPoint. No GC. */
+    const struct NativeCall *(*describe_call)(Thread *self, const Method *method, const Object *entry_point);
 } NativeHooks;
 
 /* Call it before the first method runs. */

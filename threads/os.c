@@ -13,6 +13,12 @@
 #include <string.h>
 #include <time.h>
 
+#ifdef HAVE_MEMBARRIER
+#include <linux/membarrier.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#endif
+
 static int64_t read_clock(clockid_t clock)
 {
     struct timespec now;
@@ -61,6 +67,24 @@ void os_yield(void)
 bool os_spinning_can_help(void)
 {
     return options.ActiveProcessorCount > 1;
+}
+
+bool os_can_fence_others;
+
+#ifdef HAVE_MEMBARRIER
+/* This takes milliseconds once the process has a second thread, and the launcher loads the VM before that. */
+static __attribute__((constructor)) void ask_to_fence_others(void)
+{
+    os_can_fence_others = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0) == 0;
+}
+#endif
+
+void os_fence_others(void)
+{
+#ifdef HAVE_MEMBARRIER
+    long status = syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0);
+    vm_check(status == 0);
+#endif
 }
 
 enum { MUTEX_FREE, MUTEX_LOCKED, MUTEX_AWAITED };

@@ -29,6 +29,10 @@ void os_yield(void);
 /* Whether the thread that a busy wait depends on can be running meanwhile. */
 bool os_spinning_can_help(void);
 
+/* Whether the call below exists. It acts as a full fence in every other thread, wherever that has got to. */
+extern HIDDEN bool os_can_fence_others;
+void os_fence_others(void);
+
 /* A lock that may be held for long, and awaited only in the safe state. A zeroed one is free. */
 typedef struct OsMutex {
     uint32_t word;

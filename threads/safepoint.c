@@ -42,6 +42,12 @@ void safepoint_arrive(void)
         os_wake_one(&outstanding);
 }
 
+void safepoint_make_safe(Thread *thread)
+{
+    if ((fetch_or(&thread->state, STATE_SAFE) & (STATE_SAFE | STATE_HELD)) == STATE_HELD)
+        safepoint_arrive();
+}
+
 static void leave_when_free_of(Thread *self, uint32_t obstacles)
 {
     for (;;) {
@@ -129,6 +135,19 @@ static void hold_others(Thread *self)
     lock_release(LOCK_THREAD_LIST);
 }
 
+/* See Note [Native code]. */
+static void count_those_in_native_code(void)
+{
+    if (os_can_fence_others)
+        os_fence_others();
+    lock_acquire(LOCK_THREAD_LIST);
+    FOR_EACH_THREAD (thread) {
+        if (load_volatile(&thread->is_in_native_code))
+            safepoint_make_safe(thread);
+    }
+    lock_release(LOCK_THREAD_LIST);
+}
+
 static void await_arrivals(void)
 {
     for (unsigned spins = os_spinning_can_help() ? ARRIVAL_SPINS : 0; spins > 0; spins--) {
@@ -136,6 +155,8 @@ static void await_arrivals(void)
             return;
         spin_pause();
     }
+    if (load_acquire(&outstanding) != 0)
+        count_those_in_native_code();
     fetch_or(&outstanding, STOPPER_ASLEEP);
     for (uint32_t count; (count = load_volatile(&outstanding)) != STOPPER_ASLEEP;)
         os_wait(&outstanding, count, WAIT_FOREVER);

@@ -16,7 +16,8 @@ typedef struct HeldLock {
 typedef struct JniState {
     const void *functions;
     struct JniLocals *locals;
-    void *fault_recovery; /* A sigjmp_buf, while Unsafe is touching memory outside the heap. */
+    const Frame *locals_owner; /* See natives/jni/locals.h. */
+    void *fault_recovery;      /* A sigjmp_buf, while Unsafe is touching memory outside the heap. */
     uint32_t critical_depth;
 } JniState;
 
@@ -110,6 +111,7 @@ struct Thread {
 
     /* Written by any thread. These outlast a reuse of the memory. */
     _Alignas(CACHE_LINE) uint32_t state;  /* See threads/safepoint.h. */
+    bool is_in_native_code;               /* The same. Only this thread writes it. */
     _Alignas(CACHE_LINE) uint32_t wakeup; /* See threads/wakeup.c. */
     uint32_t permit;                      /* LockSupport's. */
 };

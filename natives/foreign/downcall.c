@@ -8,6 +8,7 @@
 #include "core/vm.h"
 #include "gc/access.h"
 #include "natives/foreign/signature.h"
+#include "natives/jni/native_call.h"
 #include "natives/jni_entry.h"
 #include "natives/natives.h"
 #include "runtime/boxing.h"
@@ -21,9 +22,7 @@
 /* Owner: its NativeEntryPoint, whose cleaner frees it. */
 typedef struct Downcall {
     Signature signature;
-    bool captures_errno;
-    bool is_critical; /* The thread stays in the Java state, so no array moves meanwhile. */
-    uint8_t types[];  /* The JavaType of each piece. */
+    uint8_t types[]; /* The JavaType of each piece. */
 } Downcall;
 
 /* ---- Calling */
@@ -58,11 +57,11 @@ typedef struct Reals {
 ALWAYS_INLINE void call_directly(const Signature *signature, const Word *words, Results *results)
 {
     const Word *reals = words + PLACE_REALS;
-    if (likely(signature->integer_results == signature->result_count)) {
+    if (likely(signature->call.integer_results == signature->call.result_count)) {
         Integers returned = CALL_WITH_REGISTERS(Integers, words, reals);
         results->words[0].integer = returned.first;
         results->words[1].integer = returned.second;
-    } else if (signature->integer_results == 0) {
+    } else if (signature->call.integer_results == 0) {
         Reals returned = CALL_WITH_REGISTERS(Reals, words, reals);
         memcpy(results, &returned, sizeof returned);
     } else {
@@ -91,8 +90,8 @@ ALWAYS_INLINE void clear_registers(Word *words)
 ALWAYS_INLINE void place_arguments(const Downcall *downcall, const Slot *argument, Word *words)
 {
     const Signature *signature = &downcall->signature;
-    for (unsigned i = 0; i < signature->piece_count; i++) {
-        Word *word = &words[signature->places[i]];
+    for (unsigned i = 0; i < signature->call.piece_count; i++) {
+        Word *word = &words[signature->call.places[i]];
         switch (downcall->types[i]) {
         case TYPE_LONG:
         case TYPE_DOUBLE:
@@ -114,38 +113,46 @@ ALWAYS_INLINE void place_arguments(const Downcall *downcall, const Slot *argumen
 ALWAYS_INLINE Slot take_results(const Signature *signature, const Results *results, const Word *words,
                                 JavaType type)
 {
-    if (likely(signature->result_count <= 1)) {
+    if (likely(signature->call.result_count <= 1)) {
         int64_t value = results->words[0].integer;
         return type_slots(type) == 2 ? slot_of_long(value) : slot_of_int((int32_t)value);
     }
     char *buffer = words[PLACE_RESULT_BUFFER].address;
-    for (unsigned i = 0; i < signature->result_count; i++)
-        memcpy(buffer + signature->results[i].buffer_offset, &results->words[signature->results[i].word],
-               sizeof(Word));
+    for (unsigned i = 0; i < signature->call.result_count; i++)
+        memcpy(buffer + signature->call.results[i].buffer_offset,
+               &results->words[signature->call.results[i].word], sizeof(Word));
     return NO_VALUE;
+}
+
+ALWAYS_INLINE Downcall *downcall_of(Thread *self, const Object *entry_point)
+{
+    return object_load_pointer(self, entry_point, KNOWN_OFFSET(NativeEntryPoint, downcallStubAddress));
 }
 
 Slot foreign_downcall(Thread *self, const Method *method, Slot *arguments)
 {
-    Downcall *downcall = object_load_pointer(self, object_argument(arguments, method->argument_slots - 1U),
-                                             KNOWN_OFFSET(NativeEntryPoint, downcallStubAddress));
+    Downcall *downcall = downcall_of(self, object_argument(arguments, method->argument_slots - 1U));
     Signature *signature = &downcall->signature;
     Word words[PLACE_LIMIT];
     clear_registers(words);
     place_arguments(downcall, arguments, words);
 
     Results results = {0};
-    if (!downcall->is_critical)
+    if (!signature->call.is_critical)
         native_state_enter(self);
     if (likely(signature->fits_registers))
         call_directly(signature, words, &results);
     else
         call_through_libffi(signature, words, &results);
-    if (downcall->captures_errno)
+    if (signature->call.captures_errno)
         memcpy(words[PLACE_ERRNO].address, &errno, sizeof(int));
-    if (!downcall->is_critical)
-        native_state_leave(self);
-    return take_results(signature, &results, words, method->result_type);
+    Slot result = take_results(signature, &results, words, method->result_type);
+    return signature->call.is_critical ? result : native_call_finish(self, result);
+}
+
+const NativeCall *foreign_describe(Thread *self, const Object *entry_point)
+{
+    return &downcall_of(self, entry_point)->signature.call;
 }
 
 /* ---- NativeEntryPoint */
@@ -158,8 +165,10 @@ static Slot make_downcall(Thread *self, Slot *arguments)
     Downcall *downcall = native_allocate(sizeof(Downcall) + (size_t)array_length(types));
     for (int32_t i = 0; i < array_length(types); i++)
         downcall->types[i] = variable_type_of(mirror_class(array_load_ref(self, types, i)));
-    downcall->captures_errno = ARGUMENT(arguments, CAPTURED_STATE).i != 0;
-    downcall->is_critical = ARGUMENT(arguments, LEAVES_JAVA_STATE).i == 0;
+    NativeCall *call = &downcall->signature.call;
+    call->finish = native_call_finish;
+    call->captures_errno = ARGUMENT(arguments, CAPTURED_STATE).i != 0;
+    call->is_critical = ARGUMENT(arguments, LEAVES_JAVA_STATE).i == 0;
     signature_create(self, &downcall->signature, object_argument(arguments, PIECES),
                      object_argument(arguments, RESULTS));
     return slot_of_long((intptr_t)downcall);

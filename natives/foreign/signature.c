@@ -57,16 +57,17 @@ static unsigned place_of(Thread *self, Signature *signature, const Object *stora
 
 static void place_results(Thread *self, Signature *signature, const Object *results)
 {
-    signature->result_count = (unsigned)array_length(results);
-    vm_check(signature->result_count <= RESULT_REAL_REGISTERS);
+    signature->call.result_count = (unsigned)array_length(results);
+    vm_check(signature->call.result_count <= RESULT_REAL_REGISTERS);
     for (int32_t i = 0; i < array_length(results); i++)
-        signature->integer_results += storage_kind(self, array_load_ref(self, results, i)) == STORAGE_INTEGER;
+        signature->call.integer_results +=
+            storage_kind(self, array_load_ref(self, results, i)) == STORAGE_INTEGER;
 
-    unsigned next_integer = 0, next_real = signature->integer_results, offset = 0;
+    unsigned next_integer = 0, next_real = signature->call.integer_results, offset = 0;
     for (int32_t i = 0; i < array_length(results); i++) {
         bool is_integer = storage_kind(self, array_load_ref(self, results, i)) == STORAGE_INTEGER;
-        signature->results[i].word = is_integer ? next_integer++ : next_real++;
-        signature->results[i].buffer_offset = offset;
+        signature->call.results[i].word = is_integer ? next_integer++ : next_real++;
+        signature->call.results[i].buffer_offset = offset;
         offset += is_integer ? sizeof(Word) : VECTOR_BYTES;
     }
 }
@@ -74,9 +75,9 @@ static void place_results(Thread *self, Signature *signature, const Object *resu
 /* A type that comes back in the same registers. Three integers are enough to come back in memory. */
 static ffi_type *result_type(Signature *signature)
 {
-    unsigned count = signature->has_result_address ? 3 : signature->result_count;
+    unsigned count = signature->has_result_address ? 3 : signature->call.result_count;
     for (unsigned i = 0; i < count; i++) {
-        bool is_integer = signature->has_result_address || i < signature->integer_results;
+        bool is_integer = signature->has_result_address || i < signature->call.integer_results;
         signature->result_members[i] = is_integer ? &ffi_type_sint64 : &ffi_type_double;
     }
     signature->result_type = (ffi_type){.type = FFI_TYPE_STRUCT, .elements = signature->result_members};
@@ -105,11 +106,13 @@ static void describe_to_libffi(Signature *signature, Counts counts)
 void signature_create(Thread *self, Signature *signature, const Object *pieces, const Object *results)
 {
     Counts counts = {0};
-    signature->piece_count = (unsigned)array_length(pieces);
-    signature->places = native_allocate((signature->piece_count + 1) * sizeof(uint16_t));
+    signature->call.piece_count = (unsigned)array_length(pieces);
+    signature->call.places = native_allocate((signature->call.piece_count + 1) * sizeof(uint16_t));
     for (int32_t i = 0; i < array_length(pieces); i++)
-        signature->places[i] = place_of(self, signature, array_load_ref(self, pieces, i), &counts);
+        signature->call.places[i] = place_of(self, signature, array_load_ref(self, pieces, i), &counts);
     vm_check(counts.integers <= INTEGER_REGISTERS && counts.reals <= REAL_REGISTERS);
+    signature->call.stack_words = counts.stack_words;
+    signature->call.result_type = TYPE_VOID;
     signature->fits_registers = counts.stack_words == 0 && !signature->has_result_address;
     place_results(self, signature, results);
     describe_to_libffi(signature, counts);
@@ -117,7 +120,7 @@ void signature_create(Thread *self, Signature *signature, const Object *pieces, 
 
 void signature_release(Signature *signature)
 {
-    free(signature->places);
+    free(signature->call.places);
     free(signature->argument_places);
     free((void *)signature->interface.arg_types);
 }

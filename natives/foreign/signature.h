@@ -6,7 +6,7 @@
  * that. */
 #pragma once
 
-#include "core/base.h"
+#include "runtime/native_call.h"
 
 #include <ffi.h>
 
@@ -14,45 +14,16 @@
 
 /* The numbers are those of the library's VMStorage. */
 #if defined(__aarch64__)
-#define INTEGER_REGISTERS 8
-#define RESULT_REAL_REGISTERS 4
 #define STORAGE_STACK 2
 #define SPECIAL_REGISTER 8 /* x8, the address for a large result. */
 #define SPECIAL_IS_RESULT_ADDRESS true
 #else
-#define INTEGER_REGISTERS 6
-#define RESULT_REAL_REGISTERS 2
 #define STORAGE_STACK 3
-#define SPECIAL_REGISTER                                                               \
-    0 /* rax, the number of a variadic call's doubles, which any C call passes anyway. \
-       */
+#define SPECIAL_REGISTER 0 /* rax, a variadic call's number of doubles, which any C call passes. */
 #define SPECIAL_IS_RESULT_ADDRESS false
 #endif
 
-#define REAL_REGISTERS 8
-
-/* A method has at most 255 parameters, and each piece is one. */
-#define MOST_PIECES 255
-
-/* A call's values lie in an array of words, at these places. */
-typedef enum Place {
-    PLACE_INTEGERS = 0,
-    PLACE_REALS = PLACE_INTEGERS + INTEGER_REGISTERS,
-
-    /* These three are for the VM itself, and in the order of the library's StubLocations. */
-    PLACE_FUNCTION = PLACE_REALS + REAL_REGISTERS,
-    PLACE_RESULT_BUFFER,
-    PLACE_ERRNO,
-
-    PLACE_SPECIAL,
-    PLACE_STACK,
-    PLACE_LIMIT = PLACE_STACK + MOST_PIECES,
-
-    /* The offset that goes with the array in the piece before. */
-    PLACE_NONE,
-} Place;
-
-/* A float is in the low half of its word. */
+/* A call's values lie in an array of these, each at its ArgumentPlace. A float is in the low half. */
 typedef union Word {
     int64_t integer;
     double real;
@@ -65,14 +36,7 @@ typedef struct Results {
 } Results;
 
 typedef struct Signature {
-    unsigned piece_count;
-    uint16_t *places; /* Of each piece, which is a parameter on the Java side. */
-
-    /* With more than one result, the Java side has them in a buffer. */
-    unsigned result_count, integer_results;
-    struct {
-        uint8_t word, buffer_offset;
-    } results[RESULT_REAL_REGISTERS];
+    NativeCall call;
     bool has_result_address;
     bool fits_registers;
 

@@ -86,8 +86,8 @@ static Slot call_target(Thread *self, const Upcall *upcall, const Word *words)
         give_up("java.lang.StackOverflowError");
     Argument arguments[1 + MOST_PIECES];
     arguments[0].l = upcall->target;
-    for (unsigned i = 0; i < signature->piece_count; i++)
-        arguments[1 + i].j = words[signature->places[i]].integer;
+    for (unsigned i = 0; i < signature->call.piece_count; i++)
+        arguments[1 + i].j = words[signature->call.places[i]].integer;
 
     const Object *form = object_load_ref(self, handle_get(upcall->target), KNOWN_OFFSET(MethodHandle, form));
     Method *entry = member_name_target(self, object_load_ref(self, form, KNOWN_OFFSET(LambdaForm, vmentry)));
@@ -117,13 +117,13 @@ static void enter_from_c(ffi_cif *interface, void *result, void **values, void *
     ENTER_VM(env_of_thread(caller));
     Slot value = call_target(self, upcall, words);
 
-    if (signature->result_count == 1) {
+    if (signature->call.result_count == 1) {
         memcpy(result, &value, sizeof(Word));
         return;
     }
-    for (unsigned i = 0; i < signature->result_count; i++)
-        memcpy((Word *)result + signature->results[i].word, buffer + signature->results[i].buffer_offset,
-               sizeof(Word));
+    for (unsigned i = 0; i < signature->call.result_count; i++)
+        memcpy((Word *)result + signature->call.results[i].word,
+               buffer + signature->call.results[i].buffer_offset, sizeof(Word));
 }
 
 /* ---- UpcallLinker and UpcallStubs */

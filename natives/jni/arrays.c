@@ -4,6 +4,7 @@
 #include "gc/heap.h"
 #include "loader/loader.h"
 #include "natives/jni/functions.h"
+#include "natives/jni/locals.h"
 #include "runtime/initialize.h"
 
 #include <stdlib.h>
@@ -155,6 +156,7 @@ static void release_elements(JNIEnv *env, jarray array, void *copy, jint mode)
 static void *get_primitive_array_critical(JNIEnv *env, jarray reference, jboolean *is_copy)
 {
     ENTER_VM_WITH_EXCEPTION(env);
+    local_frame_ensure(self);
     self->jni.critical_depth++;
     if (is_copy != NULL)
         *is_copy = JNI_FALSE;

@@ -7,6 +7,7 @@
 #include "loader/modules.h"
 #include "natives/jni/functions.h"
 #include "natives/jni/mangle.h"
+#include "natives/jni/native_call.h"
 #include "natives/natives.h"
 #include "runtime/calls.h"
 #include "runtime/strings.h"
@@ -48,6 +49,28 @@ static bool is_floating(JavaType type)
     return type == TYPE_FLOAT || type == TYPE_DOUBLE;
 }
 
+static void describe_call(JniBinding *binding)
+{
+    JavaType result = binding->method->result_type;
+    NativeCall *call = &binding->call;
+    *call = (NativeCall){
+        .jni_function = &binding->function,
+        .piece_count = 1U + binding->parameter_count,
+        .places = native_allocate((1U + binding->parameter_count) * sizeof(uint16_t)),
+        .result_count = result != TYPE_VOID,
+        .integer_results = result != TYPE_VOID && !is_floating(result),
+        .result_type = result,
+        .finish = result == TYPE_REFERENCE ? native_call_finish_with_reference : native_call_finish,
+    };
+    for (unsigned i = 0, integers = 1, reals = 0; i < call->piece_count; i++) {
+        bool is_real = i > 0 && is_floating(binding->parameter_types[i - 1]);
+        if (is_real ? reals == REAL_REGISTERS : integers == INTEGER_REGISTERS)
+            call->places[i] = PLACE_STACK + call->stack_words++;
+        else
+            call->places[i] = is_real ? PLACE_REALS + reals++ : PLACE_INTEGERS + integers++;
+    }
+}
+
 static JniBinding *binding_new(const Method *method)
 {
     JniBinding *binding = native_allocate(sizeof(JniBinding) + method->argument_slots);
@@ -65,6 +88,7 @@ static JniBinding *binding_new(const Method *method)
     ffi_status status = ffi_prep_cif(&binding->interface, FFI_DEFAULT_ABI, 2U + binding->parameter_count,
                                      ffi_type_of(method->result_type), types);
     vm_check(status == FFI_OK);
+    describe_call(binding);
     return binding;
 }
 
@@ -104,6 +128,7 @@ void natives_class_unloading(Class *klass)
             continue;
         jni_bindings[method->native_binding] = NULL;
         vector_push(&free_indexes, method->native_binding);
+        free(binding->call.places);
         free(binding->ffi_types);
         free(binding);
     }

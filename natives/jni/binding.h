@@ -5,7 +5,7 @@
 #pragma once
 
 #include "core/class.h"
-#include "core/frame.h"
+#include "runtime/native_call.h"
 
 #include <ffi.h>
 
@@ -14,6 +14,7 @@ typedef struct JniBinding {
     const Method *method;
     bool in_words; /* Whether the arguments and the result are all integers or pointers. */
     uint8_t parameter_count;
+    NativeCall call;
     ffi_cif interface;
     ffi_type **ffi_types;      /* Of the JNIEnv, the receiver or class, and the parameters. */
     uint8_t parameter_types[]; /* JavaType */
@@ -36,6 +37,3 @@ void *jni_binding_link(Thread *self, Method *method);
 
 /* Opens libjava, which has the natives of the boot classes. Returns false with the reason in `problem`. */
 bool jni_open_libjava(Text *problem);
-
-/* NativeHooks.call_jni */
-Slot jni_call_native(Thread *self, Method *method, Slot *arguments);

@@ -81,7 +81,7 @@ static jobjectRefType get_object_ref_type(JNIEnv *env, jobject reference)
 {
     ENTER_VM_WITH_EXCEPTION(env);
     const Ref *cell = (Ref *)reference;
-    if (cells_contain(&self->jni.locals->cells, cell))
+    if (is_local_reference(self, cell))
         return JNILocalRefType;
 
     jobjectRefType type = JNIInvalidRefType;

@@ -1,4 +1,7 @@
-/* natives/jni/locals.h: a thread's local references. Only that thread changes them, in the Java state. */
+/* natives/jni/locals.h: a thread's local references. Only that thread changes them, in the Java state.
+ *
+ * Most native methods make none, so a method gets its frame of references only when it first needs one.
+ * JniState.locals_owner tells whether it has: it is the Java frame that called the newest method that did. */
 #pragma once
 
 #include "natives/jni/cells.h"
@@ -9,34 +12,27 @@ typedef struct LocalFrame {
     Ref *top;
     CellChunk *chunk;
     size_t outer_deleted_floor;
+    const Frame *outer_owner;
+    uint32_t outer_critical_depth;
 } LocalFrame;
 
 typedef struct JniLocals {
     Cells cells;
-    VECTOR(LocalFrame) pushed; /* By PushLocalFrame. */
-    size_t pushed_floor;       /* Those below this index belong to older native methods. */
+    VECTOR(LocalFrame) frames; /* Those of native methods, each followed by its own from PushLocalFrame. */
 } JniLocals;
 
-ALWAYS_INLINE LocalFrame local_frame_begin(Cells *cells)
+void local_frame_begin(Thread *self);
+
+/* Gives the running native method its frame, unless it has one. */
+ALWAYS_INLINE void local_frame_ensure(Thread *self)
 {
-    LocalFrame frame = {cells->top, cells->chunk, cells->deleted_floor};
-    cells->deleted_floor = cells->deleted.count;
-    return frame;
+    if (self->jni.locals_owner != self->frame)
+        local_frame_begin(self);
 }
 
-/* Frames end in the opposite order to that in which they began. */
-ALWAYS_INLINE void local_frame_end(Cells *cells, LocalFrame frame)
-{
-    if (unlikely(cells->chunk != frame.chunk))
-        cells_shrink(cells, frame.chunk);
-    cells->top = frame.top;
-    cells->deleted.count = cells->deleted_floor;
-    cells->deleted_floor = frame.outer_deleted_floor;
-}
+/* Ends every frame of the native method that has just returned, and any critical section that it left open.
+ */
+void local_frames_end(Thread *self);
 
-/* Ends the frames that the running native method pushed and did not pop. */
-ALWAYS_INLINE void local_frames_pop_all(JniLocals *locals)
-{
-    while (unlikely(locals->pushed.count > locals->pushed_floor))
-        local_frame_end(&locals->cells, locals->pushed.items[--locals->pushed.count]);
-}
+/* Whether it is a local reference, or a native method's argument. */
+bool is_local_reference(const Thread *self, const Ref *cell);

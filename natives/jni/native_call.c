@@ -1,4 +1,7 @@
-/* natives/jni/native_call.c: calling a native method's C function, on the thread's C stack. */
+/* natives/jni/native_call.c: calling a native method's C function, on the thread's C stack. Compiled code
+ * does the same by itself: see runtime/native_call.h. */
+#include "natives/jni/native_call.h"
+
 #include "natives/foreign/downcall.h"
 #include "natives/jni/binding.h"
 #include "natives/jni/functions.h"
@@ -50,30 +53,47 @@ ALWAYS_INLINE void clear_spare_words(const JniBinding *binding, jlong *words)
         memset(words + FEW_WORDS, 0, (MANY_WORDS - FEW_WORDS) * sizeof(jlong));
 }
 
-/* A copy, because native code may delete the references that it is given. */
-ALWAYS_INLINE jlong local_word(Cells *cells, Ref ref)
+/* An argument's slot is a root already. */
+ALWAYS_INLINE jlong reference_word(const Ref *cell)
 {
-    return ref == 0 ? 0 : (intptr_t)cells_add(cells, ref);
+    return *cell == 0 ? 0 : (intptr_t)cell;
 }
 
 ALWAYS_INLINE void convert_arguments(Thread *self, const JniBinding *binding, const Slot *arguments,
                                      jlong *words)
 {
-    Cells *cells = &self->jni.locals->cells;
     const Method *method = binding->method;
     unsigned slot = 0;
     *words++ = (intptr_t)env_of_thread(self);
-    *words++ = local_word(cells, (method->access & ACC_STATIC) != 0 ? method->holder->mirror
-                                                                    : ARGUMENT(arguments, slot++).ref);
+    *words++ =
+        (intptr_t)((method->access & ACC_STATIC) != 0 ? roots_push(self, class_mirror(method->holder)).cell
+                                                      : &ARGUMENT(arguments, slot++).ref);
     for (unsigned i = 0; i < binding->parameter_count; i++) {
         JavaType type = binding->parameter_types[i];
-        Slot value = ARGUMENT(arguments, slot);
+        const Slot *value = &ARGUMENT(arguments, slot);
         if (type == TYPE_REFERENCE)
-            words[i] = local_word(cells, value.ref);
+            words[i] = reference_word(&value->ref);
         else
-            words[i] = type_slots(type) == 2 ? value.j : value.i;
+            words[i] = type_slots(type) == 2 ? value->j : value->i;
         slot += type_slots(type);
     }
+}
+
+Slot native_call_finish(Thread *self, Slot result)
+{
+    native_code_leave(self);
+    if (self->jni.locals_owner == self->frame)
+        local_frames_end(self);
+    return result;
+}
+
+Slot native_call_finish_with_reference(Thread *self, Slot result)
+{
+    native_code_leave(self);
+    result = error_pending(self) ? NO_VALUE : slot_of_object(jobject_get((jobject)(intptr_t)result.j));
+    if (self->jni.locals_owner == self->frame)
+        local_frames_end(self);
+    return result;
 }
 
 Slot jni_call_native(Thread *self, Method *method, Slot *arguments)
@@ -93,23 +113,22 @@ Slot jni_call_native(Thread *self, Method *method, Slot *arguments)
         binding = jni_binding_of(method);
     }
 
-    JniLocals *locals = self->jni.locals;
-    LocalFrame frame = local_frame_begin(&locals->cells);
-    size_t outer_pushed_floor = locals->pushed_floor;
-    uint32_t outer_critical_depth = self->jni.critical_depth;
-    locals->pushed_floor = locals->pushed.count;
+    ROOT_SCOPE(self);
     jlong words[WORD_LIMIT];
     clear_spare_words(binding, words);
     convert_arguments(self, binding, arguments, words);
 
     native_state_enter(self);
     jvalue value = call_function(binding, function, words);
-    native_state_leave(self);
+    if (method->result_type == TYPE_REFERENCE)
+        return native_call_finish_with_reference(self, slot_of_long(value.j));
+    return native_call_finish(self, slot_of_jvalue(method->result_type, value));
+}
 
-    Slot result = error_pending(self) ? NO_VALUE : slot_of_jvalue(method->result_type, value);
-    self->jni.critical_depth = outer_critical_depth; /* A section that was left open ends with its method. */
-    local_frames_pop_all(locals);
-    locals->pushed_floor = outer_pushed_floor;
-    local_frame_end(&locals->cells, frame);
-    return result;
+const NativeCall *native_call_describe(Thread *self, const Method *method, const Object *entry_point)
+{
+    if (entry_point != NULL)
+        return foreign_describe(self, entry_point);
+    const JniBinding *binding = jni_binding_of(method);
+    return binding == NULL || load_acquire(&binding->function) == NULL ? NULL : &binding->call;
 }

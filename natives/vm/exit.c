@@ -46,6 +46,6 @@ JNIEXPORT void JVM_BeforeHalt(void)
 JNIEXPORT void JVM_Halt(jint status)
 {
     Thread *self = thread_of_this_os_thread();
-    safe_state_leave(self);
+    native_code_leave(self);
     vm_halt(self, status);
 }

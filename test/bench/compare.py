@@ -20,7 +20,7 @@ from statistics import geometric_mean, median
 BENCH = Path(__file__).resolve().parent
 BUILD = BENCH.parents[1] / os.environ.get("HEDDLE_BUILD", "build")
 SUITES = ["startup", "kernels", "programs", "threads", "apps", "libraries", "areas"]
-LATER_SUITES = ["virtual"]  # These need JDK 21 or later, and run only when named.
+LATER_SUITES = ["virtual", "foreign"]  # These need JDK 21 and 25, and run only when named.
 
 
 class Failure(Exception):
@@ -122,7 +122,7 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("suites", nargs="*", metavar="SUITE", default=SUITES,
                         help=f"any of {', '.join(SUITES)}; by default all. On JDK 21 or later also "
-                             f"{', '.join(LATER_SUITES)}")
+                             "virtual, and on 25 foreign")
     parser.add_argument("--only", default="", metavar="TEXT", help="only programs whose name holds TEXT")
     parser.add_argument("--vm", type=executable, default=str(BUILD / "heddle"), help="default: build/heddle")
     parser.add_argument("--with", dest="vm_flags", default="", metavar="FLAGS", help="as in --with=-Xint")

@@ -1,14 +1,14 @@
 /* test/model/safepoint.pml: the protocol of threads/safepoint.c, for the spin model checker.
  *
- * Threads touch the heap, poll, run native code, stop the world, start a thread, suspend one another and end,
+ * Threads touch the heap, poll, block, run native code, stop the world, start a thread, suspend one another and end,
  * in every order. The claims:
  *   - nobody touches the heap while another thread has stopped the world;
  *   - a thread that a stop is waiting for will find its next poll raised;
  *   - nobody sleeps for ever (spin's check for invalid end states).
  *
- * Each statement is one atomic operation of the C code, all of them sequentially consistent there too. A futex
- * is modelled exactly: it compares and sleeps in one step, and then only a wake ends the sleep.
- * Each -DFAULT=n plants one bug, which spin must find. */
+ * Each statement is one atomic operation of the C code, all of them sequentially consistent there too, or
+ * made so by the stopper's fence. A futex is modelled exactly: it compares and sleeps in one step, and then only
+ * a wake ends the sleep. Each -DFAULT=n plants one bug, which spin must find. */
 
 #ifndef FAULT
 #define FAULT 0
@@ -25,6 +25,7 @@
 
 byte state[THREADS], outstanding;
 bool count_is_current[THREADS]; /* `resumptions` is still what the thread last read. */
+bool in_native_code[THREADS];
 bool limit_raised[THREADS], listed[THREADS], started[THREADS];
 bool sleeps[THREADS], stopper_sleeps;
 bool list_lock, stop_mutex, stop_wanted, world_stopped;
@@ -52,6 +53,15 @@ inline enter_safe_state()
     fi
 }
 
+inline make_safe(thread)
+{
+    atomic { seen = (state[thread] & (SAFE | HELD)) == HELD; state[thread] = state[thread] | SAFE }
+    if
+    :: seen -> arrive()
+    :: else
+    fi
+}
+
 inline leave_when_free_of(obstacles)
 {
     do
@@ -65,6 +75,24 @@ inline leave_when_free_of(obstacles)
           !sleeps[me]
        fi
     od
+}
+
+inline run_native_code()
+{
+    in_native_code[me] = true;
+    if
+    :: state[me] != 0 -> make_safe(me)
+    :: else
+    fi
+    in_native_code[me] = false;
+    if
+    :: state[me] != 0 ->
+#if FAULT != 4 /* Otherwise it runs on, although the stopper may have seen its flag and be about to count it. */
+       make_safe(me);
+#endif
+       leave_when_free_of((HELD | SUSPENDED))
+    :: else
+    fi
 }
 
 inline poll()
@@ -101,6 +129,15 @@ inline world_stop()
         fi
     }
     atomic { outstanding = outstanding + running - SURPLUS; running = 0; list_lock = false; requests_made = true }
+
+    lock(list_lock);
+    for (other : 0 .. THREADS - 1) {
+        if
+        :: listed[other] && in_native_code[other] -> make_safe(other)
+        :: else
+        fi
+    }
+    atomic { other = 0; list_lock = false }
 
     outstanding = outstanding | STOPPER_ASLEEP;
     do
@@ -183,6 +220,7 @@ end_never_started:
     :: steps < STEPS -> steps++; run_java_code();
        if
        :: enter_safe_state(); leave_when_free_of((HELD | SUSPENDED))
+       :: me == 1 -> run_native_code()
        :: me == 1 && steps == 1 -> start_thread(2)
        :: me < 2 && !suspended_another -> world_stop();
           if

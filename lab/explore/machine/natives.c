@@ -8,6 +8,7 @@
 #include "lab/lab.h"
 #include "loader/loader.h"
 #include "natives/jni/binding.h"
+#include "natives/jni/native_call.h"
 #include "natives/unsafe/memory.h"
 #include "natives/unsafe/unsafe.h"
 #include "natives/vm/loading.h"
@@ -265,5 +266,5 @@ void natives_adapt(NativeHooks *hooks)
         vm_check(i + 2 < COUNT_OF(lists));
         lists[i + 1] = hooks->vm_methods[i];
     }
-    *hooks = (NativeHooks){lists, call_native};
+    *hooks = (NativeHooks){.vm_methods = lists, .call_jni = call_native};
 }

@@ -4,6 +4,7 @@
 #include "loader/anchors.h"
 #include "runtime/bindings.h"
 #include "runtime/compiler/build/builder.h"
+#include "runtime/compiler/build/native_calls.h"
 #include "runtime/compiler/helpers.h"
 #include "runtime/dispatch.h"
 #include "runtime/invoke/linkage.h"
@@ -82,8 +83,11 @@ static IrNode *call_without_shortcut(Builder *b, const Call *call)
     VmFunction *function = binding->function != NULL ? binding->function : is_jni ? helper_call_jni : NULL;
     if (function == NULL || (call->target->access & ACC_SYNCHRONIZED) != 0)
         return emit_call(b, IR_CALL, call);
-    IrNode *node = node_new(b, IR_CALL_VM, call->result, call->count, call->arguments);
-    node->function = (void (*)(void))function;
+    IrNode *node = function == helper_call_jni ? direct_native_call(b, call) : NULL;
+    if (node == NULL) {
+        node = node_new(b, IR_CALL_VM, call->result, call->count, call->arguments);
+        node->function = (void (*)(void))function;
+    }
     node->origin = (Origin){scope_new(b, call->target), 0};
     return declared(finish_call(b, node), call->target);
 }

@@ -1,6 +1,7 @@
 /* runtime/compiler/x86/calls.c: receiving arguments, and calling Java methods and C functions. */
 #include "runtime/compiler/x86/cache.h"
 #include "runtime/compiler/x86/generator.h"
+#include "runtime/compiler/x86/native_calls.h"
 #include "runtime/compiler/x86/shortcuts.h"
 #include "runtime/dispatch.h"
 
@@ -185,9 +186,8 @@ static void select_vm_call(Generator *g, const IrNode *node)
     g->argument_slots = MAX_OF(g->argument_slots, slots);
 }
 
-static void call_with_slots(Generator *g, const IrNode *node)
+static void fill_slots(Generator *g, const IrNode *node)
 {
-    Assembler *a = g->a;
     for (uint32_t index = 0, slot = 0; index < node->input_count; index++) {
         const IrNode *argument = node->inputs[index];
         Operand from = source_of(g, argument);
@@ -202,6 +202,12 @@ static void call_with_slots(Generator *g, const IrNode *node)
         emit_move(g, TYPE_LONG, at_position(g, argument_position(g, slot)), from);
         slot += type_slots(argument->type);
     }
+}
+
+static void call_with_slots(Generator *g, const IrNode *node)
+{
+    Assembler *a = g->a;
+    fill_slots(g, node);
     bool is_shortcut = node->operation == IR_CALL_SHORTCUT;
     asm_op(a, X86_LEA, QWORD, is_shortcut ? RDI : RSI, at_position(g, argument_position(g, 0)));
     asm_load(a, QWORD, is_shortcut ? SCRATCH : CALL_TARGET, immediate((intptr_t)node->function));
@@ -219,6 +225,9 @@ static void emit_vm_call(Generator *g, const IrNode *node)
     if (routine != NULL) {
         pass_java_arguments(g, node);
         asm_call(g->a, at_address(routine));
+    } else if (node->operation == IR_CALL_VM && node->detail != 0) {
+        fill_slots(g, node);
+        emit_native_call(g, node);
     } else {
         call_with_slots(g, node);
     }

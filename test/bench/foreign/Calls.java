@@ -1,4 +1,6 @@
 // jdk: 25
+// flags: --enable-native-access=ALL-UNNAMED
+// Calls between Java and the C library. The best nanoseconds per call of each kind go to standard error.
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -12,10 +14,8 @@ import java.lang.foreign.SegmentAllocator;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 
-/** Nanoseconds for one call between Java and the C library: the best of many short rounds. */
 @SuppressWarnings("restricted")
 public class Calls {
-    static final int ROUNDS = 300;
     static final int CALLS = 5_000;
     static final Linker LINKER = Linker.nativeLinker();
     static final MemoryLayout QUOTIENT = MemoryLayout.structLayout(JAVA_LONG, JAVA_LONG);
@@ -25,6 +25,7 @@ public class Calls {
     static final MethodHandle LDIV = function("ldiv", FunctionDescriptor.of(QUOTIENT, JAVA_LONG, JAVA_LONG));
     static final MethodHandle LFIND =
         function("lfind", FunctionDescriptor.of(ADDRESS, ADDRESS, ADDRESS, ADDRESS, JAVA_LONG, ADDRESS));
+    static int rounds = 3_000;
     static long sum;
 
     interface Round {
@@ -42,15 +43,16 @@ public class Calls {
 
     static void time(String name, Round round) throws Throwable {
         long best = Long.MAX_VALUE;
-        for (int i = 0; i < ROUNDS; i++) {
+        for (int i = 0; i < rounds; i++) {
             long start = System.nanoTime();
             round.run();
             best = Math.min(best, System.nanoTime() - start);
         }
-        System.out.printf("%-20s %7.1f ns%n", name, (double) best / CALLS);
+        System.err.printf("%-20s %7.1f ns%n", name, (double) best / CALLS);
     }
 
     public static void main(String[] args) throws Throwable {
+        rounds *= args.length > 0 ? Integer.parseInt(args[0]) : 1;
         time("downcall", () -> {
             for (int i = 0; i < CALLS; i++) {
                 sum += (int) ABS.invokeExact(-i);

@@ -92,6 +92,7 @@ typedef struct Probes {
     bool (*watches_steps)(const Method *method);
     void (*stepping)(Thread *self);
     void (*seeking_handler)(Thread *self, const Ref *exception);
+    bool skips_steps; /* While it is set, `stepping` is not called. Any thread may change it. */
 
     /* A loader of the program has defined `klass` from the file; or it is NULL, and the error is pending. */
     void (*class_file_read)(Thread *self, const struct ClassFile *file, const Class *klass);

@@ -62,9 +62,14 @@ int64_t stream_now(void)
 
 /* ---- Pictures */
 
+static bool steps_are_over(void)
+{
+    return !load_relaxed(&run.records_steps) && (!options.step || terminal_has_quit());
+}
+
 static bool take_gap(void)
 {
-    return exchange(&has_gap, false) || probes.stepping == NULL;
+    return exchange(&has_gap, false) || steps_are_over();
 }
 
 /* No other tool may take these reads for the program's. */
@@ -174,6 +179,7 @@ static void *run_watchman(void *thread)
             page_flush();
         else
             look_at_lull(self);
+        store_volatile(&probes.skips_steps, false);
     }
     return NULL;
 }
@@ -197,6 +203,14 @@ static bool begin(Thread *self)
     return true;
 }
 
+/* Until a finding wants its picture, or the watchman asks again whether any thread is moving. */
+static void skip_steps(void)
+{
+    store_volatile(&probes.skips_steps, true);
+    if (load_volatile(&finding_wants_picture))
+        store_volatile(&probes.skips_steps, false);
+}
+
 /* Returns false if the thread must wait, and take the step again. */
 static bool try_step(Thread *self)
 {
@@ -206,6 +220,8 @@ static bool try_step(Thread *self)
     if (!load_relaxed(&run.records_steps) && !load_relaxed(&finding_wants_picture) &&
         !(options.step && terminal_wants_step(self))) {
         store_relaxed(&has_gap, true);
+        if (steps_are_over())
+            skip_steps();
         return true;
     }
 
@@ -333,7 +349,8 @@ static void found(const Finding *finding)
     stream_announce(&row);
     if (schedule_driver != NULL)
         announce_moment("end", NULL, NULL);
-    store_relaxed(&finding_wants_picture, options.record != NULL && !is_pictured);
+    store_volatile(&finding_wants_picture, options.record != NULL && !is_pictured);
+    store_volatile(&probes.skips_steps, false);
     page_flush();
 }
 

@@ -104,5 +104,5 @@ DEFINE_OPERATION(watch_return)
 
 DEFINE_OPERATION(step)
 {
-    return SLOW;
+    return load_relaxed(&probes.skips_steps) ? NEXT : SLOW;
 }

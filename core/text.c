@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,8 +53,10 @@ void text_printf(Text *text, const char *format, ...)
     va_end(arguments);
 }
 
+/* The library sets the process's locale to the user's, whose decimal point may be a comma. JSON's is not. */
 void text_vprintf(Text *text, const char *format, va_list arguments)
 {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), users = uselocale(plain);
     reserve(text, 0);
     va_list again;
     va_copy(again, arguments);
@@ -64,6 +67,8 @@ void text_vprintf(Text *text, const char *format, va_list arguments)
         vsnprintf(text->chars + text->length, (size_t)length + 1, format, again);
     }
     va_end(again);
+    uselocale(users);
+    freelocale(plain);
     text->length += (size_t)MAX_OF(length, 0);
     text->chars[text->length] = '\0';
 }

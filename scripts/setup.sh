@@ -28,7 +28,7 @@ install_build_packages() {
 }
 
 install_test_packages() {
-    install_packages python3 junit5 libasm-java spin
+    install_packages python3 junit5 libasm-java locales spin
 }
 
 install_benchmark_packages() {

@@ -35,12 +35,12 @@ static double microseconds(int64_t nanos)
 /* `members` is JSON that starts with a comma, or empty. */
 static void write_event(char phase, uint64_t track, int64_t nanos, const char *name, const char *members)
 {
-    Text quoted = {0};
-    text_append_json(&quoted, name);
-    fprintf(trace, "%s{\"ph\":\"%c\",\"pid\":1,\"tid\":%llu,\"ts\":%.3f,\"name\":%s%s}",
-            event_count++ == 0 ? "" : ",\n", phase, (unsigned long long)track + 1, microseconds(nanos),
-            quoted.chars, members);
-    text_release(&quoted);
+    Text event = {0};
+    text_printf(&event, "{\"ph\":\"%c\",\"pid\":1,\"tid\":%llu,\"ts\":%.3f,\"name\":", phase,
+                (unsigned long long)track + 1, microseconds(nanos));
+    text_append_json(&event, name);
+    fprintf(trace, "%s%s%s}", event_count++ == 0 ? "" : ",\n", event.chars, members);
+    text_release(&event);
 }
 
 static void name_track(uint64_t track, const char *name)

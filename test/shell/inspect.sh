@@ -104,6 +104,13 @@ for event in '"waiting on Mailbox"' '"blocked on Mailbox"' '"reader"' '"Young co
     ok "-Xtimeline has $event" grep -q -F "\"name\":$event" mailbox.json promotion.json
 done
 
+if localedef -i de_DE -f ISO-8859-1 ./de_DE 2>/dev/null; then
+    run env LOCPATH="$PWD" LC_ALL=de_DE "$heddle" -Xtimeline:german.json "${program[@]}" Frames
+    ok "the timeline is JSON where the decimal point is a comma" python3 -m json.tool german.json
+else
+    skip "a timeline in German" "it needs the Debian package locales"
+fi
+
 if "$heddle" -Xcomp -XX:+PrintCompilation "${program[@]}" Frames | grep -q 'bytes of code'; then
     run "$heddle" -Xtimeline:compiled.json -Xbatch "${program[@]}" Compiled
     for event in '"Compiler"' '"Compile Compiled.distance"' '"Deoptimise Compiled.distance"' '"Discard Compiled.total"'; do

@@ -28,7 +28,9 @@ public class LostUpdate {
 
     public static void main(String[] args) throws InterruptedException {
         System.out.println("Running on " + System.getProperty("java.vm.name"));
-        System.out.println("Without a lock: " + countInTwoThreads(LostUpdate::increment) + " of " + 2 * STEPS);
+        int count = 2 * STEPS; // On a busy machine, one thread may finish before the other starts.
+        for (int round = 0; round < 100 && count == 2 * STEPS; round++) count = countInTwoThreads(LostUpdate::increment);
+        System.out.println("Without a lock: " + count + " of " + 2 * STEPS);
         System.out.println("With a lock:    " + countInTwoThreads(LostUpdate::incrementLocked) + " of " + 2 * STEPS);
     }
 }

@@ -72,7 +72,7 @@ void sites_create(void)
 
 ALWAYS_INLINE uint32_t hash_of(uint32_t parent, uint32_t place, uint32_t locks)
 {
-    return (uint32_t)(((uint64_t)(parent + (locks << 9)) << 32 | place) * 0x9e3779b97f4a7c15U >> 40);
+    return (uint32_t)(((uint64_t)(parent + (locks << 9)) << 32 | place) * HASH_MULTIPLIER >> 40);
 }
 
 /* Returns the key's node or 0, and in `*entry` where that is or belongs. */

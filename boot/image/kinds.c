@@ -8,11 +8,8 @@
 
 const ImageKind image_kinds[IMAGE_KIND_COUNT] = {
     {"plain", STAGE_BOOTED, NULL, {"programs"}, false},
-    {"compiler",
-     STAGE_BOOTED,
-     "ALL-DEFAULT",
-     {"programs", "compiler"},
-     false}, /* javac and source-file mode. */
+    /* For javac and source-file mode. */
+    {"compiler", STAGE_BOOTED, "ALL-DEFAULT", {"programs", "compiler"}, false},
     {"early", STAGE_SYSTEM, NULL, {"modules", "programs"}, false},
     {"race", STAGE_BOOTED, NULL, {"programs"}, true},
 };
@@ -22,21 +19,19 @@ const ImageKind image_kinds[IMAGE_KIND_COUNT] = {
 static const char indifferent_flags[] =
     " InitialHeapSize MaxHeapSize MaxRAM MaxRAMPercentage MinRAMPercentage InitialRAMPercentage NewSize"
     " MaxNewSize NewRatio SurvivorRatio MaxTenuringThreshold TargetSurvivorRatio PretenureSizeThreshold"
-    " ParallelGCThreads UseSerialGC UseTLAB Allocation DisableExplicitGC SoftRefLRUPolicyMSPerMB "
-    "VerifyBeforeGC"
-    " VerifyAfterGC MaxMetaspaceSize MaxDirectMemorySize ThreadStackSize ActiveProcessorCount"
-    " UseContainerSupport ShowCodeDetailsInExceptionMessages ShowHiddenFrames ReduceSignalUsage "
-    "UseSharedSpaces"
-    " RequireSharedSpaces DumpSharedSpaces BootImageDirectory IgnoreUnrecognizedVMOptions PrintWarnings"
-    " DisplayVMOutputToStderr PrintGC PrintGCDetails PrintVMOptions PrintFlagsFinal PrintCommandLineFlags"
-    " DisableAttachMechanism HeapDumpOnOutOfMemoryError HeapDumpPath ExitOnOutOfMemoryError"
-    " MinHeapFreeRatio MaxHeapFreeRatio AlwaysPreTouch InitialTenuringThreshold AlwaysTenure NeverTenure"
-    " TLABSize MinTLABSize ResizeTLAB MetaspaceSize OnOutOfMemoryError PrintClassHistogram PrintNMTStatistics"
-    " CompileThreshold BackgroundCompilation UseOnStackReplacement Inline DoEscapeAnalysis EliminateLocks"
-    " ReservedCodeCacheSize CompileOnly StressDeoptimization PrintCompilation PrintIR CheckIR "
-    "DumpPerfMapAtExit"
-    " RecordSteps SourcePath"
-    " CrashOnOutOfMemoryError PrintConcurrentLocks PrintVMStatistics VMStatisticsFile NativeMemoryTracking ";
+    " ParallelGCThreads UseSerialGC UseTLAB Allocation DisableExplicitGC SoftRefLRUPolicyMSPerMB"
+    " VerifyBeforeGC VerifyAfterGC MaxMetaspaceSize MaxDirectMemorySize ThreadStackSize"
+    " ActiveProcessorCount UseContainerSupport ShowCodeDetailsInExceptionMessages ShowHiddenFrames"
+    " ReduceSignalUsage UseSharedSpaces RequireSharedSpaces DumpSharedSpaces BootImageDirectory"
+    " IgnoreUnrecognizedVMOptions PrintWarnings DisplayVMOutputToStderr PrintGC PrintGCDetails"
+    " PrintVMOptions PrintFlagsFinal PrintCommandLineFlags DisableAttachMechanism"
+    " HeapDumpOnOutOfMemoryError HeapDumpPath ExitOnOutOfMemoryError MinHeapFreeRatio MaxHeapFreeRatio"
+    " AlwaysPreTouch InitialTenuringThreshold AlwaysTenure NeverTenure TLABSize MinTLABSize ResizeTLAB"
+    " MetaspaceSize OnOutOfMemoryError PrintClassHistogram PrintNMTStatistics CompileThreshold"
+    " BackgroundCompilation UseOnStackReplacement Inline DoEscapeAnalysis EliminateLocks"
+    " ReservedCodeCacheSize CompileOnly StressDeoptimization PrintCompilation PrintIR CheckIR"
+    " DumpPerfMapAtExit RecordSteps SourcePath CrashOnOutOfMemoryError PrintConcurrentLocks"
+    " PrintVMStatistics VMStatisticsFile NativeMemoryTracking ";
 
 /* Whoever logs these wants to see start-up happen. */
 static const LogTopic start_up_topics[] = {LOG_CLASS_LOAD,   LOG_CLASS_INIT, LOG_CLASS_RESOLVE,
@@ -95,16 +90,15 @@ bool kind_suits_options(const ImageKind *kind)
 bool property_is_resumed(const char *key)
 {
     static const char keys[] =
-        " java.home java.class.path java.library.path sun.boot.library.path java.io.tmpdir"
-        " file.encoding native.encoding sun.jnu.encoding sun.stdout.encoding"
-        " sun.stderr.encoding stdin.encoding stdout.encoding stderr.encoding sun.nio.MaxDirectMemorySize "
-        "jdk.debug sun.management.compiler ";
+        " java.home java.class.path java.library.path sun.boot.library.path java.io.tmpdir file.encoding"
+        " native.encoding sun.jnu.encoding sun.stdout.encoding sun.stderr.encoding stdin.encoding"
+        " stdout.encoding stderr.encoding sun.nio.MaxDirectMemorySize jdk.debug sun.management.compiler ";
     static const char prefixes[][12] = {"java.vm.", "sun.java.", "jdk.module.", "user.",
                                         "http.",    "https.",    "ftp."};
     if (strcmp(key, "sun.java.launcher.diag") == 0)
         return false;
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (after_prefix(key, prefixes[i]) != NULL)
+        if (starts_with(key, prefixes[i]))
             return true;
     return has_word(keys, key);
 }

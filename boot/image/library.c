@@ -105,7 +105,7 @@ void library_use_placeholders(void)
     size_t kept = 0;
     for (size_t i = 0; i < options.properties.count; i++) {
         const char *key = options.properties.items[i].key;
-        if (after_prefix(key, "java.vm.") != NULL || strcmp(key, "jdk.debug") == 0)
+        if (starts_with(key, "java.vm.") || strcmp(key, "jdk.debug") == 0)
             options.properties.items[kept++] = options.properties.items[i];
     }
     options.properties.count = kept;
@@ -159,8 +159,8 @@ void library_forget_run(Thread *self, Stage stage)
 {
     ROOT_SCOPE(self);
     if (stage == STAGE_BOOTED) {
-        call_static_named(self, LOCALE, "getDefault", "()L" LOCALE ";",
-                          NULL); /* Pure classes name locales. */
+        /* Pure classes name locales. */
+        call_static_named(self, LOCALE, "getDefault", "()L" LOCALE ";", NULL);
         start_check(self);
         set_folders(self, NULL_HANDLE, NULL_HANDLE);
         set_field(self, get_static(self, CLASS_LOADERS, "APP_LOADER"), "ucp", NULL);

@@ -78,19 +78,17 @@ void image_fork_makers(void)
 /* They leave nothing outside the heap, and return nothing of this run that resuming does not replace. A
  * class's name stands for all of its methods. */
 static const char harmless_natives[] =
-    " java/lang/StackTraceElement java/lang/NullPointerException"
-    " java/lang/Class java/lang/ClassLoader java/lang/Module java/lang/String java/lang/StringUTF16"
-    " java/lang/reflect/Array java/lang/ref/Reference java/security/AccessController"
-    " jdk/internal/loader/BootLoader.setBootLoaderUnnamedModule0 jdk/internal/misc/CDS "
-    "jdk/internal/misc/Signal"
-    " jdk/internal/misc/VM.initializeFromArchive jdk/internal/reflect/Reflection "
-    "jdk/internal/util/SystemProps$Raw"
-    " java/lang/System.setIn0 java/lang/System.setOut0 java/lang/System.setErr0 java/lang/Thread.setPriority0"
-    " java/lang/Runtime.availableProcessors java/lang/Runtime.maxMemory java/io/FileDescriptor.getAppend"
-    " java/io/FileDescriptor.getHandle java/io/UnixFileSystem.canonicalize0"
-    " java/io/UnixFileSystem.getBooleanAttributes0 java/util/concurrent/atomic/AtomicLong.VMSupportsCS8"
-    " java/lang/ref/Finalizer.isFinalizationEnabled java/lang/Thread.getNextThreadIdOffset"
-    " jdk/internal/vm/ContinuationSupport ";
+    " java/lang/StackTraceElement java/lang/NullPointerException java/lang/Class java/lang/ClassLoader"
+    " java/lang/Module java/lang/String java/lang/StringUTF16 java/lang/reflect/Array"
+    " java/lang/ref/Reference java/security/AccessController"
+    " jdk/internal/loader/BootLoader.setBootLoaderUnnamedModule0 jdk/internal/misc/CDS"
+    " jdk/internal/misc/Signal jdk/internal/misc/VM.initializeFromArchive jdk/internal/reflect/Reflection"
+    " jdk/internal/util/SystemProps$Raw java/lang/System.setIn0 java/lang/System.setOut0"
+    " java/lang/System.setErr0 java/lang/Thread.setPriority0 java/lang/Runtime.availableProcessors"
+    " java/lang/Runtime.maxMemory java/io/FileDescriptor.getAppend java/io/FileDescriptor.getHandle"
+    " java/io/UnixFileSystem.canonicalize0 java/io/UnixFileSystem.getBooleanAttributes0"
+    " java/util/concurrent/atomic/AtomicLong.VMSupportsCS8 java/lang/ref/Finalizer.isFinalizationEnabled"
+    " java/lang/Thread.getNextThreadIdOffset jdk/internal/vm/ContinuationSupport ";
 
 static bool sets_up_libjava(const Method *method)
 {

@@ -32,7 +32,7 @@ static bool unrecognized(Parser *parser)
     const char *text = parser->option->text;
     if (options.IgnoreUnrecognizedVMOptions)
         return true;
-    if (parser->lenient && (text[0] == '_' || after_prefix(text, "-X") != NULL))
+    if (parser->lenient && (text[0] == '_' || starts_with(text, "-X")))
         return true;
     return option_refuse("Unrecognized option: %s", text);
 }
@@ -59,7 +59,7 @@ static bool add_numbered_property(Parser *parser, const char *value, const char 
 {
     size_t count = 0;
     for (size_t i = 0; i < options.properties.count; i++)
-        count += after_prefix(options.properties.items[i].key, key) != NULL;
+        count += starts_with(options.properties.items[i].key, key);
     options_set_property(option_format("%s.%zu", key, count), value);
     return true;
 }
@@ -77,7 +77,7 @@ static bool is_module_option_property(const char *key)
                                            "upgrade.path", "path",     "enable.native.access"};
     const char *name = after_prefix(key, "jdk.module.");
     for (size_t i = 0; name != NULL && i < COUNT_OF(reserved); i++)
-        if (after_prefix(name, reserved[i]) != NULL)
+        if (starts_with(name, reserved[i]))
             return true;
     return false;
 }
@@ -99,7 +99,7 @@ static bool define_property(Parser *parser, const char *definition, const char *
         parser->warned_of_module_property = true;
         return true;
     }
-    if (after_prefix(key, "com.sun.management") != NULL && !options.ManagementServer)
+    if (starts_with(key, "com.sun.management") && !options.ManagementServer)
         set_flag(parser, "ManagementServer", "true");
     if (strcmp(key, "java.compiler") == 0 && (*value == '\0' || strcasecmp(value, "NONE") == 0))
         options.execution_mode = EXECUTE_INTERPRETED;
@@ -570,7 +570,7 @@ static bool apply_option(Parser *parser)
     }
     if (unrecognized(parser))
         return true;
-    if (after_prefix(text, "-X") != NULL)
+    if (starts_with(text, "-X"))
         suggest_extra_option(text + strlen("-X"));
     return false;
 }
@@ -592,8 +592,8 @@ static void apply_leading_options(Parser *parser, const OptionList *list)
 static void record_argument(const Option *option)
 {
     const char *text = option->text;
-    if (after_prefix(text, "-Djava.class.path") != NULL || after_prefix(text, "-Dsun.java.command") != NULL ||
-        after_prefix(text, "-Dsun.java.launcher") != NULL)
+    if (starts_with(text, "-Djava.class.path") || starts_with(text, "-Dsun.java.command") ||
+        starts_with(text, "-Dsun.java.launcher"))
         return;
     const char *flag = after_prefix(text, "-XX:");
     vector_push(&options.arguments, option->origin == ORIGIN_CONFIG_FILE ? flag : text);
@@ -602,7 +602,7 @@ static void record_argument(const Option *option)
         output_printf(output_stream(), "VM option '%s'\n", flag);
 }
 
-static bool finish(Parser *parser)
+static void finish(Parser *parser)
 {
     if (options.ManagementServer)
         add_numbered_property(parser, "jdk.management.agent", "jdk.module.addmods");
@@ -610,7 +610,6 @@ static bool finish(Parser *parser)
         vector_push(&parser->patches, NULL);
         options.patch_modules = parser->patches.items;
     }
-    return true;
 }
 
 bool options_parse(const OptionList *list, bool lenient)
@@ -624,5 +623,6 @@ bool options_parse(const OptionList *list, bool lenient)
         if (!apply_option(&parser))
             return false;
     }
-    return finish(&parser);
+    finish(&parser);
+    return true;
 }

@@ -64,7 +64,7 @@ static bool add_expanded(Option option, OptionList *list)
     if (!split_file(path, "Could not open options file '%s'", option.origin, list))
         return false;
     for (size_t i = first; i < list->count; i++)
-        if (after_prefix(list->items[i].text, "-XX:VMOptionsFile=") != NULL)
+        if (starts_with(list->items[i].text, "-XX:VMOptionsFile="))
             return option_refuse("A VM options file may not refer to a VM options file. Specification of "
                                  "'-XX:VMOptionsFile=<file-name>' in the options file '%s' is an error.",
                                  path);

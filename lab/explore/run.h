@@ -45,26 +45,25 @@ static inline uint32_t location_offset(Location location)
 /* Those marked * are scheduling points, so they can be pending. The rest only occur inside a step. */
 typedef enum EventKind {
     EVENT_BEGIN,  /* * A thread's first step, on its own PART_LIFE. It follows the EVENT_START there. */
-    EVENT_READ,   /* * Volatile and atomic accesses, and plain ones in code that has been seen to race. */
+    EVENT_READ,   /* * Volatile and atomic accesses, and plain ones that have been seen to race. */
     EVENT_WRITE,  /* * */
     EVENT_UPDATE, /* * Atomic. It is pending as this, and traced as a read if its comparison fails. */
     EVENT_LOCK,   /* * Enabled only while the monitor is free. Entering it again is no event. */
     EVENT_UNLOCK,
-    EVENT_WAIT,   /*   Frees the monitor and ends the step. */
-    EVENT_WAKE,   /* * Takes the monitor again, after a notification, interrupt, timeout, or spuriously. */
-    EVENT_NOTIFY, /*   `value.i` is the thread that it picked, or -1 for all or none. */
-    EVENT_PARK, /* * Returns from park, on its own PART_PERMIT. Enabled by a permit, interrupt or timeout. */
-    EVENT_UNPARK, /* * */
-    EVENT_SLEEP,  /* * Returns from sleep, on PART_CLOCK. */
-    EVENT_YIELD,  /* * Thread.yield, or a long stretch with no other scheduling point. No location. */
-    EVENT_FENCE,  /* * A full fence under memory=weak, on PART_FENCES. */
-    EVENT_START,  /*   On the child's PART_LIFE; `value.i` is its index. */
-    EVENT_END,    /* * On its own PART_LIFE. */
-    EVENT_JOIN, /* * On the other's PART_LIFE. Enabled once that has ended, or by an interrupt or timeout. */
-    EVENT_INITIALIZE,  /* * A use of a class that is not yet initialised. Disabled while another thread is at
-                          it. */
+    EVENT_WAIT,       /*   Frees the monitor and ends the step. */
+    EVENT_WAKE,       /* * Takes the monitor again: notified, interrupted, timed out, or spuriously. */
+    EVENT_NOTIFY,     /*   `value.i` is the thread that it picked, or -1 for all or none. */
+    EVENT_PARK,       /* * Returns from park, on its own PART_PERMIT, after a permit, interrupt or timeout. */
+    EVENT_UNPARK,     /* * */
+    EVENT_SLEEP,      /* * Returns from sleep, on PART_CLOCK. */
+    EVENT_YIELD,      /* * Thread.yield, or a long stretch with no other scheduling point. No location. */
+    EVENT_FENCE,      /* * A full fence under memory=weak, on PART_FENCES. */
+    EVENT_START,      /*   On the child's PART_LIFE; `value.i` is its index. */
+    EVENT_END,        /* * On its own PART_LIFE. */
+    EVENT_JOIN,       /* * On the other's PART_LIFE, after its end, an interrupt or a timeout. */
+    EVENT_INITIALIZE, /* * A use of an uninitialised class. Disabled while another thread is at it. */
     EVENT_INITIALIZED, /*   Its initialiser has ended. */
-    EVENT_EXIT, /* * System.exit, or the end of the last thread that is no daemon. It ends all threads. */
+    EVENT_EXIT,        /* * System.exit, or the end of the last non-daemon. It ends all threads. */
 } EventKind;
 
 typedef struct Event {
@@ -93,8 +92,7 @@ typedef enum Readiness {
     THREAD_ENABLED,
     THREAD_WAKEABLE, /* In wait or park, and may be chosen as a spurious wake-up. */
     THREAD_BLOCKED,
-    THREAD_SPINNING, /* Came back to the same state having changed nothing; enabled when what it read changes.
-                      */
+    THREAD_SPINNING, /* Back in a state, having changed nothing; enabled when what it read changes. */
     THREAD_ENDED,
 } Readiness;
 
@@ -113,8 +111,7 @@ typedef struct Step {
     ThreadIndex thread;
     bool is_spurious;     /* The thread was only THREAD_WAKEABLE. */
     bool preempts;        /* The thread of the step before was another, and was still enabled. */
-    bool follows_timeout; /* Time advanced just before, as no thread could run: all earlier steps precede it.
-                           */
+    bool follows_timeout; /* No thread could run, so time advanced: all earlier steps precede it. */
     uint32_t first_event; /* The pending one. The step's events end where the next step's begin. */
 } Step;
 
@@ -128,8 +125,7 @@ typedef enum Verdict {
     VERDICT_ABANDONED,  /* The chooser gave it up. */
     VERDICT_TOO_LONG,   /* Cut off at the limit on steps, or at the deadline: nothing is known. */
     VERDICT_RESTARTED,  /* Cut off because the epoch changed. It is not a schedule: ask again. */
-    VERDICT_UNSUPPORTED /* It did something that cannot be rewound; `message` says what. The search must end.
-                         */
+    VERDICT_UNSUPPORTED /* It did what cannot be rewound, as `message` says. The search must end. */
 } Verdict;
 
 static inline bool verdict_is_failure(Verdict verdict)
@@ -138,6 +134,13 @@ static inline bool verdict_is_failure(Verdict verdict)
 }
 
 typedef VECTOR(uint16_t) Choices;
+
+static inline void choices_copy(Choices *to, const Choices *from)
+{
+    to->count = 0;
+    for (size_t index = 0; index < from->count; index++)
+        vector_push(to, from->items[index]);
+}
 
 typedef struct Run {
     /* It grows when the explorer learns something that changes what choices mean: a class or call site moved
@@ -164,10 +167,9 @@ typedef struct Run {
     Ref exception;
     int exit_status;
     uint32_t race_events[2]; /* For a race: the earlier and the later, in `events`. */
-    bool is_approximate; /* Threads shared a file, native memory or a very long copy: not all conflicts show.
-                          */
-    Text message;        /* One line for any verdict but VERDICT_PASSED. */
-    Text out, error;     /* What it wrote to standard output and standard error. */
+    bool is_approximate;     /* A shared file, native memory or a long copy may hide conflicts. */
+    Text message;            /* One line for any verdict but VERDICT_PASSED. */
+    Text out, error;         /* What it wrote to standard output and standard error. */
 } Run;
 
 typedef enum ChoiceKind {

@@ -276,7 +276,7 @@ void refused_code_describe(const Method *method, int32_t bci, const char *messag
         return;
     Row row = {0};
     row_add(&row, "%c%u", KEY_REFUSED_CODE, number);
-    frame_print_method(&row, &(TraceFrame){.method = (Method *)method});
+    print_method_name(&row, method);
     row_end_cell(&row);
     row_add(&row, "%d", bci);
     row_add_listing(&row, method);

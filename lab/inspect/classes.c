@@ -167,7 +167,7 @@ void row_add_method(Row *row, const Method *method)
         return;
     Row listing = {0};
     row_add(&listing, "%s", row->chars + key_start);
-    frame_print_method(&listing, &(TraceFrame){.method = (Method *)method});
+    print_method_name(&listing, method);
     row_end_cell(&listing);
     row_add(&listing, "%u", known->number);
     row_add_listing(&listing, method);

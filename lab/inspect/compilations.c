@@ -11,11 +11,6 @@
 
 #define MOST_ITEMS 60
 
-static void print_method(Text *out, const Method *method)
-{
-    frame_print_method(out, &(TraceFrame){.method = (Method *)method});
-}
-
 bool compiled_is_shown(const Compiled *compiled)
 {
     for (unsigned scope = 0; scope < compiled->code->scope_count; scope++) {
@@ -33,7 +28,7 @@ void compiled_announce_span(const Compiled *compiled, const char *verb, const Th
     Row row = {0};
     row_add(&row, "%c", KEY_COMPILER_SPAN);
     text_printf(&row, "%s ", verb);
-    print_method(&row, compiled->code->method);
+    print_method_name(&row, compiled->code->method);
     text_printf(&row, "%s", compiled->entry.bci == NO_LOOP ? "" : " (at a loop)");
     row_end_cell(&row);
     row_add(&row, "%" PRId64, start_nanos);
@@ -55,7 +50,7 @@ static void add_place(Row *row, const Code *code, unsigned scope, unsigned bci)
 {
     const Method *method = code->scopes[scope].method;
     text_printf(row, "%d ", method_line_number(method, (int32_t)bci));
-    print_method(row, method);
+    print_method_name(row, method);
     row_end_cell(row);
 }
 
@@ -66,7 +61,7 @@ static void add_inlined(Row *row, const Code *code)
         if (inlined->method->bytecode == NULL) /* Its scope only names it in stack traces. */
             continue;
         row_add(row, "inlined");
-        print_method(row, inlined->method);
+        print_method_name(row, inlined->method);
         row_end_cell(row);
         add_place(row, code, inlined->caller, inlined->caller_bci);
     }
@@ -80,10 +75,7 @@ static void add_decisions(Row *row, const Code *code, const Account *account)
             row_add(row, "%s", decision->is_removed ? "elided" : "locked");
         } else {
             row_add(row, "%s", decision->is_removed ? "removed" : "allocated");
-            if (class_is_array(decision->klass))
-                descriptor_print_type(row, decision->klass->name->text);
-            else
-                class_print_name(row, decision->klass);
+            print_type_name(row, decision->klass);
         }
         row_end_cell(row);
         add_place(row, code, decision->origin.scope, decision->origin.bci);
@@ -94,7 +86,7 @@ void compiled_announce(const Compiled *compiled, const Account *account)
 {
     const Code *code = compiled->code;
     Row row = begin_event(compiled, "compiled");
-    print_method(&row, code->method);
+    print_method_name(&row, code->method);
     row_end_cell(&row);
     row_add(&row, "%s", code->method->descriptor->text);
     if (compiled->entry.bci != NO_LOOP)

@@ -3,6 +3,7 @@
  * An object is known by a number, in a table that holds it weakly. Each keeps a copy of its bytes, and is
  * described again when they differ. That catches every writer, System.arraycopy and native code too, and
  * leaves the JDK's code as fast as it always is. */
+#include "core/hash.h"
 #include "core/prefix.h"
 #include "core/scratch.h"
 #include "core/utf8.h"
@@ -10,6 +11,7 @@
 #include "gc/heap.h"
 #include "gc/inspect.h"
 #include "lab/inspect/describe.h"
+#include "lab/report/frames.h"
 #include "loader/loader.h"
 #include "runtime/intern.h"
 #include "runtime/strings.h"
@@ -48,7 +50,7 @@ static size_t interned_count;
 
 static uint16_t *index_cell(Ref ref)
 {
-    uint32_t at = ref * UINT32_C(0x9e3779b1) >> (32 - INDEX_BITS);
+    uint32_t at = hash_of_word(ref) >> (32 - INDEX_BITS);
     while (index_by_ref[at] != 0 && shown[index_by_ref[at] - 1].ref != ref)
         at = (at + 1) % COUNT_OF(index_by_ref);
     return &index_by_ref[at];
@@ -172,14 +174,16 @@ void object_note_access(const Object *object, const Symbol *field, const Thread 
 /* With the fewest digits that give the same number back. */
 static void add_real(Row *row, JavaType type, double value)
 {
-    char digits[32];
-    for (int precision = 6; precision <= 17; precision++) {
+    int precision = 6;
+    for (char digits[32]; precision < 17; precision++) {
         snprintf(digits, sizeof digits, "%.*g", precision, value);
         if (type == TYPE_FLOAT ? strtof(digits, NULL) == (float)value : strtod(digits, NULL) == value)
             break;
     }
-    const char *infinity = value > 0 ? "Infinity" : "-Infinity";
-    row_add(row, "%c%s", type_letter(type), isnan(value) ? "NaN" : isinf(value) ? infinity : digits);
+    if (isfinite(value))
+        row_add(row, "%c%.*g", type_letter(type), precision, value);
+    else
+        row_add(row, "%c%s", type_letter(type), isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity");
 }
 
 void row_add_object(Row *row, const Object *object)
@@ -329,10 +333,7 @@ static void describe_object(Thread *self, ShownObject *known)
 
     Row row = {0};
     row_add(&row, "%c%" PRIu64, KEY_OBJECT, known->number);
-    if (class_is_array(klass))
-        descriptor_print_type(&row, klass->name->text);
-    else
-        class_print_name(&row, klass);
+    print_type_name(&row, klass);
     row_end_cell(&row);
     add_caption(&row, object);
     row_add(&row, "%s", role_of(self, object));

@@ -171,7 +171,7 @@ static void describe_frame(const Thread *thread, const StackWalk *walk, const St
                   callee != NULL && frame_caller(callee) == walk->frame ? frame_arguments(callee) : NULL);
     } else {
         row_add(&row, "%s", kind_of_unstepped(walk));
-        frame_print_method(&row, &(TraceFrame){.method = walk->method});
+        print_method_name(&row, walk->method);
         row_end_cell(&row);
     }
     stream_patch(&row);

@@ -31,13 +31,13 @@ typedef struct Watch {
 #define CONDITION PACKAGE_OF_LOCKS "AbstractQueuedSynchronizer$ConditionObject"
 #define STAMPED PACKAGE_OF_LOCKS "StampedLock"
 
-#define LOCK_INTERFACE(holder, mode)                                 \
-    {PACKAGE_OF_LOCKS holder, "lock", WAITS, mode},                  \
-        {PACKAGE_OF_LOCKS holder, "lockInterruptibly", WAITS, mode}, \
-        {PACKAGE_OF_LOCKS holder, "tryLock", TRIES, mode},           \
-    {                                                                \
-        PACKAGE_OF_LOCKS holder, "unlock", RELEASES, mode            \
-    }
+/* clang-format off */
+#define LOCK_INTERFACE(holder, mode)                             \
+    {PACKAGE_OF_LOCKS holder, "lock", WAITS, mode},              \
+    {PACKAGE_OF_LOCKS holder, "lockInterruptibly", WAITS, mode}, \
+    {PACKAGE_OF_LOCKS holder, "tryLock", TRIES, mode},           \
+    {PACKAGE_OF_LOCKS holder, "unlock", RELEASES, mode}
+/* clang-format on */
 
 /* StampedLock's views, and its unlock(), call these methods of its own. */
 static const Watch watches[] = {

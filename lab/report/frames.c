@@ -44,16 +44,24 @@ int frame_line(const TraceFrame *frame)
     return frame->bci < 0 ? -1 : method_line_number(frame->method, frame->bci);
 }
 
-void frame_print_method(Text *out, const TraceFrame *frame)
+void print_type_name(Text *out, const Class *klass)
 {
-    class_print_name(out, frame->method->holder);
-    text_printf(out, ".%s", frame->method->name->text);
+    if (class_is_array(klass))
+        descriptor_print_type(out, klass->name->text);
+    else
+        class_print_name(out, klass);
+}
+
+void print_method_name(Text *out, const Method *method)
+{
+    class_print_name(out, method->holder);
+    text_printf(out, ".%s", method->name->text);
 }
 
 void frame_print(Text *out, const TraceFrame *frame)
 {
     const Symbol *file = frame->method->holder->source_file;
-    frame_print_method(out, frame);
+    print_method_name(out, frame->method);
     if (frame->bci < 0)
         text_printf(out, "(Native Method)");
     else if (file == NULL || frame_line(frame) < 0)
@@ -64,7 +72,7 @@ void frame_print(Text *out, const TraceFrame *frame)
 
 void frame_print_key(Text *out, const TraceFrame *frame)
 {
-    frame_print_method(out, frame);
+    print_method_name(out, frame->method);
     text_printf(out, "%s@%d", frame->method->descriptor->text, frame->bci);
 }
 

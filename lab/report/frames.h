@@ -17,8 +17,9 @@ const TraceFrame *stack_library_call(const Stack *stack);
 /* Returns -1 if it is not known. */
 int frame_line(const TraceFrame *frame);
 
-/* Append "a.B.run", and "a.B.run(B.java:12)". */
-void frame_print_method(Text *out, const TraceFrame *frame);
+/* Append "a.B[]", "a.B.run" and "a.B.run(B.java:12)". */
+void print_type_name(Text *out, const Class *klass);
+void print_method_name(Text *out, const Method *method);
 void frame_print(Text *out, const TraceFrame *frame);
 
 /* Appends a name for the instruction that is the same in every stack. */

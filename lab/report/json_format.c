@@ -118,7 +118,7 @@ static void put_uri(Text *out, const char *path)
 static void put_location(Text *out, const TraceFrame *frame)
 {
     Text name = {0}, path = {0};
-    frame_print_method(&name, frame);
+    print_method_name(&name, frame->method);
     put_text(out, "{\"logicalLocations\": [{\"fullyQualifiedName\": ", &name);
     text_printf(out, "}]");
     if (frame_print_source_path(&path, frame)) {

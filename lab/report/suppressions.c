@@ -40,7 +40,7 @@ static bool stack_matches(const char *pattern, const Stack *stack)
     bool found = false;
     for (size_t index = 0; !found && index < stack->frames.count; index++) {
         Text method = {0};
-        frame_print_method(&method, &stack->frames.items[index]);
+        print_method_name(&method, stack->frames.items[index].method);
         found = matches(pattern, text_chars(&method));
         text_release(&method);
     }

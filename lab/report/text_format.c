@@ -53,7 +53,7 @@ static const TraceFrame *print_folded(Page *page, const TraceFrame *first, const
     }
     if (outermost != NULL) {
         text_printf(&page->line, "in ");
-        frame_print_method(&page->line, outermost);
+        print_method_name(&page->line, outermost->method);
         if (count > 1)
             text_printf(&page->line, " (%d JDK frames)", count);
         end_line(page, 4, FAINT);

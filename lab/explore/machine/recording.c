@@ -42,8 +42,7 @@ void recording_note_turn(void)
 const Run *run_record(const Run *run)
 {
     Choices choices = {0};
-    for (size_t index = 0; index < run->choices.count; index++)
-        vector_push(&choices, run->choices.items[index]);
+    choices_copy(&choices, &run->choices);
     inspect_begin_schedule(machine.driver, each_actor);
     machine.inspected = true;
     run = run_choices(&choices, true);

@@ -387,8 +387,7 @@ static void learn_from_run(void)
         return;
     }
     Lesson lesson = {.notes = lesson_notes};
-    for (size_t i = 0; i < run->choices.count; i++)
-        vector_push(&lesson.choices, run->choices.items[i]);
+    choices_copy(&lesson.choices, &run->choices);
     vector_push(&lessons, lesson);
     lesson_notes = (Text){0};
     run->epoch++;

@@ -4,6 +4,7 @@
  * that repeats a state is steered: it maps its states, and always heads for the nearest in which some thread
  * has not been tried. If there is none, no schedule leaves the map, and the run is trapped. Steering depends
  * on nothing but the run so far, so a replay is steered alike. */
+#include "core/prefix.h"
 #include "lab/explore/machine/machine.h"
 #include "lab/explore/machine/places.h"
 #include "lab/explore/search/state_hash.h"
@@ -120,7 +121,6 @@ static bool only_threads_decide(const Run *run)
  * offer no order of taking the lock that the moves around it do not. */
 static bool is_queueing(const RunThread *thread)
 {
-    static const char locks[] = "java/util/concurrent/locks/";
     if (thread->readiness != THREAD_ENABLED)
         return false;
     for (const Frame *frame = thread->thread->frame; frame != NULL && !frame_is_entry(frame);
@@ -130,7 +130,7 @@ static bool is_queueing(const RunThread *thread)
         if (symbol_is(holder, "java/util/concurrent/locks/AbstractQueuedSynchronizer") &&
             symbol_is(method->name, "acquire"))
             return true;
-        if (strncmp(holder->text, locks, sizeof locks - 1) != 0 &&
+        if (!starts_with(holder->text, "java/util/concurrent/locks/") &&
             !symbol_is(holder, "jdk/internal/misc/Unsafe"))
             return false;
     }

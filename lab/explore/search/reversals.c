@@ -95,8 +95,8 @@ static void reverse(int32_t earlier, const Later *later)
     if (earlier < analysis.barrier || precedes(earlier, later->clock))
         return;
     Actors initials = 0;
-    uint64_t independent =
-        0; /* The threads with a step between the two that does not follow from `earlier`. */
+    /* The threads with a step between the two that does not follow from `earlier`. */
+    uint64_t independent = 0;
     int32_t first_steps[TREE_THREAD_LIMIT];
     for (int32_t step = earlier + 1; step < (int32_t)analysis.clocks.count; step++) {
         const StepClock *clock = &analysis.clocks.items[step];

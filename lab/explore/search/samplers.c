@@ -22,8 +22,8 @@ typedef struct Sampler {
 
     /* PCT */
     uint32_t drops[MOST_PRIORITY_DROPS], drop_count;
-    uint32_t decisions,
-        usual_decisions; /* Steps with more than one candidate: in this run, and lately at most. */
+    uint32_t decisions;       /* Steps of this run with more than one candidate. */
+    uint32_t usual_decisions; /* The most that a run has had lately. */
     int64_t lowest;
 
     /* Holding. A thread's priority is 1 while it is held. */

@@ -81,18 +81,11 @@ static size_t cost_of(const Run *run, const Choices *values)
     return cost;
 }
 
-static void copy_choices(Choices *to, const Choices *from)
-{
-    to->count = 0;
-    for (size_t index = 0; index < from->count; index++)
-        vector_push(to, from->items[index]);
-}
-
 static void adopt(Schedule *best, const Run *run, const Choices *values)
 {
     best->cost = cost_of(run, values);
-    copy_choices(&best->choices, &run->choices);
-    copy_choices(&best->values, values);
+    choices_copy(&best->choices, &run->choices);
+    choices_copy(&best->values, values);
     best->turns.count = 0;
     for (const Step *step = run->steps.items; step != run->steps.items + run->steps.count; step++) {
         if (step == run->steps.items || step->thread != step[-1].thread || step->is_spurious)
@@ -203,7 +196,7 @@ const Run *shrink_failure(const Run *failed)
 {
     static Shrinker shrinker = {.follower.chooser = {follow_turns, follow_values}};
     shrinker.wanted = failure_of(failed);
-    copy_choices(&shrinker.best.choices, &failed->choices);
+    choices_copy(&shrinker.best.choices, &failed->choices);
     run_freeze();
 
     Sorter sorter = {{repeat_choice, repeat_value}, &shrinker.best.choices, {0}};

@@ -42,7 +42,7 @@ static void add_reference(Walk *walk, Ref ref)
         add(walk, ref);
         return;
     }
-    size_t place = (ref * 0x9e3779b1U >> 16) % COUNT_OF(numberings);
+    size_t place = hash_of_word(ref) % COUNT_OF(numberings);
     while (numberings[place].walk == walk_count && walk->objects->items[numberings[place].number] != ref)
         place = (place + 1) % COUNT_OF(numberings);
     if (numberings[place].walk != walk_count) {

@@ -30,10 +30,7 @@ static Refs mentioned;
 static void print_simple_name(Text *out, const Class *klass)
 {
     Text name = {0};
-    if (class_is_array(klass))
-        descriptor_print_type(&name, klass->name->text);
-    else
-        class_print_name(&name, klass);
+    print_type_name(&name, klass);
     const char *package_end = strrchr(text_chars(&name), '.');
     text_printf(out, "%s", package_end == NULL ? text_chars(&name) : package_end + 1);
     text_release(&name);

@@ -76,7 +76,7 @@ static bool is_breakpoint(Position at)
     Text line = {0}, method = {0};
     class_print_name(&line, at.method->holder);
     text_printf(&line, ":%d", at.line);
-    frame_print_method(&method, &(TraceFrame){.method = (Method *)at.method});
+    print_method_name(&method, at.method);
     bool found = false;
     for (size_t index = 0; index < breakpoints.count; index++)
         found |= names(breakpoints.items[index], line.chars) ||

@@ -286,10 +286,12 @@ static void sweep_chunks(Sweep *sweep, ShadowChunk *chunks)
     }
 }
 
-static void take_chunk_away(Thread *thread, void *context)
+static void take_chunk_away(Thread *thread, void *count)
 {
-    if (thread->lab != NULL && thread->lab->race != NULL)
-        thread->lab->race->chunk = NULL;
+    if (thread->lab == NULL || thread->lab->race == NULL)
+        return;
+    *(size_t *)count += thread->lab->race->chunk != NULL;
+    thread->lab->race->chunk = NULL;
 }
 
 static void free_spare_chunks(void)
@@ -304,7 +306,8 @@ void shadows_sweep(bool full, WeakResolver *resolve, void *context)
 {
     Sweep sweep = {.resolve = resolve, .context = context};
     ShadowChunk *young_chunks = young.chunks, *old_chunks = full ? old.chunks : NULL;
-    threads_each(take_chunk_away, NULL);
+    size_t busy_threads = 0;
+    threads_each(take_chunk_away, &busy_threads);
     unowned_chunks = NULL;
     young = (Generation){0};
     if (full)
@@ -321,6 +324,8 @@ void shadows_sweep(bool full, WeakResolver *resolve, void *context)
     /* Survivors are copied at each collection, so the more there are, the rarer those should be. */
     young_budget =
         young.size + MAX_OF(MAX_OF(LEAST_BUDGET, young.size), MIN_OF(6 * young.size, AMPLE_BUDGET));
+    /* Thousands of threads would spend it just by taking a chunk each. */
+    young_budget += 2 * busy_threads * CHUNK_SIZE;
     if (full) {
         old_budget = MAX_OF(LEAST_OLD_BUDGET, 2 * old.size);
         free_spare_chunks();
@@ -329,10 +334,12 @@ void shadows_sweep(bool full, WeakResolver *resolve, void *context)
 
 void shadows_collect_if_wanted(Thread *self)
 {
-    if (load_relaxed(&young.size) <= young_budget)
+    static bool is_claimed; /* Or every thread that is over the budget would queue up to collect. */
+    if (load_relaxed(&young.size) <= young_budget || exchange(&is_claimed, true))
         return;
     if (old.size > old_budget)
         heap_collect(self, "Race Detector", false);
     else
         heap_collect_young(self, "Race Detector");
+    store_release(&is_claimed, false);
 }

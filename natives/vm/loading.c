@@ -25,8 +25,8 @@ static Bytes bytes_of(const jbyte *bytes, jsize length)
     return length > 0 ? (Bytes){(const uint8_t *)bytes, (uint32_t)length} : (Bytes){(const uint8_t *)"", 0};
 }
 
-jclass JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes,
-                                 jsize length, jobject domain, const char *source)
+JNIEXPORT jclass JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes,
+                                           jsize length, jobject domain, const char *source)
 {
     ENTER_VM(env);
     ClassDefinition definition = {
@@ -39,15 +39,16 @@ jclass JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobject loader, 
     return definition.loader == NULL ? NULL : class_result(self, class_define(self, &definition), false);
 }
 
-jclass JVM_DefineClass(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes, jsize length,
-                       jobject domain)
+JNIEXPORT jclass JVM_DefineClass(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes,
+                                 jsize length, jobject domain)
 {
     return JVM_DefineClassWithSource(env, name, loader, bytes, length, domain, NULL);
 }
 
 /* Lookup has checked the flags, and that the class is in its own package. */
-jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *name, const jbyte *bytes, jsize length,
-                             jobject domain, jboolean initialize, int flags, jobject class_data)
+JNIEXPORT jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *name, const jbyte *bytes,
+                                       jsize length, jobject domain, jboolean initialize, int flags,
+                                       jobject class_data)
 {
     ENTER_VM(env);
     Class *lookup_class = mirror_class(jobject_get(lookup));
@@ -69,14 +70,14 @@ jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup, const char *name, const
     return mirror != NULL && class_link(self, klass) ? mirror : NULL;
 }
 
-jclass JVM_FindClassFromBootLoader(JNIEnv *env, const char *name)
+JNIEXPORT jclass JVM_FindClassFromBootLoader(JNIEnv *env, const char *name)
 {
     ENTER_VM(env);
     return name == NULL ? NULL : class_result(self, class_load_boot_or_null(self, name), false);
 }
 
-jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initialize, jobject loader,
-                               jclass caller)
+JNIEXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initialize, jobject loader,
+                                         jclass caller)
 {
     ENTER_VM(env);
     Loader *record = loader_of_object(self, handle_of_jobject(loader));
@@ -87,7 +88,7 @@ jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initializ
     return class_result(self, klass, initialize);
 }
 
-jclass JVM_FindClassFromClass(JNIEnv *env, const char *name, jboolean initialize, jclass from)
+JNIEXPORT jclass JVM_FindClassFromClass(JNIEnv *env, const char *name, jboolean initialize, jclass from)
 {
     ENTER_VM(env);
     size_t length = strlen(name);
@@ -119,7 +120,7 @@ void print_name_with_slashes(Thread *self, Text *out, const Object *name)
     }
 }
 
-jclass JVM_FindLoadedClass(JNIEnv *env, jobject loader, jstring name)
+JNIEXPORT jclass JVM_FindLoadedClass(JNIEnv *env, jobject loader, jstring name)
 {
     ENTER_VM(env);
     Loader *record = loader_of_object_or_null(jobject_get(loader));
@@ -132,7 +133,7 @@ jclass JVM_FindLoadedClass(JNIEnv *env, jobject loader, jstring name)
     return symbol == NULL ? NULL : class_result(self, class_find_loaded(record, symbol), false);
 }
 
-jclass JVM_FindPrimitiveClass(JNIEnv *env, const char *name)
+JNIEXPORT jclass JVM_FindPrimitiveClass(JNIEnv *env, const char *name)
 {
     ENTER_VM(env);
     for (JavaType type = TYPE_BOOLEAN; type < TYPE_LIMIT; type++) {

@@ -1,8 +1,6 @@
 /* natives/vm/memory.c: the natives of Runtime, Reference and String that concern the heap.
  *
  * Collections stop the world, so a referent is read and cleared like any other field. */
-#include "natives/vm/memory.h"
-
 #include "core/options.h"
 #include "core/vm.h"
 #include "gc/access.h"

@@ -12,7 +12,7 @@
 
 #include <stdlib.h>
 
-jstring JVM_GetSystemPackage(JNIEnv *env, jstring name)
+JNIEXPORT jstring JVM_GetSystemPackage(JNIEnv *env, jstring name)
 {
     ENTER_VM(env);
     Text text = {0};
@@ -23,7 +23,7 @@ jstring JVM_GetSystemPackage(JNIEnv *env, jstring name)
                             : jni_local(self, string_from_utf8(self, location->text, location->length));
 }
 
-jobjectArray JVM_GetSystemPackages(JNIEnv *env)
+JNIEXPORT jobjectArray JVM_GetSystemPackages(JNIEnv *env)
 {
     ENTER_VM(env);
     size_t count;
@@ -46,8 +46,8 @@ static const char *copy_string(Thread *self, Scratch *scratch, const Object *str
 }
 
 /* Only Module's constructor calls this, with a descriptor that the library has checked. */
-void JVM_DefineModule(JNIEnv *env, jobject module, jboolean is_open, jstring version, jstring location,
-                      jobjectArray packages)
+JNIEXPORT void JVM_DefineModule(JNIEnv *env, jobject module, jboolean is_open, jstring version,
+                                jstring location, jobjectArray packages)
 {
     ENTER_VM(env);
     Scratch scratch = {0};
@@ -68,13 +68,13 @@ void JVM_DefineModule(JNIEnv *env, jobject module, jboolean is_open, jstring ver
     scratch_release(&scratch);
 }
 
-void JVM_SetBootLoaderUnnamedModule(JNIEnv *env, jobject module)
+JNIEXPORT void JVM_SetBootLoaderUnnamedModule(JNIEnv *env, jobject module)
 {
     ENTER_VM(env);
     module_set_boot_unnamed(self, handle_of_jobject(module));
 }
 
-void JVM_AddReadsModule(JNIEnv *env, jobject from, jobject to)
+JNIEXPORT void JVM_AddReadsModule(JNIEnv *env, jobject from, jobject to)
 {
     ENTER_VM(env);
     module_add_reads(self, handle_of_jobject(from), handle_of_jobject(to));
@@ -93,17 +93,17 @@ static void add_exports(JNIEnv *env, jobject from, jstring package, ExportTarget
     text_release(&name);
 }
 
-void JVM_AddModuleExports(JNIEnv *env, jobject from, jstring package, jobject to)
+JNIEXPORT void JVM_AddModuleExports(JNIEnv *env, jobject from, jstring package, jobject to)
 {
     add_exports(env, from, package, EXPORT_TO_MODULE, to);
 }
 
-void JVM_AddModuleExportsToAll(JNIEnv *env, jobject from, jstring package)
+JNIEXPORT void JVM_AddModuleExportsToAll(JNIEnv *env, jobject from, jstring package)
 {
     add_exports(env, from, package, EXPORT_TO_ALL, NULL);
 }
 
-void JVM_AddModuleExportsToAllUnnamed(JNIEnv *env, jobject from, jstring package)
+JNIEXPORT void JVM_AddModuleExportsToAllUnnamed(JNIEnv *env, jobject from, jstring package)
 {
     add_exports(env, from, package, EXPORT_TO_ALL_UNNAMED, NULL);
 }

@@ -1,6 +1,4 @@
 /* natives/vm/thread.c: the natives of java.lang.Thread, Object's wait and notify, and Unsafe's parking. */
-#include "natives/vm/thread.h"
-
 #include "core/jdk/thread_fields.h"
 #include "gc/access.h"
 #include "natives/jni_entry.h"
@@ -34,99 +32,99 @@ static bool holds_lock(Thread *self, const Object *object)
 
 /* ---- Called through libjava */
 
-jobject JVM_CurrentThread(JNIEnv *env, jclass thread_class)
+JNIEXPORT jobject JVM_CurrentThread(JNIEnv *env, jclass thread_class)
 {
     ENTER_VM(env);
     return jni_local(self, ref_decode(thread_current(self)));
 }
 
-void JVM_StartThread(JNIEnv *env, jobject thread)
+JNIEXPORT void JVM_StartThread(JNIEnv *env, jobject thread)
 {
     ENTER_VM(env);
     java_thread_start(self, handle_of_jobject(thread));
 }
 
-jboolean JVM_IsThreadAlive(JNIEnv *env, jobject thread)
+JNIEXPORT jboolean JVM_IsThreadAlive(JNIEnv *env, jobject thread)
 {
     ENTER_VM(env);
     return thread_of_object(jobject_get(thread)) != NULL;
 }
 
-void JVM_SleepNanos(JNIEnv *env, jclass thread_class, jlong nanos)
+JNIEXPORT void JVM_SleepNanos(JNIEnv *env, jclass thread_class, jlong nanos)
 {
     ENTER_VM(env);
     if (check_timeout(self, nanos))
         thread_sleep(self, MIN_OF(nanos, WAIT_FOREVER - 1));
 }
 
-void JVM_Sleep(JNIEnv *env, jclass thread_class, jlong time)
+JNIEXPORT void JVM_Sleep(JNIEnv *env, jclass thread_class, jlong time)
 {
     JVM_SleepNanos(env, thread_class, JDK_SLEEPS_IN_NANOS || time < 0 ? time : clock_nanos_of_millis(time));
 }
 
 /* See next_thread_id. */
-jlong JVM_GetNextThreadIdOffset(JNIEnv *env, jclass thread_class)
+JNIEXPORT jlong JVM_GetNextThreadIdOffset(JNIEnv *env, jclass thread_class)
 {
     return JDK_FIRST_THREAD_ID;
 }
 
 /* Its callers want an object kept in their frame, which an argument always is. */
-void JVM_EnsureMaterializedForStackWalk_func(JNIEnv *env, jclass thread_class, jobject value)
+JNIEXPORT void JVM_EnsureMaterializedForStackWalk_func(JNIEnv *env, jclass thread_class, jobject value)
 {
 }
 
-void JVM_Yield(JNIEnv *env, jclass thread_class)
+JNIEXPORT void JVM_Yield(JNIEnv *env, jclass thread_class)
 {
     ENTER_VM(env);
     thread_yield(self);
 }
 
-void JVM_Interrupt(JNIEnv *env, jobject thread)
+JNIEXPORT void JVM_Interrupt(JNIEnv *env, jobject thread)
 {
     ENTER_VM(env);
     thread_wake_interrupted(self, jobject_get(thread));
 }
 
-jboolean JVM_HoldsLock(JNIEnv *env, jclass thread_class, jobject object)
+JNIEXPORT jboolean JVM_HoldsLock(JNIEnv *env, jclass thread_class, jobject object)
 {
     ENTER_VM(env);
     return holds_lock(self, jobject_get(object));
 }
 
 /* Linux gives priorities no effect without privileges, so as on HotSpot only the field changes. */
-void JVM_SetThreadPriority(JNIEnv *env, jobject thread, jint priority)
+JNIEXPORT void JVM_SetThreadPriority(JNIEnv *env, jobject thread, jint priority)
 {
     ENTER_VM(env);
     object_store_int(self, thread_fields(jobject_get(thread)), THREAD_FIELD(priority), priority);
 }
 
 /* A thread that attached belongs to the program that embeds the VM, and keeps the name it has there. */
-void JVM_SetNativeThreadName(JNIEnv *env, jobject thread, jstring name)
+JNIEXPORT void JVM_SetNativeThreadName(JNIEnv *env, jobject thread, jstring name)
 {
     ENTER_VM(env);
     if (thread_of_object(jobject_get(thread)) == self && self->task != NULL)
         java_thread_name_os_thread(self);
 }
 
-jobjectArray JVM_GetAllThreads(JNIEnv *env, jclass thread_class)
+JNIEXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, jclass thread_class)
 {
     ENTER_VM(env);
     return jni_local(self, java_threads_all(self));
 }
 
-void JVM_SuspendThread(JNIEnv *env, jobject thread)
+JNIEXPORT void JVM_SuspendThread(JNIEnv *env, jobject thread)
 {
     ENTER_VM(env);
     thread_suspend(self, handle_of_jobject(thread));
 }
 
-void JVM_ResumeThread(JNIEnv *env, jobject thread)
+JNIEXPORT void JVM_ResumeThread(JNIEnv *env, jobject thread)
 {
     ENTER_VM(env);
     thread_resume(self, handle_of_jobject(thread));
 }
 
-void JVM_StopThread(JNIEnv *env, jobject thread, jobject throwable)
+JNIEXPORT void JVM_StopThread(JNIEnv *env, jobject thread, jobject throwable)
 {
     ENTER_VM(env);
     if (!check_not_null(self, jobject_get(throwable)))
@@ -137,41 +135,42 @@ void JVM_StopThread(JNIEnv *env, jobject thread, jobject throwable)
         thread_stop(self, handle_of_jobject(thread), handle_of_jobject(throwable));
 }
 
-void JVM_MonitorWait(JNIEnv *env, jobject object, jlong millis)
+JNIEXPORT void JVM_MonitorWait(JNIEnv *env, jobject object, jlong millis)
 {
     ENTER_VM(env);
     wait_millis(self, handle_of_jobject(object), millis);
 }
 
-void JVM_MonitorNotify(JNIEnv *env, jobject object)
+JNIEXPORT void JVM_MonitorNotify(JNIEnv *env, jobject object)
 {
     ENTER_VM(env);
     monitor_notify(self, jobject_get(object), false);
 }
 
-void JVM_MonitorNotifyAll(JNIEnv *env, jobject object)
+JNIEXPORT void JVM_MonitorNotifyAll(JNIEnv *env, jobject object)
 {
     ENTER_VM(env);
     monitor_notify(self, jobject_get(object), true);
 }
 
-void *JVM_RawMonitorCreate(void)
+/* The locks that libzip asks for. These run in the safe state. */
+JNIEXPORT void *JVM_RawMonitorCreate(void)
 {
     return calloc(1, sizeof(OsMutex));
 }
 
-void JVM_RawMonitorDestroy(void *monitor)
+JNIEXPORT void JVM_RawMonitorDestroy(void *monitor)
 {
     free(monitor);
 }
 
-jint JVM_RawMonitorEnter(void *monitor)
+JNIEXPORT jint JVM_RawMonitorEnter(void *monitor)
 {
     os_mutex_lock(monitor);
     return 0;
 }
 
-void JVM_RawMonitorExit(void *monitor)
+JNIEXPORT void JVM_RawMonitorExit(void *monitor)
 {
     os_mutex_unlock(monitor);
 }

@@ -23,8 +23,7 @@ class Variable:
     name: str
     type: str
     assignable: bool = True
-    bounds: tuple[int,
-                  int] | None = None  # The least and the greatest value that a loop's counter usually has.
+    bounds: tuple[int, int] | None = None  # A loop counter's usual least and greatest values.
 
 
 @dataclass(frozen=True)
@@ -78,8 +77,7 @@ class Expressions:
         if self.theme.types:
             return self.pick(self.theme.types)
         return self.pick(self.pick([["int"], ["int", "long"], ["long", "double", "float"], forms.PRIMITIVE,
-                                    ["Node"],
-                                    list(forms.SIMPLEST)]))
+                                    ["Node"], list(forms.SIMPLEST)]))
 
     def expand(self, form: str) -> str:
         def fill(found: re.Match[str]) -> str:
@@ -199,8 +197,8 @@ class Expressions:
             with self.within(depth=min(self.scope.depth, 1)):
                 text = self.expand(self.pick(
                     ["$int & 15", "$int >>> 28", "($int & 7) + 8", "($int >>> 1) % 16", "$int % 8 + 7",
-                     "$char >> 12",
-                     "($byte >> 4) + 8", "Math.min(Math.max($int, 0), 15)", "0", "1", "7", "15", "15"]))
+                     "$char >> 12", "($byte >> 4) + 8", "Math.min(Math.max($int, 0), 15)",
+                     "0", "1", "7", "15", "15"]))
         surprise = self.pick(["+ $late", "- $late", "+ $late * Integer.MAX_VALUE", "^ $late << 4"])
         return f"(({text}) {self.expand(surprise)})" if self.chance(0.12) else f"({text})"
 

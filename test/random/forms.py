@@ -13,8 +13,7 @@ PRIMITIVE = ["boolean", *NUMERIC]
 ARRAYS = [f"{element}[]" for element in [*PRIMITIVE, "Node"]]
 
 INTS = [0, 1, -1, 2, -2, 3, 4, 5, 7, -7, 8, 9, 10, 15, 16, 24, 31, 32, 33, 63, 64, 100, 127, 128, -128, 255,
-        256, 641,
-        1000, 32767, -32768, 65535, 65536, 2**30, 2**31 - 1, 2**31 - 2, -2**31, 1 - 2**31]
+        256, 641, 1000, 32767, -32768, 65535, 65536, 2**30, 2**31 - 1, 2**31 - 2, -2**31, 1 - 2**31]
 LONGS = [*INTS, 2**31, 2**32 - 1, 2**32, -2**32, 10**9 + 7, 10**12, 2**62, 2**63 - 1, -2**63, 1 - 2**63]
 REALS = ["0.0", "-0.0", "1.0", "-1.0", "2.0", "0.5", "0.1", "-2.5", "3.0", "1e10", "0x1p31", "-0x1p63",
          "1e-40"]
@@ -22,8 +21,7 @@ SPECIAL_REALS = ["NaN", "POSITIVE_INFINITY", "NEGATIVE_INFINITY", "MAX_VALUE", "
 
 
 def forms(*weighted: tuple[int, str]) -> list[str]:
-    """Repeat each of the forms in a text, which "
-        " or a new line separates, as often as its weight says."""
+    """Repeat each form of a text as often as its weight says. " ; " or a new line separates forms."""
     return [form.strip() for weight, text in weighted
             for form in text.replace("\n", " ; ").split(" ; ") if form.strip() for _ in range(weight)]
 

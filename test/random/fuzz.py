@@ -39,8 +39,7 @@ class Bench:
         for name, text in sources.items():
             (self.folder / f"{name}.java").write_text(indented(text.replace("Program", name)))
         subprocess.run([self.options.jdk / "bin/javac", *(f"-J{flag}" for flag in QUICK_HOTSPOT), "-g",
-                        "-nowarn",
-                        "-Xlint:none", "-proc:none", "-d", ".", HERE / "World.java",
+                        "-nowarn", "-Xlint:none", "-proc:none", "-d", ".", HERE / "World.java",
                         *(f"{name}.java" for name in sources)], cwd=self.folder, check=True)
 
     def run(self, vm: list[str], names: list[str]) -> dict[str, list[str]]:
@@ -91,8 +90,8 @@ class Reducer:
 
     def still_failing(self, attempts: list[set[Part]]) -> list[bool]:
         names = [f"Program_{number}" for number in range(len(attempts))]
-        self.bench.compile({name: self.program.text(self.omitted | parts) for name,
-                            parts in zip(names, attempts)})
+        self.bench.compile({name: self.program.text(self.omitted | parts)
+                            for name, parts in zip(names, attempts)})
         expected = self.bench.run(self.bench.heddle("-Xint"), names)
         return [self.bench.run(self.bench.heddle(self.mode), [name])[name] != expected[name]
                 for name in names]

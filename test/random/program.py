@@ -41,8 +41,7 @@ class Program(Statements):
         self.choose_style()
         self.cost, self.statements_left = 1, statements
         self.scope = Scope(tuple(Variable(f"p{index}", kind) for index, kind in enumerate(parameters)),
-                           depth=1,
-                           result=result)
+                           depth=1, result=result)
         return ", ".join(f"{each.type} {each.name}" for each in self.scope.variables)
 
     def statements(self) -> str:

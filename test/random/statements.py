@@ -30,8 +30,7 @@ class Statements(Expressions):
     def choose_style(self) -> None:
         """Favour a few kinds of statement, so that methods differ from each other as real ones do."""
         kinds = ["change", "observe", "simple", "define", "invoke", "leave", "branch", "loop", "loop",
-                 "switch",
-                 "attempt", "lock", "rotate", "short_lived", "labelled"]
+                 "switch", "attempt", "lock", "rotate", "short_lived", "labelled"]
         kinds += ["change"] * 5 + ["observe"] * 2 + ["sweep"] + self.random.sample(kinds, 3) * 5
         self.kinds = self.theme.statements or kinds
 
@@ -137,8 +136,8 @@ class Statements(Expressions):
         least = self.pick([0, 0, 0, 0, 1, -3, top - 1 - step - span, -top + step])
         suffix = "L" if kind == "long" else ""
         rising = self.chance(0.7)
-        start, end, sign, order = (least, least + span, "+", "<") if rising else (least + span, least, "-",
-                                                                                  ">")
+        start, end = (least, least + span) if rising else (least + span, least)
+        sign, order = ("+", "<") if rising else ("-", ">")
         inclusive = self.chance(0.3)
         limit = f"{end if inclusive else end + (1 if rising else -1)}{suffix}"
         with self.within(depth=0):

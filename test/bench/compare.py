@@ -61,18 +61,19 @@ def compile_programs(programs: list[Program], classes: Path) -> None:
                     *(str(program.source) for program in programs)], check=True)
 
 
-def run(vm: list[str], program: Program, classes: Path, options: argparse.Namespace) -> Run:
+def run(vm: list[str], program: Program, classes: Path, scale: int | None = None,
+        also_accept: int = 0) -> Run:
     class_path = ":".join([str(classes), *program.directive("jars")])
     command = [vm[0], *program.directive("flags"), *vm[1:], "-cp", class_path, program.name]
-    if options.scale:
-        command.append(str(options.scale))
+    if scale:
+        command.append(str(scale))
     with tempfile.TemporaryDirectory() as folder:
         # GNU time reads the peak, because a direct child would inherit Python's own high-water mark.
         start = time.perf_counter()
         child = subprocess.run(["time", "-qf%M", "-o", "peak", *command], cwd=folder,
                                stdin=subprocess.DEVNULL, capture_output=True)
         seconds = time.perf_counter() - start
-        if child.returncode != 0:
+        if child.returncode not in (0, also_accept):
             reason = child.stderr.decode(errors="replace").strip()
             raise Failure(f"{shlex.join(command)} ended with status {child.returncode}\n{reason}")
         return Run(seconds, int(Path(folder, "peak").read_text()) / 1024, child.stdout)
@@ -82,10 +83,10 @@ def compare(program: Program, classes: Path, options: argparse.Namespace) -> tup
     """Print the program's row, and return its speed and memory ratios."""
     ours, theirs = [], []
     # Another release's library, and its javac above all, may print something else.
-    expected = run([str(configured_jdk() / "bin/java")], program, classes, options).output
+    expected = run([str(configured_jdk() / "bin/java")], program, classes, options.scale).output
     for _ in range(options.runs):
-        ours.append(run([options.vm, *shlex.split(options.vm_flags)], program, classes, options))
-        theirs.append(run([options.peer, *shlex.split(options.peer_flags)], program, classes, options))
+        ours.append(run([options.vm, *shlex.split(options.vm_flags)], program, classes, options.scale))
+        theirs.append(run([options.peer, *shlex.split(options.peer_flags)], program, classes, options.scale))
         if ours[-1].output != expected:
             raise Failure(f"{program.name} printed {ours[-1].output!r}, HotSpot {expected!r}")
 

@@ -45,7 +45,6 @@ void safepoint_wait_to_leave(Thread *self);
 ALWAYS_INLINE void safepoint_assert_allowed(const Thread *self)
 {
 #ifdef HEDDLE_DEBUG
-    vm_check(self->no_gc_depth == 0);
     vm_check(!self->is_in_native_code && (load_relaxed(&self->state) & STATE_SAFE) == 0);
     lock_assert_none_held();
 #endif
@@ -103,19 +102,8 @@ ALWAYS_INLINE bool safe_state_is_current(const Thread *self)
 }
 
 /* Returns when every other thread is stopped. Another thread's stop may come first. Stops nest.
- * One that is never resumed holds every other thread, and any that attaches, until the process ends. May GC.
- */
+ * One that is never resumed holds every other thread, and any that attaches, until the process ends.
+ * May GC. */
 void world_stop(Thread *self, const char *reason);
 void world_resume(Thread *self);
 bool world_is_stopped(void);
-
-/* Debug builds check that no collection can happen in between. */
-ALWAYS_INLINE void no_gc_begin(Thread *self)
-{
-    self->no_gc_depth++;
-}
-
-ALWAYS_INLINE void no_gc_end(Thread *self)
-{
-    self->no_gc_depth--;
-}

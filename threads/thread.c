@@ -88,7 +88,7 @@ void thread_rewind(Thread *thread)
     thread->loading_task = NULL;
     thread->jni.fault_recovery = NULL;
     thread->is_in_native_code = false;
-    thread->jni.critical_depth = thread->no_gc_depth = 0;
+    thread->jni.critical_depth = 0;
     thread->blocked_on = thread->status = thread->state = 0;
 }
 

@@ -53,7 +53,6 @@ struct Thread {
     char *c_stack_low;                  /* Calling Java with the C stack below this overflows. */
     Ref object;                         /* The java.lang.Thread, or 0 early in start-up. */
     uint32_t hash_state[4];
-    uint32_t no_gc_depth;
     uint64_t id; /* Never zero and never reused. */
 
     /* What it carries: see runtime/continuations/continuation.h. */

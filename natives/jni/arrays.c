@@ -32,8 +32,7 @@ static bool check_index(Thread *self, const Object *array, jsize index)
 {
     if (index >= 0 && index < array_length(array))
         return true;
-    throw_new(self, ERROR_ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d", index,
-              array_length(array));
+    throw_bad_index(self, index, array_length(array));
     return false;
 }
 

@@ -32,12 +32,6 @@ void vm_exit_process(int status)
     exit(status);
 }
 
-void vm_halt(Thread *self, int status)
-{
-    vm_shut_down(self);
-    vm_exit_process(status);
-}
-
 /* HotSpot's flight recorder notes the event here; Heddle has nothing to do until the halt itself. */
 JNIEXPORT void JVM_BeforeHalt(void)
 {
@@ -47,5 +41,6 @@ JNIEXPORT void JVM_Halt(jint status)
 {
     Thread *self = thread_of_this_os_thread();
     native_code_leave(self);
-    vm_halt(self, status);
+    vm_shut_down(self);
+    vm_exit_process(status);
 }

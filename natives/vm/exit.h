@@ -21,6 +21,3 @@ void vm_shut_down(Thread *self);
 bool vm_is_shut_down(void);
 
 __attribute__((noreturn)) void vm_exit_process(int status);
-
-/* Runtime.halt: the two steps above. */
-__attribute__((noreturn)) void vm_halt(Thread *self, int status);

@@ -40,8 +40,8 @@ static inline size_t align_up(size_t size, size_t alignment)
     return (size + alignment - 1) & ~(alignment - 1);
 }
 
-/* Reports a broken invariant of the VM, with the Java and C stacks, and aborts. Bad input never comes here.
- */
+/* Reports a broken invariant of the VM, with the Java and C stacks, and aborts. Bad input never
+ * comes here. */
 __attribute__((noreturn, cold)) void vm_fatal(const char *format, ...) PRINTF_LIKE(1, 2);
 
 #define vm_check(condition) \

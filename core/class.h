@@ -251,8 +251,8 @@ struct Class {
     Ref mirror;
     uint32_t mirror_size, static_references_offset, static_reference_count;
 
-    /* Every supertype, itself included, is in `display` (shallow classes) or `secondary_supers` (the rest).
-     */
+    /* Every supertype, itself included, is in `display` (shallow classes) or `secondary_supers` (the
+     * rest). */
     uint32_t secondary_count;
     uint64_t secondary_filter; /* Bit (index % 64) of each secondary supertype. */
     Class **secondary_supers;

@@ -13,8 +13,8 @@
 
 #include "core/object.h"
 
-/* Booleans, bytes, chars and shorts are widened into `i`. Beside a 32-bit value, the other half is ignored.
- */
+/* Booleans, bytes, chars and shorts are widened into `i`. Beside a 32-bit value, the other half is
+ * ignored. */
 typedef union Slot {
     uint64_t bits;
     int32_t i;

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-/* 2^64 divided by the golden ratio. The high bits of a product with it differ even for keys that are close.
- */
+/* 2^64 divided by the golden ratio. The high bits of a product with it differ even for keys that are
+ * close. */
 #define HASH_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
 
 static inline uint32_t hash_of_word(uint64_t key)

@@ -65,8 +65,8 @@ ALWAYS_INLINE void *array_data(const Object *array)
     return (char *)array + ARRAY_DATA_OFFSET;
 }
 
-/* The collector calls this with each cell that holds a root, and may change the cell. Null cells are allowed.
- */
+/* The collector calls this with each cell that holds a root, and may change the cell. Null cells are
+ * allowed. */
 typedef void RefVisitor(Ref *cell, void *context);
 
 /* Returns where a weakly held object now is, or 0 if it died. */

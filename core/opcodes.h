@@ -61,8 +61,8 @@ static inline bool bytecode_is_switch(const Bytecode *instruction)
     return opcode_info[instruction->opcode].operands == OPERANDS_SWITCH;
 }
 
-/* Whether execution can go straight on to the next instruction. It cannot after jsr, which comes back by ret.
- */
+/* Whether execution can go straight on to the next instruction. It cannot after jsr, which comes back
+ * by ret. */
 bool bytecode_falls_through(const Bytecode *instruction);
 
 /* How many slots a bytecode pops, and what it pushes. Not for the dup family, swap or jsr. */

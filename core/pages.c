@@ -6,8 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Linux would otherwise count a reservation against the memory that it has promised, and refuse a large one.
- */
+/* Linux would otherwise count a reservation against the memory that it has promised, and refuse a
+ * large one. */
 #ifdef MAP_NORESERVE
 #define UNTOUCHED_MEMORY (MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE)
 #else

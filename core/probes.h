@@ -54,8 +54,8 @@ struct LastingWork {
 struct ClassFile;
 
 typedef struct Probes {
-    /* Before a single read or an atomic update, which `access` then reports. Other threads may run inside it.
-     */
+    /* Before a single read or an atomic update, which `access` then reports. Other threads may run
+     * inside it. */
     void (*before_read)(Thread *self, const HeapAccess *access);
 
     /* A single write is reported before it happens, and a single read afterwards, so a listener sees a

@@ -16,8 +16,8 @@ bool system_describe_process(const char *name, Text *out);
 /* Appends a line for each mapping of memory, or at least for each library. */
 void system_describe_mappings(Text *out);
 
-/* The bytes that malloc has handed out, in all or for one block. They are 0 if the C library does not tell.
- */
+/* The bytes that malloc has handed out, in all or for one block. They are 0 if the C library does
+ * not tell. */
 size_t system_malloc_total(void);
 size_t system_malloc_size(void *block);
 

@@ -22,8 +22,8 @@
         known > 0;                                                                                         \
     })
 
-/* The first processors with vectors of 512 bits slow their clock to use them. Those that have VBMI2 do not.
- */
+/* The first processors with vectors of 512 bits slow their clock to use them. Those that have VBMI2
+ * do not. */
 #define AVX512 "avx512f,avx512bw,avx512vl,avx512vbmi,bmi2"
 #define PROCESSOR_HAS_AVX512 PROCESSOR_HAS_BOTH(AVX512_VBMI2, AVX512BW)
 

@@ -180,8 +180,8 @@ ALWAYS_INLINE Slot access_fetch_add(Thread *self, Object *object, size_t offset,
     return access_end_update(self, object, offset, type, mode, found);
 }
 
-/* Copies between arrays of one element size that the caller has checked; they may overlap. No element tears.
- */
+/* Copies between arrays of one element size that the caller has checked; they may overlap. No element
+ * tears. */
 void access_copy_elements(Thread *self, const Object *from, int32_t from_index, Object *to, int32_t to_index,
                           int32_t count);
 

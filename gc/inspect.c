@@ -1,5 +1,5 @@
-/* gc/inspect.c: a simple, distrustful trace of the heap. It borrows the mark bitmap, a bit for each object.
- */
+/* gc/inspect.c: a simple, distrustful trace of the heap. It borrows the mark bitmap, a bit for each
+ * object. */
 #include "gc/inspect.h"
 
 #include "core/scratch.h"

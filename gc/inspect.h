@@ -21,8 +21,8 @@ typedef struct HeapPlace {
 
 HeapPlace heap_place_of(const void *address);
 
-/* Visits each object that a root reaches, through references of any strength, once. `visit` must not collect.
- */
+/* Visits each object that a root reaches, through references of any strength, once. `visit` must not
+ * collect. */
 void heap_each_object(void (*visit)(Object *object, void *context), void *context);
 
 /* Checks every reference that a root reaches, with its card and its bit in the cell map. A fault is fatal. */

@@ -13,8 +13,8 @@ bool sizing_is_for_old(size_t size);
 /* The promotion guarantee: whether the old generation is likely to hold what a young collection promotes. */
 bool sizing_promotion_is_safe(void);
 
-/* Told, while the program runs, of each TLAB before the first collection: `size` bytes after `used` of Eden.
- */
+/* Told, while the program runs, of each TLAB before the first collection: `size` bytes after `used`
+ * of Eden. */
 void sizing_before_first(size_t used, size_t size);
 
 /* `examined` is what the collected spaces held before. */

@@ -112,8 +112,8 @@ size_t heap_maximum(void)
     return options.MaxHeapSize;
 }
 
-/* HotSpot's default collector reports all of -Xmx. SerialGC leaves out one Survivor, which is always empty.
- */
+/* HotSpot's default collector reports all of -Xmx. SerialGC leaves out one Survivor, which is always
+ * empty. */
 size_t heap_reported_maximum(void)
 {
     size_t survivor = sizing_limit(SPACE_SURVIVOR_0) / SERIAL_SPACE_GRAIN * SERIAL_SPACE_GRAIN;

@@ -9,8 +9,8 @@
 void virtual_thread_resumed(Thread *self);
 void virtual_thread_yielding(Thread *self);
 
-/* The library's methods that mark a virtual thread's start and end. The second returns false for any other.
- */
+/* The library's methods that mark a virtual thread's start and end. The second returns false for any
+ * other. */
 bool virtual_threads_watch_returns(const Method *method);
 bool virtual_threads_method_returning(Thread *self, const Method *method, Slot *arguments, Slot result);
 

@@ -1,8 +1,8 @@
 /* loader/name_table.h: a hash table from symbols to records.
  *
  * Lock:      one writer at a time, under a lock of the owner's choice. Readers need none.
- * Invariant: an entry is never changed or removed, and outgrown arrays stay until their arena is released.
- */
+ * Invariant: an entry is never changed or removed, and outgrown arrays stay until their arena is
+ * released. */
 #pragma once
 
 #include "core/arena.h"

@@ -18,8 +18,8 @@ ALWAYS_INLINE JNIEnv *env_of_thread(Thread *self)
 }
 
 /* Note [Critical sections]. Between GetPrimitiveArrayCritical and its release a thread stays in the Java
- * state, so no collection can start and the array needs neither a copy nor a pin. JNI forbids blocking there.
- */
+ * state, so no collection can start and the array needs neither a copy nor a pin. JNI forbids blocking
+ * there. */
 ALWAYS_INLINE void native_state_leave(Thread *self)
 {
     if (likely(self->is_in_native_code))

@@ -36,8 +36,8 @@ static bool is_unloadable(const Class *klass)
     return (klass->traits & CLASS_UNLOADABLE) != 0;
 }
 
-/* The trace starts where the Throwable was made, so its fillInStackTrace and its constructors are left out.
- */
+/* The trace starts where the Throwable was made, so its fillInStackTrace and its constructors are
+ * left out. */
 static bool skip_construction(StackWalk *walk, const Class *throwable)
 {
     bool more = stack_walk_next(walk);

@@ -15,8 +15,8 @@ typedef struct ShortcutResult {
  * can leave every exception to that. It needs no frame, and is not used while a tool listens. No GC. */
 typedef ShortcutResult Shortcut(Slot *arguments);
 
-/* One of the four bodies is set, except that a native method may have a shortcut to try before its function.
- */
+/* One of the four bodies is set, except that a native method may have a shortcut to try before its
+ * function. */
 typedef struct Binding {
     const char *holder, *name, *descriptor;
     VmFunction *function;
@@ -24,8 +24,8 @@ typedef struct Binding {
     Shortcut *shortcut;
     Operation operation; /* The whole method is this one instruction. */
 
-    /* A shortcut reads whatever its arguments lead to. With neither of these, it writes only array elements.
-     */
+    /* A shortcut reads whatever its arguments lead to. With neither of these, it writes only array
+     * elements. */
     bool only_reads, writes_fields;
 } Binding;
 

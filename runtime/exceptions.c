@@ -85,8 +85,8 @@ static Object *spare_error(Thread *self)
     return error;
 }
 
-/* Making one exception can throw another, which then takes its place. That ends, at the latest, with a spare.
- */
+/* Making one exception can throw another, which then takes its place. That ends, at the latest, with a
+ * spare. */
 static void materialize(Thread *self)
 {
     while (self->error_kind > ERROR_OBJECT) {

@@ -234,8 +234,8 @@ static Object *allocate_thread_object(Thread *self)
     return klass == NULL ? NULL : instance_new(self, klass);
 }
 
-/* Thread's constructor takes its defaults from the current thread, which here is the one being constructed.
- */
+/* Thread's constructor takes its defaults from the current thread, which here is the one being
+ * constructed. */
 static bool become_current(Thread *self, Handle group, const char *name, bool daemon)
 {
     Object *object = allocate_thread_object(self);

@@ -76,8 +76,8 @@ bool text_is_ascii(const char *text, size_t length)
     return all_bits < 0x80;
 }
 
-/* Decodes the sequence at `*cursor` and moves past it. A byte that starts none stands for itself, as Latin-1.
- */
+/* Decodes the sequence at `*cursor` and moves past it. A byte that starts none stands for itself, as
+ * Latin-1. */
 static uint32_t decode_utf8(const uint8_t **cursor, const uint8_t *end)
 {
     const uint8_t *at = (*cursor)++;

@@ -1,7 +1,7 @@
 /* test/tap.h: the Test Anything Protocol, for unit tests written in C.
  *
- * A test calls tap_ok or tap_equal once for each claim, from one thread, and returns tap_done() from main.
- */
+ * A test calls tap_ok or tap_equal once for each claim, from one thread, and returns tap_done()
+ * from main. */
 #ifndef HEDDLE_TEST_TAP_H
 #define HEDDLE_TEST_TAP_H
 

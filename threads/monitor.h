@@ -13,8 +13,8 @@ bool monitor_enter_if_free(Thread *self, Handle handle, uint32_t frame);
 /* Adds an entry to the thread's stack of locks, and nothing else. No GC. */
 void lock_stack_push(Thread *self, HeldLock lock);
 
-/* Tell the statistics and the tools of an outermost hold that threads/virtual_waiters.h began or ends. No GC.
- */
+/* Tell the statistics and the tools of an outermost hold that threads/virtual_waiters.h began or ends.
+ * No GC. */
 void monitor_note_taken(Thread *self, Object *object);
 void monitor_note_wait(Thread *self, Object *object);
 

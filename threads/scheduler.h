@@ -7,8 +7,8 @@
 #include "threads/thread.h"
 
 typedef struct Scheduler {
-    /* For the outermost entry and exit only. The stack of locks and the checks stay with threads/monitor.c.
-     */
+    /* For the outermost entry and exit only. The stack of locks and the checks stay with
+     * threads/monitor.c. */
     void (*lock)(Thread *self, Object *object);
     void (*unlock)(Thread *self, Object *object);
     bool (*wait)(Thread *self, Object *object, int64_t nanos);

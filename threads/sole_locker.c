@@ -1,8 +1,8 @@
 /* threads/sole_locker.c: appointing and dismissing the sole locker.
  *
  * Nothing watches the other threads beforehand. An appointment that ends too soon to have paid for its stops
- * just puts the next one further off, so the stops of a program that locks on many threads soon become rare.
- */
+ * just puts the next one further off, so the stops of a program that locks on many threads soon
+ * become rare. */
 #include "threads/sole_locker.h"
 
 #include "threads/internal.h"

@@ -30,8 +30,8 @@ typedef struct VirtualWaiter {
     bool in_wait, notified; /* Whether it is inside Object.wait, and how that ended. */
 } VirtualWaiter;
 
-/* For the virtual thread that `self` carries, whose frames are frozen. The caller frees it once it has won.
- */
+/* For the virtual thread that `self` carries, whose frames are frozen. The caller frees it once it
+ * has won. */
 VirtualWaiter *virtual_waiter_new(Thread *self, Object *object);
 
 /* Joins the wait set, and gives up the monitor. Zero `millis` is no timeout. */

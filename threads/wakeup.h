@@ -1,5 +1,5 @@
-/* threads/wakeup.h: the one way in which a Java thread sleeps. Monitors, parking and sleep are loops over it.
- */
+/* threads/wakeup.h: the one way in which a Java thread sleeps. Monitors, parking and sleep are loops
+ * over it. */
 #pragma once
 
 #include "threads/thread.h"

@@ -12,8 +12,8 @@
 typedef struct ProcessState {
     uint32_t hash_state[4];
 
-    /* Anchors of the main Thread, then of those that the library started but that have not run; then zeroes.
-     */
+    /* Anchors of the main Thread, then of those that the library started but that have not run; then
+     * zeroes. */
     uint32_t threads[MOST_IMAGE_THREADS];
     Method *replayed_natives[MOST_REPLAYED_NATIVES]; /* Those that set up libjava's own state; then NULLs. */
 } ProcessState;

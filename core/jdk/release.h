@@ -38,8 +38,8 @@
 
 /* ---- Booting */
 
-/* System.initPhase1 starts the Reference Handler and the Finalizer. Before, their classes' initialisers did.
- */
+/* System.initPhase1 starts the Reference Handler and the Finalizer. Before, their classes'
+ * initialisers did. */
 #define JDK_FIRST_PHASE_STARTS_THREADS JDK_SINCE(21)
 
 /* System.initPhase3 warns of a missing temporary folder, and of an encoding that the library lacks. */
@@ -86,8 +86,8 @@
 
 /* ---- What HotSpot checks and says, which Heddle follows */
 
-/* The name of a NameAndType constant restricts its descriptor even if no method reference uses the constant.
- */
+/* The name of a NameAndType constant restricts its descriptor even if no method reference uses the
+ * constant. */
 #define JDK_CHECKS_UNUSED_NAMES JDK_BEFORE(21)
 
 /* The verifier has a message of its own for a branch that is longer than any method. */

@@ -154,8 +154,8 @@ static char *slide(size_t start, size_t end, char *place)
     return place;
 }
 
-/* If the old generation is outgrowing its share of -Xmx, a young space gives up its memory as it is emptied.
- */
+/* If the old generation is outgrowing its share of -Xmx, a young space gives up its memory as it is
+ * emptied. */
 static char *slide_space(const Space *space, char *place)
 {
     size_t needed = (size_t)plan.new_top * OBJECT_ALIGNMENT + young_capacity();

@@ -1,5 +1,5 @@
-/* gc/collect/tenuring.h: the age at which a young collection promotes an object. The world must be stopped.
- */
+/* gc/collect/tenuring.h: the age at which a young collection promotes an object. The world must be
+ * stopped. */
 #pragma once
 
 #include "gc/inspect.h"

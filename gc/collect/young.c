@@ -36,8 +36,8 @@
 #define PLOT_SIZE (16 * KIB)
 #define NO_OWNER 0
 
-/* If more than this fraction of the work is set aside, the program's references are too scattered for plots.
- */
+/* If more than this fraction of the work is set aside, the program's references are too scattered for
+ * plots. */
 #define SET_ASIDE_FRACTION 64
 #define COLLECTIONS_WITHOUT_PLOTS 32
 
@@ -366,8 +366,8 @@ static Ref resolve(Ref ref, void *context)
 
 /* ---- Dirty cards */
 
-/* Cleans a card and pushes its cells that refer to young objects. Tracing dirties it again if any still does.
- */
+/* Cleans a card and pushes its cells that refer to young objects. Tracing dirties it again if any
+ * still does. */
 static void scan_card(Worker *worker, size_t card)
 {
     Condemned condemned = cycle.condemned;

@@ -10,8 +10,8 @@ static inline bool explore_is_wanted(void)
     return options.explore != NULL || options.replay != NULL;
 }
 
-/* Reads the settings or the schedule file, and sets the probes. Returns false with the reason in `problem`.
- */
+/* Reads the settings or the schedule file, and sets the probes. Returns false with the reason in
+ * `problem`. */
 bool explore_install(Text *problem);
 void explore_adapt_natives(NativeHooks *hooks);
 

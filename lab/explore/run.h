@@ -183,8 +183,8 @@ typedef enum ChoiceKind {
  * objects. Either may return ABANDON_RUN. */
 typedef struct Chooser Chooser;
 struct Chooser {
-    /* Returns a member of `enabled` or of `wakeable`. It is asked before every step, even with one candidate.
-     */
+    /* Returns a member of `enabled` or of `wakeable`. It is asked before every step, even with one
+     * candidate. */
     unsigned (*choose_thread)(Chooser *chooser, const Run *run);
 
     /* Returns a number below `count`, which is at least 2. It is asked in the middle of a step. */

@@ -1,5 +1,5 @@
-/* lab/inspect/areas.c: the shared areas as wholes: their sizes and limits, and the process that holds them.
- */
+/* lab/inspect/areas.c: the shared areas as wholes: their sizes and limits, and the process that
+ * holds them. */
 #include "core/options.h"
 #include "core/system.h"
 #include "gc/heap.h"

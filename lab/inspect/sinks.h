@@ -1,5 +1,5 @@
-/* lab/inspect/sinks.h: the three tools that draw on the stream. Opening fails with the reason in `problem`.
- */
+/* lab/inspect/sinks.h: the three tools that draw on the stream. Opening fails with the reason in
+ * `problem`. */
 #pragma once
 
 #include "core/text.h"

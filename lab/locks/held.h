@@ -1,5 +1,5 @@
-/* lab/locks/held.h: one thread's locks, oldest first. Only that thread changes them, or the collector. No GC.
- */
+/* lab/locks/held.h: one thread's locks, oldest first. Only that thread changes them, or the collector.
+ * No GC. */
 #pragma once
 
 #include "lab/lab.h"

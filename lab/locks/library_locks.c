@@ -1,5 +1,5 @@
-/* lab/locks/library_locks.c: the methods of the library that take or release a lock, or see a thread's end.
- */
+/* lab/locks/library_locks.c: the methods of the library that take or release a lock, or see a
+ * thread's end. */
 #include "core/options.h"
 #include "core/vm.h"
 #include "gc/access.h"
@@ -115,8 +115,8 @@ static void apply(Thread *self, LockEffect effect, Held lock)
     if (effect == RETAKES) {
         held_retake(self, lock);
     } else if (effect == RELEASES) {
-        /* Any thread may unlock a StampedLock. One that is handed over like that has no holder to speak of.
-         */
+        /* Any thread may unlock a StampedLock. One that is handed over like that has no holder to
+         * speak of. */
         if (!held_remove(self, lock) && options.lock_order)
             graph_ignore(&lock);
     } else if (effect != GIVES_UP) {

@@ -41,8 +41,8 @@ ALWAYS_INLINE void compare(const Check *check, size_t offset, Stamp earlier, boo
                                                earlier_writes});
 }
 
-/* An atomic access cannot take the place of a plain one, which other atomic accesses may still conflict with.
- */
+/* An atomic access cannot take the place of a plain one, which other atomic accesses may still
+ * conflict with. */
 ALWAYS_INLINE bool can_replace(const Check *check, Stamp earlier)
 {
     return earlier == 0 || (is_covered(check, earlier) && (check->stamp & ~earlier & STAMP_IS_ATOMIC) == 0);
@@ -102,8 +102,8 @@ ALWAYS_INLINE void compare_reads(const Check *check, const Stamps *stamps, size_
         compare(check, offset, read, false);
 }
 
-/* Each kind of access leaves its stamp before it looks at the other kind's, so of two at once, one sees both.
- */
+/* Each kind of access leaves its stamp before it looks at the other kind's, so of two at once, one
+ * sees both. */
 ALWAYS_INLINE void check_location(const Check *check, Stamps *stamps, size_t offset)
 {
     Stamp written = load_relaxed(&stamps->write);

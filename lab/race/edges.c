@@ -73,8 +73,8 @@ void race_thread_starting(Thread *self, Thread *child)
     lane_advance(self);
 }
 
-/* Thread.isAlive, and so join, reads `eetop`. The lane does not advance, so that a joiner covers all of it.
- */
+/* Thread.isAlive, and so join, reads `eetop`. The lane does not advance, so that a joiner covers all
+ * of it. */
 void race_thread_ending(Thread *self)
 {
     if (lab_thread(self)->race == NULL)

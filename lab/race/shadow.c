@@ -315,8 +315,8 @@ void shadows_sweep(bool full, WeakResolver *resolve, void *context)
     sweep_chunks(&sweep, young_chunks);
     sweep_chunks(&sweep, old_chunks);
 
-    /* An object may have moved to where another one was, so the new entries wait until the old ones are gone.
-     */
+    /* An object may have moved to where another one was, so the new entries wait until the old ones
+     * are gone. */
     for (size_t index = 0; index < sweep.survivors.count; index++)
         probes.stamps[sweep.survivors.items[index]->object] = sweep.survivors.items[index]->stamps;
     free(sweep.survivors.items);

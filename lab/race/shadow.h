@@ -12,8 +12,8 @@ typedef struct Channel {
     Stamp summary; /* A thread that covers this has all of `clock`; or 0 if there is no such stamp. */
 } Channel;
 
-/* The concurrent reads since a location's last write, one for each lane. A full set is replaced by a larger.
- */
+/* The concurrent reads since a location's last write, one for each lane. A full set is replaced by a
+ * larger. */
 typedef struct Readers {
     uint32_t capacity;
     struct Readers *outgrown;

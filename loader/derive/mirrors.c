@@ -37,8 +37,8 @@ static void fill_mirror(Thread *self, Class *klass, Object *mirror, Object *prot
     if (class_is_array(klass))
         object_store_ref(self, mirror, KNOWN_OFFSET(Class, componentType), class_mirror(klass->component));
 
-    /* Under the lock, either the module has its object already or mirrors_set_boot_module finds this mirror.
-     */
+    /* Under the lock, either the module has its object already or mirrors_set_boot_module finds this
+     * mirror. */
     lock_acquire(LOCK_METHOD_AREA);
     object_store_ref(self, mirror, KNOWN_OFFSET(Class, module), module_object(self, klass->package->module));
     klass->mirror = ref_encode(mirror);

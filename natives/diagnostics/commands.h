@@ -18,8 +18,8 @@ typedef struct CommandParameter {
 
 #define COMMAND_PARAMETER_LIMIT 6
 
-/* `values` has the text given for each parameter: NULL if there was none, or a switch is off. It may throw.
- */
+/* `values` has the text given for each parameter: NULL if there was none, or a switch is off. It may
+ * throw. */
 typedef void CommandFunction(Thread *self, const char *const *values, Text *out);
 
 typedef struct Command {

@@ -1,5 +1,5 @@
-/* natives/diagnostics/hprof.h: writing the records of an HPROF file, version 1.0.2, with 8-byte identifiers.
- */
+/* natives/diagnostics/hprof.h: writing the records of an HPROF file, version 1.0.2, with 8-byte
+ * identifiers. */
 #pragma once
 
 #include "core/descriptor.h"

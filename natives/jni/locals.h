@@ -30,8 +30,8 @@ ALWAYS_INLINE void local_frame_ensure(Thread *self)
         local_frame_begin(self);
 }
 
-/* Ends every frame of the native method that has just returned, and any critical section that it left open.
- */
+/* Ends every frame of the native method that has just returned, and any critical section that it
+ * left open. */
 void local_frames_end(Thread *self);
 
 /* Whether it is a local reference, or a native method's argument. */

@@ -27,6 +27,6 @@ Object *attribute_signature(Thread *self, const Class *klass, const uint8_t *tab
 #define ANNOTATIONS "RuntimeVisibleAnnotations"
 #define TYPE_ANNOTATIONS "RuntimeVisibleTypeAnnotations"
 
-/* Throws IllegalArgumentException unless entry `index` has one of the tags whose bits are in `tags`. No GC.
- */
+/* Throws IllegalArgumentException unless entry `index` has one of the tags whose bits are in `tags`.
+ * No GC. */
 bool reflect_check_constant(Thread *self, const ConstantPool *pool, int64_t index, uint32_t tags);

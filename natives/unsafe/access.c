@@ -7,8 +7,8 @@
 #include "natives/unsafe/unsafe.h"
 #include "runtime/faults.h"
 
-/* Each method takes (this, Object base, long offset, values...). With a null base, the offset is an address.
- */
+/* Each method takes (this, Object base, long offset, values...). With a null base, the offset is an
+ * address. */
 enum { BASE = 1, OFFSET = 2, VALUE = 4 };
 
 #define PLACE(arguments) object_argument(arguments, BASE), (size_t)ARGUMENT(arguments, OFFSET).j

@@ -1,8 +1,8 @@
 /* natives/unsafe/field_places.h: where a field lies, as the base and offset that Unsafe's accesses take.
  *
  * Each is a method of both Unsafe, which passes a java.lang.reflect.Field after its receiver, and
- * MethodHandleNatives, which passes a MemberName. They throw if the field is not of the sort in their name.
- */
+ * MethodHandleNatives, which passes a MemberName. They throw if the field is not of the sort in
+ * their name. */
 #pragma once
 
 #include "runtime/native_methods.h"

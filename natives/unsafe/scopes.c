@@ -51,8 +51,8 @@ static Use use_by(const Thread *thread, Ref scope)
 
 static void look_first(Thread *thread, void *context)
 {
-    /* Compiled code may have checked the mark once for a whole loop. Only a Java call makes it check again.
-     */
+    /* Compiled code may have checked the mark once for a whole loop. Only a Java call makes it check
+     * again. */
     thread->must_leave_code |= thread->frame != NULL && frame_is_compiled(thread->frame);
 
     Search *search = context;

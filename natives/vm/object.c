@@ -1,5 +1,5 @@
-/* natives/vm/object.c: the natives of java.lang.Object and java.lang.System: hashes, copies and the clocks.
- */
+/* natives/vm/object.c: the natives of java.lang.Object and java.lang.System: hashes, copies and the
+ * clocks. */
 #include "gc/heap.h"
 #include "natives/jni_entry.h"
 #include "natives/natives.h"

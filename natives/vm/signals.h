@@ -6,8 +6,8 @@
 /* Call it before any Java code runs. Signals are then counted until the dispatcher starts. */
 void signals_prepare(void);
 
-/* Starts the Signal Dispatcher, which also answers SIGQUIT. Returns false with an exception pending. May GC.
- */
+/* Starts the Signal Dispatcher, which also answers SIGQUIT. Returns false with an exception pending.
+ * May GC. */
 bool signals_start(Thread *self);
 
 /* "INT" for SIGINT. */

@@ -1,6 +1,6 @@
 /* natives/vm/unavailable.c: exports that nothing calls on Heddle. The JDK's libraries are linked with
- * BIND_NOW, so one missing name would keep a whole library from loading. Each throws an error that names it.
- */
+ * BIND_NOW, so one missing name would keep a whole library from loading. Each throws an error that
+ * names it. */
 #include "natives/jni_entry.h"
 
 static jobject throw_unavailable(const char *name)

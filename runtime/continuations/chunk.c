@@ -374,8 +374,8 @@ ALWAYS_INLINE void prefetch_array(const Object *array, size_t bytes)
         prefetch_to_write(line);
 }
 
-/* The arrays' lengths are among what has yet to come, so it takes them to be full, as a shallow stack's are.
- */
+/* The arrays' lengths are among what has yet to come, so it takes them to be full, as a shallow
+ * stack's are. */
 void chunk_prefetch(const Object *chunk)
 {
     prefetch_array(peek_reference(chunk, CHUNK(frames)),

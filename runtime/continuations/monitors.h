@@ -14,8 +14,8 @@
 /* monitorenter, for the thread's newest frame. May GC. */
 void monitor_enter_or_unmount(Thread *self, Handle object);
 
-/* The same for compiled code. It returns false, and stays where it is, if the thread should unmount. May GC.
- */
+/* The same for compiled code. It returns false, and stays where it is, if the thread should unmount.
+ * May GC. */
 bool monitor_enter_unless_unmounting(Thread *self, Handle object);
 
 /* Object.wait, for a Trampoline with these `outgoing` arguments. Zero `millis` is no timeout. May GC. */

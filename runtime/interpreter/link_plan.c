@@ -26,8 +26,8 @@ static const FieldOperations field_operations[TYPE_LIMIT] = {
 
 bool link_watches_class_use(const Method *user, const Class *klass)
 {
-    /* Code that runs in a class has used that class and its superclasses already, unless a tool undoes that.
-     */
+    /* Code that runs in a class has used that class and its superclasses already, unless a tool
+     * undoes that. */
     bool is_evident = probes.run_state_changing == NULL && class_is_initialized(klass) &&
                       !class_is_interface(klass) && class_is_subtype(user->holder, klass);
     return probes.watches_class != NULL && !is_evident && probes.watches_class(klass);

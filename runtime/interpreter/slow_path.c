@@ -77,8 +77,8 @@ bool instruction_check_secondary(const Instruction *instruction, const Class *kl
 {
     if (!class_is_subtype(klass, instruction_address(instruction)))
         return false;
-    /* An unloaded class's index is used again. Writing only once keeps threads from fighting over the line.
-     */
+    /* An unloaded class's index is used again. Writing only once keeps threads from fighting over
+     * the line. */
     if (load_relaxed(&instruction->x) == 0 && (klass->traits & CLASS_UNLOADABLE) == 0)
         store_relaxed(&((Instruction *)instruction)->x, (int32_t)klass->index);
     return true;

@@ -1,6 +1,6 @@
 /* runtime/interpreter/unwind.c: finding the handler of an exception (JVMS 2.10), and dropping the frames that
- * have none (JVMS 2.6.5). The translator inlines no method with handlers, so only whole frames are searched.
- */
+ * have none (JVMS 2.6.5). The translator inlines no method with handlers, so only whole frames are
+ * searched. */
 #include "core/log.h"
 #include "core/probes.h"
 #include "gc/access.h"

@@ -68,8 +68,8 @@ ARRAY_HASH(hash_chars, uint16_t)
 ARRAY_HASH(hash_shorts, int16_t)
 ARRAY_HASH(hash_ints, int32_t)
 
-/* Repeats a word over `count` bytes. Each store begins and ends on the boundary of an element, so none tears.
- */
+/* Repeats a word over `count` bytes. Each store begins and ends on the boundary of an element, so none
+ * tears. */
 VECTOR_FUNCTION(size_t, repeat_word, (uint8_t * to, size_t count, uint64_t word), (to, count, word))
 {
     typedef uint64_t Words __attribute__((vector_size(32), aligned(1)));

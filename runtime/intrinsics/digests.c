@@ -1,8 +1,8 @@
 /* runtime/intrinsics/digests.c: Adler-32, and the rounds of MD5 and the SHA families.
  *
  * The rounds are Nettle's, which uses the processor's own instructions where it has some. That library is
- * loaded for the first digest, so that no other program's start pays for it. Without it, the JDK's code runs.
- */
+ * loaded for the first digest, so that no other program's start pays for it. Without it, the JDK's
+ * code runs. */
 #include "core/vectors.h"
 #include "runtime/intrinsics/intrinsics.h"
 

@@ -48,6 +48,6 @@ typedef enum HandlePrimitive {
 } HandlePrimitive;
 
 /* It goes by the holder and the name alone. So a MemberName for one of these may name any native Method
- * with METHOD_SIGNATURE_POLYMORPHIC and the descriptor wanted, and the translator gives it its body. No GC.
- */
+ * with METHOD_SIGNATURE_POLYMORPHIC and the descriptor wanted, and the translator gives it its body.
+ * No GC. */
 HandlePrimitive invoke_primitive_of(const Method *method);

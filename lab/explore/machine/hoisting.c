@@ -181,8 +181,8 @@ void hoisting_class_state_changing(Thread *self, Class *klass, unsigned state)
     }
 }
 
-/* A thread that finds a class initialised by another could also have come first, so the trace must show it.
- */
+/* A thread that finds a class initialised by another could also have come first, so the trace must
+ * show it. */
 void hoisting_class_used(Thread *self, const Class *klass)
 {
     Actor *actor = machine.actor;

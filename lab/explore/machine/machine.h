@@ -118,8 +118,8 @@ __attribute__((noreturn)) void scheduler_leave(Actor *actor);
 /* Ends the run, and gives it its message. */
 __attribute__((noreturn)) void scheduler_end(Verdict verdict, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Lets the driver do something, and returns when it has, unless the errand ends the run by returning false.
- */
+/* Lets the driver do something, and returns when it has, unless the errand ends the run by returning
+ * false. */
 void scheduler_call_driver(bool (*perform)(const void *argument), const void *argument);
 
 void scheduler_polled(Thread *self);

@@ -44,8 +44,8 @@ static int32_t number_of_stream(Thread *self, const Method *method, const Object
         self, object_load_ref(self, stream, offset_of_fd(method->holder, "Ljava/io/FileDescriptor;")));
 }
 
-/* Returns NULL unless this run opened it. The trace does not show what threads do to a file that they share.
- */
+/* Returns NULL unless this run opened it. The trace does not show what threads do to a file that they
+ * share. */
 static OpenFile *use_file(int32_t number)
 {
     machine_note_outside_use(machine.actor);
@@ -100,8 +100,8 @@ Slot io_open_to_read(Thread *self, Method *method, Slot *arguments)
     return NO_VALUE;
 }
 
-/* A jar that was opened before the checkpoint has no position to rewind, since its reader always seeks first.
- */
+/* A jar that was opened before the checkpoint has no position to rewind, since its reader always seeks
+ * first. */
 static bool is_reading_archive(const Thread *self)
 {
     for (StackWalk walk = stack_walk_begin(self); stack_walk_next(&walk);) {

@@ -1,5 +1,5 @@
-/* lab/explore/machine/recording.c: running a schedule once more for the inspector, which sees no other run.
- */
+/* lab/explore/machine/recording.c: running a schedule once more for the inspector, which sees no
+ * other run. */
 #include "lab/explore/machine/machine.h"
 #include "lab/inspect/inspect.h"
 #include "threads/status.h"

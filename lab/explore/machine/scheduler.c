@@ -17,8 +17,8 @@
 /* Deadlines this close to each other race. */
 #define TIMER_SLACK NANOS_PER_MILLI
 
-/* Threads that never block must not hold up the clock for ever. It creeps on after each such number of steps.
- */
+/* Threads that never block must not hold up the clock for ever. It creeps on after each such number of
+ * steps. */
 #define STEPS_PER_CREEP 2048
 
 /* A thread that has had this many steps in a row is probably waiting for another. */

@@ -45,8 +45,8 @@ uint64_t spin_hash_frames(const Thread *thread)
     return hash;
 }
 
-/* A spinner is stopped where it holds the fewest monitors, or it would keep out the thread that it waits for.
- */
+/* A spinner is stopped where it holds the fewest monitors, or it would keep out the thread that it
+ * waits for. */
 static bool holds_fewest_since(const Spin *spin, unsigned first)
 {
     for (unsigned i = first + 1; i < spin->point_count; i++) {

@@ -120,8 +120,8 @@ static uint64_t hash_changes(void)
     return changes;
 }
 
-/* A poller that waits inside a monitor may be keeping out, by mere luck, the thread that would end its loop.
- */
+/* A poller that waits inside a monitor may be keeping out, by mere luck, the thread that would end
+ * its loop. */
 static void note_timed_wait(Actor *actor)
 {
     const Thread *thread = actor->thread;

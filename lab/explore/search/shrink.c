@@ -1,8 +1,8 @@
 /* lab/explore/search/shrink.c: removing switches from a failing schedule.
  *
  * A schedule is a list of turns. Each attempt joins two turns of one thread, by moving one to the other, and
- * is kept if the run fails in the same way and is simpler. Turns that can no longer be taken are passed over.
- */
+ * is kept if the run fails in the same way and is simpler. Turns that can no longer be taken are
+ * passed over. */
 #include "lab/explore/search/shrink.h"
 
 #include "core/class.h"

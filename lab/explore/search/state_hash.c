@@ -17,8 +17,8 @@ typedef struct Walk {
     size_t bytes;
 } Walk;
 
-/* A place in `objects`, by open addressing. One that names another object is left over from an earlier walk.
- */
+/* A place in `objects`, by open addressing. One that names another object is left over from an
+ * earlier walk. */
 static struct Numbering {
     uint32_t walk, number;
 } numberings[2 * MOST_OBJECTS];

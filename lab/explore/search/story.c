@@ -1,7 +1,7 @@
 /* lab/explore/search/story.c: a run told as a table, with a column for each thread.
  *
- * Each row is one event, under the user's line that led to it. What the JDK does inside one call is one row.
- */
+ * Each row is one event, under the user's line that led to it. What the JDK does inside one call is
+ * one row. */
 #include "lab/explore/search/story.h"
 
 #include "core/prefix.h"

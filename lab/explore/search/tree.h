@@ -75,6 +75,6 @@ void find_reversals(TreePath *path, const Run *run, size_t first_new, const Touc
 void visited_clear(void);
 void visited_add(const TreeNode *node, bool is_complete);
 
-/* Whether the node's state was searched with no more actors asleep. If so, adds what followed it to `later`.
- */
+/* Whether the node's state was searched with no more actors asleep. If so, adds what followed it to
+ * `later`. */
 bool visited_find(const TreeNode *node, Touches *later);

@@ -1,5 +1,5 @@
-/* lab/explore/search/visited.c: the states that have been searched, each with a summary of what followed it.
- */
+/* lab/explore/search/visited.c: the states that have been searched, each with a summary of what
+ * followed it. */
 #include "lab/explore/search/tree.h"
 
 #include <stdlib.h>

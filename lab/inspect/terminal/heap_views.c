@@ -87,8 +87,8 @@ void view_heap(void)
         say_object(object);
 }
 
-/* Each access is ";field thread r", or "w". The name of a field may have spaces, so it is read from its end.
- */
+/* Each access is ";field thread r", or "w". The name of a field may have spaces, so it is read from
+ * its end. */
 static void say_accesses(const Row *object)
 {
     char *accesses = strdup(row_cell(object, OBJECT_ACCESSES));

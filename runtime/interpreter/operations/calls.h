@@ -55,8 +55,8 @@ DEFINE_OPERATION(call_interface)
     return unlikely(method == NULL) ? SLOW : enter_method(r, method);
 }
 
-/* The fields of java.lang.invoke that lead to a call's target are part of the call, so they are not probed.
- */
+/* The fields of java.lang.invoke that lead to a call's target are part of the call, so they are not
+ * probed. */
 ALWAYS_INLINE Object *linked_object(const Object *object, uint32_t offset)
 {
     return ref_decode_nonnull(load_acquire((const Ref *)((const char *)object + offset)));

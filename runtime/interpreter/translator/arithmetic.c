@@ -26,8 +26,8 @@ static const Arithmetic arithmetic[BC_i2s + 1] = {
     [BC_ixor] = {OP_ixor, OP_ixor_k},    [BC_lxor] = {OP_lxor, OP_lxor_k},
 };
 
-/* Several are another operation with a fixed constant. Negating a floating-point number flips its sign bit.
- */
+/* Several are another operation with a fixed constant. Negating a floating-point number flips its
+ * sign bit. */
 static const Plan unary[BC_i2s + 1] = {
     [BC_ineg] = {.operation = OP_isub_from_k},
     [BC_lneg] = {.operation = OP_lmul_k, .x = -1},

@@ -167,8 +167,8 @@ bool has_shortcut(const Translator *t, const Method *method)
     return binding_of(method)->shortcut != NULL && t->tier != TIER_EXACT && !elements_are_watched(method);
 }
 
-/* Goes on with the result at position `result` if the shortcut gave one. Returns the run for when it did not.
- */
+/* Goes on with the result at position `result` if the shortcut gave one. Returns the run for when it
+ * did not. */
 Run *emit_shortcut(Translator *t, const Method *method, int arguments, int result)
 {
     Run *declined = run_new(t), *done = run_new(t);

@@ -14,8 +14,8 @@
 
 #define ABREAST 8
 
-/* Chained encryption is too slow to take more between two safepoints. The library's own loop does the rest.
- */
+/* Chained encryption is too slow to take more between two safepoints. The library's own loop does
+ * the rest. */
 #define MOST_CHAINED_BYTES (4 * MIB)
 
 #define PROVIDER "com/sun/crypto/provider/"

@@ -19,7 +19,8 @@
 /* HotSpot's limit, which programs have come to rely on. */
 #define LONGEST_ARRAY (INT32_MAX - 2)
 
-/* Set while one thread is on its way to collect for an allocation. */
+/* Set while one thread is on its way to collect for an allocation. It must be clear before the others resume:
+ * thousands of them can keep that thread from a processor until long after they have filled Eden again. */
 static bool collection_claimed;
 static size_t stress_allocations;
 
@@ -98,8 +99,7 @@ static char *allocate_bytes(Thread *self, size_t size, bool for_old)
     if (place != NULL)
         return place;
 
-    place = collect_and_take(self, size, for_old);
-    store_release(&collection_claimed, false);
+    place = collect_and_take(self, size, for_old, &collection_claimed);
     if (place == NULL)
         throw_new(self, ERROR_OutOfMemoryError, "Java heap space");
     return zero_and_count(self, place, size);

@@ -232,9 +232,11 @@ void world_resume(Thread *self)
         any_asleep |= release(thread);
     fetch_add(&resumptions, 1);
     lock_release(LOCK_THREAD_LIST);
+
+    /* Those that wake may keep this thread from its processor for long, and one of them may need a stop. */
+    os_mutex_unlock(&stop_mutex);
     if (any_asleep)
         os_wake_all(&resumptions);
-    os_mutex_unlock(&stop_mutex);
 }
 
 SafepointStatistics safepoint_statistics(void)

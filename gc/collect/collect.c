@@ -143,9 +143,10 @@ static char *make_room(Thread *self, size_t size, bool for_old)
     return NULL;
 }
 
-char *collect_and_take(Thread *self, size_t size, bool for_old)
+char *collect_and_take(Thread *self, size_t size, bool for_old, bool *claim)
 {
     pause_begin(self, "GenCollectForAllocation");
+    store_release(claim, false);
     char *place = make_room(self, size, for_old);
     pause_end(self);
     return place;

@@ -5,8 +5,8 @@
 
 /* Stops the world and collects, more and more thoroughly, until `size` bytes are free. Returns them, not yet
  * zeroed, or NULL if the heap is exhausted. They are in the old generation if `for_old`, and may be in any
- * case. May GC. */
-char *collect_and_take(Thread *self, size_t size, bool for_old);
+ * case. It clears `*claim` as soon as the world has stopped. May GC. */
+char *collect_and_take(Thread *self, size_t size, bool for_old, bool *claim);
 
 /* One collection of -Xstress:gc. May GC. */
 void collect_for_stress(Thread *self);

@@ -166,12 +166,12 @@ inline world_resume()
         for (other : 0 .. THREADS - 1) { count_is_current[other] = false }
         list_lock = false
     }
+    stop_mutex = false;
     atomic {
         for (other : 0 .. THREADS - 1) { sleeps[other] = sleeps[other] && !seen }
         other = 0;
         seen = 0
     }
-    stop_mutex = false
 }
 
 inline run_java_code()

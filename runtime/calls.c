@@ -5,6 +5,7 @@
 #include "gc/heap.h"
 #include "loader/loader.h"
 #include "runtime/compiler/compiled.h"
+#include "runtime/compiler/transfer.h"
 #include "runtime/dispatch.h"
 #include "runtime/initialize.h"
 #include "runtime/interpreter/interpreter.h"
@@ -39,6 +40,20 @@ static Frame *place_entry_frame(const Thread *self)
     return (Frame *)((char *)self->frame - used) - 1;
 }
 
+/* A compiled method that returns in the ordinary way needs no interpreter. */
+static void run_newest_frame(Thread *self, const Code *code, Slot *result)
+{
+    if (code->tier == TIER_BRIDGE) {
+        const Frame *gate = self->frame;
+        transfer_call(self);
+        if (likely(self->frame == gate && self->pc == &code->instructions[1] && !error_pending(self))) {
+            *result = ((const Slot *)gate)[self->pc->b];
+            return;
+        }
+    }
+    interpreter_run(self);
+}
+
 Slot call_method(Thread *self, Method *method, const Argument *arguments)
 {
     vm_assert(!error_pending(self));
@@ -65,7 +80,7 @@ Slot call_method(Thread *self, Method *method, const Argument *arguments)
     self->pc = code->instructions;
     PROBE(frame_entered, self);
     self->must_leave_code = false;
-    interpreter_run(self);
+    run_newest_frame(self, code, first_operand);
     self->frame = caller;
     self->pc = caller_pc;
     self->must_leave_code =

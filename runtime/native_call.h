@@ -7,6 +7,13 @@
 #include "core/class.h"
 #include "core/frame.h"
 
+/* Elsewhere only libffi makes calls, and places are no more than indices. */
+#if defined(__x86_64__) || defined(__aarch64__)
+#define KNOWS_CALLING_CONVENTION true
+#else
+#define KNOWS_CALLING_CONVENTION false
+#endif
+
 #if defined(__aarch64__)
 #define INTEGER_REGISTERS 8
 #define RESULT_REAL_REGISTERS 4

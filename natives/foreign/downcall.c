@@ -27,49 +27,6 @@ typedef struct Downcall {
 
 /* ---- Calling */
 
-/* A function ignores the registers that it does not need, so one type of call serves all whose arguments fit
- * in them, several times faster than libffi. It is variadic, in case the function is. */
-#if INTEGER_REGISTERS == 8
-#define MORE_INTEGERS(words) (words)[6].integer, (words)[7].integer,
-#else
-#define MORE_INTEGERS(words)
-#endif
-
-#define CALL_WITH_REGISTERS(Result, words, reals)                                                           \
-    ((Result(*)(int64_t, ...))(words)[PLACE_FUNCTION].address)(                                             \
-        (words)[0].integer, (words)[1].integer, (words)[2].integer, (words)[3].integer, (words)[4].integer, \
-        (words)[5].integer, MORE_INTEGERS(words)(reals)[0].real, (reals)[1].real, (reals)[2].real,          \
-        (reals)[3].real, (reals)[4].real, (reals)[5].real, (reals)[6].real, (reals)[7].real)
-
-typedef struct Integers {
-    int64_t first, second;
-} Integers;
-
-typedef struct IntegerAndReal {
-    int64_t integer;
-    double real;
-} IntegerAndReal;
-
-typedef struct Reals {
-    double values[RESULT_REAL_REGISTERS];
-} Reals;
-
-ALWAYS_INLINE void call_directly(const Signature *signature, const Word *words, Results *results)
-{
-    const Word *reals = words + PLACE_REALS;
-    if (likely(signature->call.integer_results == signature->call.result_count)) {
-        Integers returned = CALL_WITH_REGISTERS(Integers, words, reals);
-        results->words[0].integer = returned.first;
-        results->words[1].integer = returned.second;
-    } else if (signature->call.integer_results == 0) {
-        Reals returned = CALL_WITH_REGISTERS(Reals, words, reals);
-        memcpy(results, &returned, sizeof returned);
-    } else {
-        IntegerAndReal returned = CALL_WITH_REGISTERS(IntegerAndReal, words, reals);
-        memcpy(results, &returned, sizeof returned);
-    }
-}
-
 static NOINLINE void call_through_libffi(Signature *signature, Word *words, Results *results)
 {
     void *addresses[PLACE_LIMIT];
@@ -77,13 +34,6 @@ static NOINLINE void call_through_libffi(Signature *signature, Word *words, Resu
         addresses[i] = &words[signature->argument_places[i]];
     ffi_call(&signature->interface, FFI_FN(words[PLACE_FUNCTION].address),
              signature->has_result_address ? words[PLACE_SPECIAL].address : results, addresses);
-}
-
-/* A call reads more of them than it has arguments. Two small clearings are much faster than one large. */
-ALWAYS_INLINE void clear_registers(Word *words)
-{
-    memset(words + PLACE_INTEGERS, 0, INTEGER_REGISTERS * sizeof(Word));
-    memset(words + PLACE_REALS, 0, REAL_REGISTERS * sizeof(Word));
 }
 
 /* No GC, and in a call that passes arrays, none until the function has returned. */
@@ -134,14 +84,14 @@ Slot foreign_downcall(Thread *self, const Method *method, Slot *arguments)
     Downcall *downcall = downcall_of(self, object_argument(arguments, method->argument_slots - 1U));
     Signature *signature = &downcall->signature;
     Word words[PLACE_LIMIT];
-    clear_registers(words);
+    clear_spare_words(&signature->call, words);
     place_arguments(downcall, arguments, words);
 
     Results results = {0};
     if (!signature->call.is_critical)
         native_state_enter(self);
-    if (likely(signature->fits_registers))
-        call_directly(signature, words, &results);
+    if (likely(can_call_directly(&signature->call) && !signature->has_result_address))
+        call_directly(&signature->call, words, &results);
     else
         call_through_libffi(signature, words, &results);
     if (signature->call.captures_errno)

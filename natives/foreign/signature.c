@@ -20,11 +20,7 @@ typedef struct Counts {
 /* Otherwise the library throws UnsupportedOperationException for Linker.nativeLinker(). */
 JNIEXPORT jboolean JVM_IsForeignLinkerSupported(void)
 {
-#if defined(__x86_64__) || defined(__aarch64__)
-    return JNI_TRUE;
-#else
-    return JNI_FALSE;
-#endif
+    return KNOWS_CALLING_CONVENTION;
 }
 
 static int storage_kind(Thread *self, const Object *storage)
@@ -113,7 +109,6 @@ void signature_create(Thread *self, Signature *signature, const Object *pieces, 
     vm_check(counts.integers <= INTEGER_REGISTERS && counts.reals <= REAL_REGISTERS);
     signature->call.stack_words = counts.stack_words;
     signature->call.result_type = TYPE_VOID;
-    signature->fits_registers = counts.stack_words == 0 && !signature->has_result_address;
     place_results(self, signature, results);
     describe_to_libffi(signature, counts);
 }

@@ -6,7 +6,7 @@
  * that. */
 #pragma once
 
-#include "runtime/native_call.h"
+#include "natives/jni/direct_call.h"
 
 #include <ffi.h>
 
@@ -23,22 +23,9 @@
 #define SPECIAL_IS_RESULT_ADDRESS false
 #endif
 
-/* A call's values lie in an array of these, each at its ArgumentPlace. A float is in the low half. */
-typedef union Word {
-    int64_t integer;
-    double real;
-    void *address;
-} Word;
-
-/* The registers that a function returns: the integers first. */
-typedef struct Results {
-    Word words[RESULT_REAL_REGISTERS];
-} Results;
-
 typedef struct Signature {
     NativeCall call;
     bool has_result_address;
-    bool fits_registers;
 
     /* For libffi. */
     ffi_cif interface;

@@ -1,9 +1,10 @@
-/* natives/foreign/upcall.c: C function pointers that call a method handle. Each is a closure of libffi. */
+/* natives/foreign/upcall.c: C function pointers that call a method handle. */
+#include "natives/foreign/upcall.h"
+
 #include "core/lock.h"
 #include "core/output.h"
 #include "core/scratch.h"
 #include "gc/access.h"
-#include "natives/foreign/signature.h"
 #include "natives/jni/functions.h"
 #include "natives/jni/globals.h"
 #include "natives/natives.h"
@@ -23,12 +24,12 @@
 #define ROOM_TO_REPORT (12 * 1024)
 
 /* Owner: the arena that it was made in. */
-typedef struct Upcall {
-    void *function; /* The key in `upcalls`. */
-    ffi_closure *closure;
-    Handle target; /* A global reference to a handle that takes the pieces and returns a primitive. */
+struct Upcall {
+    void *function;       /* The key in `upcalls`. */
+    ffi_closure *closure; /* NULL if the function is one of upcall_entries.c. */
+    Handle target;        /* A global reference to a handle that takes the pieces and returns a primitive. */
     Signature signature;
-} Upcall;
+};
 
 /* A tree of every Upcall. Guarded by LOCK_NATIVE_BINDINGS. */
 static void *upcalls;
@@ -100,7 +101,16 @@ static Slot call_target(Thread *self, const Upcall *upcall, const Word *words)
     return result;
 }
 
-static void enter_from_c(ffi_cif *interface, void *result, void **values, void *context)
+Slot upcall_run(const Upcall *upcall, const Word *words)
+{
+    Thread *caller = thread_of_this_os_thread() ?: attach();
+    if (unlikely(!safe_state_is_current(caller)))
+        give_up("a critical function must not call Java");
+    ENTER_VM(env_of_thread(caller));
+    return call_target(self, upcall, words);
+}
+
+static void enter_through_libffi(ffi_cif *interface, void *result, void **values, void *context)
 {
     const Upcall *upcall = context;
     const Signature *signature = &upcall->signature;
@@ -111,12 +121,7 @@ static void enter_from_c(ffi_cif *interface, void *result, void **values, void *
     words[PLACE_RESULT_BUFFER].address = buffer;
     words[PLACE_SPECIAL].address = result;
 
-    Thread *caller = thread_of_this_os_thread() ?: attach();
-    if (unlikely(!safe_state_is_current(caller)))
-        give_up("a critical function must not call Java");
-    ENTER_VM(env_of_thread(caller));
-    Slot value = call_target(self, upcall, words);
-
+    Slot value = upcall_run(upcall, words);
     if (signature->call.result_count == 1) {
         memcpy(result, &value, sizeof(Word));
         return;
@@ -132,9 +137,25 @@ static void upcall_free(Upcall *upcall)
 {
     if (upcall->closure != NULL)
         ffi_closure_free(upcall->closure);
+    lock_acquire(LOCK_NATIVE_BINDINGS);
+    upcall_entry_give_back(upcall);
+    lock_release(LOCK_NATIVE_BINDINGS);
     jni_global_delete(upcall->target);
     signature_release(&upcall->signature);
     free(upcall);
+}
+
+static bool upcall_find_function(Upcall *upcall)
+{
+    lock_acquire(LOCK_NATIVE_BINDINGS);
+    upcall->function = upcall_entry_take(upcall, &upcall->signature);
+    lock_release(LOCK_NATIVE_BINDINGS);
+    if (upcall->function != NULL)
+        return true;
+    upcall->closure = ffi_closure_alloc(sizeof(ffi_closure), &upcall->function);
+    return upcall->closure != NULL &&
+           ffi_prep_closure_loc(upcall->closure, &upcall->signature.interface, enter_through_libffi, upcall,
+                                upcall->function) == FFI_OK;
 }
 
 static bool upcall_register(Upcall *upcall)
@@ -154,11 +175,7 @@ static Slot make_upcall(Thread *self, Slot *arguments)
                      object_load_ref(self, registers, KNOWN_OFFSET(CallRegs, argRegs)),
                      object_load_ref(self, registers, KNOWN_OFFSET(CallRegs, retRegs)));
     upcall->target = jni_global_new(object_argument(arguments, TARGET));
-    upcall->closure = ffi_closure_alloc(sizeof(ffi_closure), &upcall->function);
-    if (upcall->closure != NULL &&
-        ffi_prep_closure_loc(upcall->closure, &upcall->signature.interface, enter_from_c, upcall,
-                             upcall->function) == FFI_OK &&
-        upcall_register(upcall))
+    if (upcall_find_function(upcall) && upcall_register(upcall))
         return slot_of_long((intptr_t)upcall->function);
     upcall_free(upcall);
     throw_new(self, ERROR_OutOfMemoryError, "Failed to allocate upcall stub");

@@ -77,11 +77,9 @@ static JniBinding *binding_new(const Method *method)
     ffi_type **types = native_allocate((method->argument_slots + 2U) * sizeof(ffi_type *));
     binding->method = method;
     binding->ffi_types = types;
-    binding->in_words = !is_floating(method->result_type);
     types[0] = types[1] = &ffi_type_pointer;
     for (const char *at = method->descriptor->text + 1; *at != ')'; at = descriptor_skip(at)) {
         JavaType type = type_of_letter(*at);
-        binding->in_words &= !is_floating(type);
         types[2 + binding->parameter_count] = ffi_type_of(type);
         binding->parameter_types[binding->parameter_count++] = type;
     }

@@ -12,7 +12,6 @@
 typedef struct JniBinding {
     void *function; /* NULL after UnregisterNatives. */
     const Method *method;
-    bool in_words; /* Whether the arguments and the result are all integers or pointers. */
     uint8_t parameter_count;
     NativeCall call;
     ffi_cif interface;

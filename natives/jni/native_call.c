@@ -4,77 +4,36 @@
 
 #include "natives/foreign/downcall.h"
 #include "natives/jni/binding.h"
+#include "natives/jni/direct_call.h"
 #include "natives/jni/functions.h"
 #include "natives/jni/locals.h"
 
-/* These calling conventions pass every integer and pointer as one word, and let the caller pass more of them
- * than the function reads. So most calls need no libffi, which takes several times as long as all the rest.
- */
-#if defined(__x86_64__) || defined(__aarch64__)
-#define FEW_WORDS 6
-#define MANY_WORDS 12
-#else
-#define FEW_WORDS 0
-#define MANY_WORDS 0
-#endif
-
-#define WORD_LIMIT (2 + UINT8_MAX)
-
-typedef jlong FewWords(jlong, jlong, jlong, jlong, jlong, jlong);
-typedef jlong ManyWords(jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong);
-
 /* Each value is at the start of its word, where libffi looks: Heddle runs on little-endian machines. */
-static NOINLINE jvalue call_through_libffi(JniBinding *binding, void *function, jlong *words)
+static NOINLINE void call_through_libffi(JniBinding *binding, Word *words, Results *results)
 {
-    void *addresses[WORD_LIMIT];
-    for (unsigned i = 0; i < binding->interface.nargs; i++)
-        addresses[i] = &words[i];
-    jvalue result = {.j = 0};
-    ffi_call(&binding->interface, FFI_FN(function), &result, addresses);
-    return result;
+    void *addresses[2 + MOST_PIECES] = {&words[PLACE_INTEGERS]};
+    for (unsigned i = 0; i < binding->call.piece_count; i++)
+        addresses[1 + i] = &words[binding->call.places[i]];
+    ffi_call(&binding->interface, FFI_FN(words[PLACE_FUNCTION].address), results, addresses);
 }
 
-ALWAYS_INLINE jvalue call_function(JniBinding *binding, void *function, jlong *w)
-{
-    unsigned count = 2U + binding->parameter_count;
-    if (!binding->in_words || count > MANY_WORDS)
-        return call_through_libffi(binding, function, w);
-    if (count <= FEW_WORDS)
-        return (jvalue){.j = ((FewWords *)function)(w[0], w[1], w[2], w[3], w[4], w[5])};
-    return (jvalue){.j = ((ManyWords *)function)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
-                                                 w[10], w[11])};
-}
-
-/* A direct call reads more words than there are arguments. Two small clearings are faster than one large. */
-ALWAYS_INLINE void clear_spare_words(const JniBinding *binding, jlong *words)
-{
-    memset(words, 0, FEW_WORDS * sizeof(jlong));
-    if (2U + binding->parameter_count > FEW_WORDS)
-        memset(words + FEW_WORDS, 0, (MANY_WORDS - FEW_WORDS) * sizeof(jlong));
-}
-
-/* An argument's slot is a root already. */
-ALWAYS_INLINE jlong reference_word(const Ref *cell)
-{
-    return *cell == 0 ? 0 : (intptr_t)cell;
-}
-
-ALWAYS_INLINE void convert_arguments(Thread *self, const JniBinding *binding, const Slot *arguments,
-                                     jlong *words)
+/* The slot of a reference is a root already, so native code is given its address. */
+ALWAYS_INLINE void place_arguments(Thread *self, const JniBinding *binding, Slot *arguments, Word *words)
 {
     const Method *method = binding->method;
     unsigned slot = 0;
-    *words++ = (intptr_t)env_of_thread(self);
-    *words++ =
-        (intptr_t)((method->access & ACC_STATIC) != 0 ? roots_push(self, class_mirror(method->holder)).cell
-                                                      : &ARGUMENT(arguments, slot++).ref);
+    words[PLACE_INTEGERS].address = (void *)env_of_thread(self);
+    words[PLACE_INTEGERS + 1].address = (method->access & ACC_STATIC) != 0
+                                            ? roots_push(self, class_mirror(method->holder)).cell
+                                            : &ARGUMENT(arguments, slot++).ref;
     for (unsigned i = 0; i < binding->parameter_count; i++) {
         JavaType type = binding->parameter_types[i];
-        const Slot *value = &ARGUMENT(arguments, slot);
+        Slot *value = &ARGUMENT(arguments, slot);
+        Word *word = &words[binding->call.places[1 + i]];
         if (type == TYPE_REFERENCE)
-            words[i] = reference_word(&value->ref);
+            word->address = value->ref == 0 ? NULL : &value->ref;
         else
-            words[i] = type_slots(type) == 2 ? value->j : value->i;
+            word->integer = type_slots(type) == 2 ? value->j : value->i;
         slot += type_slots(type);
     }
 }
@@ -98,10 +57,8 @@ Slot native_call_finish_with_reference(Thread *self, Slot result)
 
 Slot jni_call_native(Thread *self, Method *method, Slot *arguments)
 {
-    if (unlikely((char *)__builtin_frame_address(0) < self->c_stack_low)) {
-        throw_plain(self, ERROR_StackOverflowError);
+    if (!c_stack_has_room(self))
         return NO_VALUE;
-    }
     if ((method->traits & METHOD_SIGNATURE_POLYMORPHIC) != 0)
         return foreign_downcall(self, method, arguments);
     JniBinding *binding = jni_binding_of(method);
@@ -114,12 +71,18 @@ Slot jni_call_native(Thread *self, Method *method, Slot *arguments)
     }
 
     ROOT_SCOPE(self);
-    jlong words[WORD_LIMIT];
-    clear_spare_words(binding, words);
-    convert_arguments(self, binding, arguments, words);
+    Word words[PLACE_LIMIT];
+    clear_spare_words(&binding->call, words);
+    place_arguments(self, binding, arguments, words);
+    words[PLACE_FUNCTION].address = function;
 
+    Results results = {0};
     native_state_enter(self);
-    jvalue value = call_function(binding, function, words);
+    if (likely(can_call_directly(&binding->call)))
+        call_directly(&binding->call, words, &results);
+    else
+        call_through_libffi(binding, words, &results);
+    jvalue value = {.j = results.words[0].integer};
     if (method->result_type == TYPE_REFERENCE)
         return native_call_finish_with_reference(self, slot_of_long(value.j));
     return native_call_finish(self, slot_of_jvalue(method->result_type, value));

@@ -271,7 +271,12 @@ static const StoredFrame *find_locker(const uint16_t *words, uint32_t at, unsign
 unsigned site_scope_of_lock(const Code *code, const void *pc, unsigned older)
 {
     const StoredFrame *locker = find_locker(code->compiled->sites.words, site_at(code, pc)->frame, &older);
-    return locker == NULL ? 0 : locker->origin.scope;
+    if (locker != NULL)
+        return locker->origin.scope;
+
+    /* A synchronized native method has no state of its own. */
+    unsigned scope = code_info_of_machine(code, pc)->scope;
+    return (code->scopes[scope].method->access & ACC_NATIVE) != 0 ? scope : 0;
 }
 
 Ref site_local_reference(const Frame *frame, const void *pc, unsigned scope, unsigned local)

@@ -66,6 +66,8 @@ __attribute__((noinline, aligned(64))) void interpreter_run(Thread *self)
     char *base = &&first;
     KEEP_IN_REGISTER(base);
     Registers r = {.self = self, .heap = heap_base, .fp = (Slot *)self->frame, .pc = self->pc};
+    if (unlikely(error_pending(self) || r.pc != frame_code(self->frame)->instructions))
+        goto resume;
     DISPATCH();
 
 first:

@@ -107,6 +107,7 @@ public class HotCalls {
     }
 
     public static void main(String[] args) throws Throwable {
+        structs(ARENA);
         MemorySegment lower =
             C.callback(FunctionDescriptor.of(JAVA_BYTE, JAVA_BYTE), ARENA, values -> (byte) ((byte) values[0] - 1));
         MemorySegment twice =
@@ -115,7 +116,6 @@ public class HotCalls {
         // expect: [-4, 2.5]
         show(() -> (double) SUM.invokeExact(11, 1d, 2d, 4d, 8d, 16d, 32d, 64d, 128d, 256d, 512d, 1024d));
         // expect: 2047.0
-        structs(ARENA);
 
         MemorySegment state = ARENA.allocate(Linker.Option.captureStateLayout());
         show(() -> (int) CLOSE.invokeExact(state.fill((byte) 0), -1) + " " + state.get(JAVA_INT, 0)); // expect: -1 9

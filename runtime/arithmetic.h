@@ -74,6 +74,17 @@ ALWAYS_INLINE int64_t java_d2l(double value)
     return value > 0 ? INT64_MAX : INT64_MIN;
 }
 
+/* Scripting languages keep their integers in doubles, and fmod() finds a remainder one bit at a time. */
+static inline double java_drem(double dividend, double divisor)
+{
+    if (!(fabs(dividend) < 0x1p62 && fabs(divisor) < 0x1p62 && fabs(divisor) >= 1))
+        return fmod(dividend, divisor);
+    int64_t whole_dividend = (int64_t)dividend, whole_divisor = (int64_t)divisor;
+    if ((double)whole_dividend != dividend || (double)whole_divisor != divisor)
+        return fmod(dividend, divisor);
+    return copysign((double)(whole_dividend % whole_divisor), dividend);
+}
+
 static inline double java_pow(double base, double exponent)
 {
     if (exponent == 2) /* The compiler has these two in line, and must get the same. */

@@ -1,4 +1,5 @@
 /* runtime/compiler/build/bytecodes.c: building one bytecode. */
+#include "runtime/arithmetic.h"
 #include "runtime/compiler/build/builder.h"
 #include "runtime/compiler/helpers.h"
 
@@ -37,7 +38,7 @@ static IrNode *build_division(Builder *b, IrOperation operation, JavaType type, 
             require(b, test, helper_zero_divisor, 0, NULL);
     } else if (operation == IR_REM) {
         IrNode *call = make(b, IR_CALL_PURE, type, dividend, divisor);
-        call->function = type == TYPE_FLOAT ? (void (*)(void))fmodf : (void (*)(void))fmod;
+        call->function = type == TYPE_FLOAT ? (void (*)(void))fmodf : (void (*)(void))java_drem;
         return add(b, call);
     }
     return emit(b, operation, type, dividend, divisor);

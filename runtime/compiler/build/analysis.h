@@ -5,12 +5,12 @@
 #include "runtime/interpreter/profile.h"
 #include "runtime/interpreter/translator/flow.h"
 
-/* A block of bytecode that is worth compiling. Code that is entered at an inner loop has a second region for
- * each block that the first turn of an outer loop still has to run, so that every loop keeps a single way in.
- */
+/* A block of bytecode that is worth compiling. Where a loop is entered in the middle, the blocks that its
+ * first turn still has to run get regions of their own, so that every loop keeps a single way in. */
 typedef struct Region {
     const Block *block;
-    uint32_t layer; /* How many outer loops are still in that first turn. */
+    uint64_t first_turns; /* A bit for each loop that is still in such a turn. */
+    struct Region *next_copy;
     uint32_t index; /* In reverse postorder. */
     uint32_t successor_count, predecessor_count;
     struct Region **successors, **predecessors;
@@ -44,7 +44,7 @@ typedef struct Analysis {
 Analysis *analyze(Method *method, Scratch *scratch);
 void find_liveness(Analysis *analysis, Scratch *scratch);
 
-/* From `start` on. Returns NULL if some loop has two ways in. */
+/* From `start` on. Returns NULL if copying blocks cannot give each loop a single way in. */
 Regions *find_regions(const Analysis *analysis, int32_t start, bool keeps_cold, Scratch *scratch);
 
 /* NULL if that edge has been left out. */

@@ -6,7 +6,9 @@
 /* A block that had run no more often when its counts were settled has been counted since. */
 #define FEW_RUNS 4
 
-#define MOST_OUTER_LOOPS 8
+#define MOST_SPANS 64
+#define MOST_COPIES 8U /* Of each block, on average. */
+#define EVERYWHERE (-1)
 #define LEAST_TURNS 1.5F
 #define MOST_TURNS 200.0F
 
@@ -18,11 +20,11 @@ typedef struct Finder {
     const Analysis *analysis;
     Scratch *scratch;
     bool keeps_cold;
-    Span outer_loops[MOST_OUTER_LOOPS]; /* Around the start, outermost first. */
-    uint32_t outer_count;
-    Region **table; /* By layer, then by ordinal. */
+    Span spans[MOST_SPANS]; /* The loops that may be entered in the middle, by their start. */
+    uint32_t span_count;
+    Region **by_ordinal;
     Region **postorder;
-    uint32_t count;
+    uint32_t count, made, most_copies;
 } Finder;
 
 enum { UNVISITED, VISITING, VISITED };
@@ -46,35 +48,66 @@ float block_weight(const Analysis *analysis, const Block *from, int32_t bci)
     return MAX_OF((float)load_relaxed(&counts[analysis->flow.ordinal_at[bci] - 1]), 0.5F);
 }
 
-/* This only shapes the graph, so it may go by the order of the bytecode. */
-static void find_outer_loops(Finder *finder, int32_t start)
+static void note_jump(int32_t *last_jump_to, int32_t from, int32_t to)
+{
+    if (to < from)
+        last_jump_to[to] = from;
+}
+
+/* Lists the loops around `inside`, or all of them. This only shapes the graph, so it may go by the order of
+ * the bytecode. */
+static void find_spans(Finder *finder, int32_t inside)
 {
     const Method *method = finder->analysis->method;
-    int32_t *last_jump_to = scratch_array(finder->scratch, int32_t, start + 1);
+    int32_t *last_jump_to = scratch_array(finder->scratch, int32_t, method->bytecode_length);
     Bytecode bytecode;
-    for (int32_t bci = start; bci < method->bytecode_length; bci = bytecode.next) {
+    for (int32_t bci = MAX_OF(inside, 0); bci < method->bytecode_length; bci = bytecode.next) {
         bytecode_decode(method, bci, &bytecode);
-        if (bytecode_is_branch(&bytecode) && bytecode.operand < start)
-            last_jump_to[bytecode.operand] = bci;
+        if (bytecode_is_branch(&bytecode) || bytecode_is_switch(&bytecode))
+            note_jump(last_jump_to, bci, bytecode.operand);
+        for (int32_t index = 0; bytecode_is_switch(&bytecode) && index < bytecode.extra; index++)
+            note_jump(last_jump_to, bci, bytecode_switch_case(method, &bytecode, index).target);
     }
-    for (int32_t bci = 0; bci < start && finder->outer_count < MOST_OUTER_LOOPS; bci++) {
+    int32_t end = inside == EVERYWHERE ? method->bytecode_length : inside;
+    for (int32_t bci = 0; bci < end && finder->span_count < MOST_SPANS; bci++) {
         if (last_jump_to[bci] != 0)
-            finder->outer_loops[finder->outer_count++] = (Span){bci, last_jump_to[bci]};
+            finder->spans[finder->span_count++] = (Span){bci, last_jump_to[bci]};
+    }
+
+    /* Of two that overlap, the first is made to contain the second. */
+    for (Span *span = finder->spans; span != finder->spans + finder->span_count; span++) {
+        for (const Span *later = span;
+             later != finder->spans + finder->span_count && later->first <= span->last; later++)
+            span->last = MAX_OF(span->last, later->last);
     }
 }
 
-/* An outer loop's first turn ends when control leaves the loop or comes to its start. */
-static Region *region_for(Finder *finder, int32_t bci, uint32_t most_layers)
+/* A first turn begins with a jump into the middle of a loop, and ends when control leaves the loop or comes
+ * to its start. `from` is NULL for the entry. */
+static uint64_t first_turns_at(const Finder *finder, const Region *from, int32_t bci)
 {
-    uint32_t layer = 0;
-    while (layer < most_layers && bci > finder->outer_loops[layer].first &&
-           bci <= finder->outer_loops[layer].last)
-        layer++;
+    uint64_t first_turns = 0;
+    for (uint32_t index = 0; index < finder->span_count; index++) {
+        Span span = finder->spans[index];
+        bool was_outside = from == NULL || from->block->start < span.first || from->block->start > span.last;
+        if (bci > span.first && bci <= span.last && (was_outside || (from->first_turns >> index & 1) != 0))
+            first_turns |= UINT64_C(1) << index;
+    }
+    return first_turns;
+}
+
+static Region *region_for(Finder *finder, const Region *from, int32_t bci)
+{
     const Block *block = block_at(finder->analysis, bci);
-    Region **place = &finder->table[layer * finder->analysis->flow.block_count + block->ordinal];
+    /* With no room for more copies, the loop keeps its second way in and the method is refused. */
+    uint64_t first_turns = finder->made < finder->most_copies ? first_turns_at(finder, from, bci) : 0;
+    Region **place = &finder->by_ordinal[block->ordinal];
+    while (*place != NULL && (*place)->first_turns != first_turns)
+        place = &(*place)->next_copy;
     if (*place == NULL) {
         *place = scratch_array(finder->scratch, Region, 1);
-        **place = (Region){.block = block, .layer = layer};
+        **place = (Region){.block = block, .first_turns = first_turns};
+        finder->made++;
     }
     return *place;
 }
@@ -91,7 +124,7 @@ const Region *region_successor(const Region *region, int32_t bci)
 static void link_to(Finder *finder, Region *region, int32_t bci, bool even_if_cold)
 {
     if ((even_if_cold || has_run(finder->analysis, bci)) && region_successor(region, bci) == NULL) {
-        Region *successor = region_for(finder, bci, region->layer);
+        Region *successor = region_for(finder, region, bci);
         region->successors[region->successor_count++] = successor;
         successor->predecessor_count++;
     }
@@ -229,26 +262,41 @@ static bool find_loop(const Analysis *analysis, Region *header, Scratch *scratch
     return true;
 }
 
-Regions *find_regions(const Analysis *analysis, int32_t start, bool keeps_cold, Scratch *scratch)
+static Regions *order_regions(Finder finder, int32_t start)
 {
-    Finder finder = {.analysis = analysis, .scratch = scratch, .keeps_cold = keeps_cold};
-    if (start != 0)
-        find_outer_loops(&finder, start);
-    size_t room = (size_t)(finder.outer_count + 1) * analysis->flow.block_count;
-    finder.table = scratch_array(scratch, Region *, room);
-    finder.postorder = scratch_array(scratch, Region *, room);
-    visit(&finder, region_for(&finder, start, finder.outer_count));
+    const Analysis *analysis = finder.analysis;
+    uint32_t blocks = analysis->flow.block_count;
+    finder.most_copies = finder.span_count == 0 ? 0 : MOST_COPIES * blocks;
+    finder.by_ordinal = scratch_array(finder.scratch, Region *, blocks);
+    finder.postorder = scratch_array(finder.scratch, Region *, finder.most_copies + blocks);
+    visit(&finder, region_for(&finder, NULL, start));
 
-    Regions *regions = scratch_array(scratch, Regions, 1);
-    *regions = (Regions){finder.table, finder.count};
+    Regions *regions = scratch_array(finder.scratch, Regions, 1);
+    *regions = (Regions){scratch_array(finder.scratch, Region *, finder.count), finder.count};
     for (uint32_t index = 0; index < finder.count; index++) {
         regions->order[index] = finder.postorder[finder.count - 1 - index];
         regions->order[index]->index = index;
     }
-    list_predecessors(regions, scratch);
+    list_predecessors(regions, finder.scratch);
     for (uint32_t index = 0; index < finder.count; index++) {
-        if (finder.postorder[index]->is_header && !find_loop(analysis, finder.postorder[index], scratch))
+        if (finder.postorder[index]->is_header &&
+            !find_loop(analysis, finder.postorder[index], finder.scratch))
             return NULL;
     }
     return regions;
+}
+
+Regions *find_regions(const Analysis *analysis, int32_t start, bool keeps_cold, Scratch *scratch)
+{
+    Finder finder = {.analysis = analysis, .scratch = scratch, .keeps_cold = keeps_cold};
+    if (start != 0)
+        find_spans(&finder, start);
+    Regions *regions = order_regions(finder, start);
+    if (regions != NULL)
+        return regions;
+
+    /* Some loop has two ways in, as where a coroutine resumes. */
+    finder.span_count = 0;
+    find_spans(&finder, EVERYWHERE);
+    return order_regions(finder, start);
 }

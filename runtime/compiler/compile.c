@@ -92,6 +92,7 @@ static void describe_code(const Compilation *c)
     compiled->assumption_count = (uint32_t)built->assumptions.count;
     compiled->loop_locals = keep(c, built->loop_locals, sizeof(uint16_t) * built->loop_local_count);
     compiled->loop_local_count = (uint8_t)built->loop_local_count;
+    samples_inherit(compiled, built->guessed.items, built->guessed.count);
     compiled->needed_bytes = MAX_OF(compiled->machine.used_bytes, built->interpreted_bytes);
 }
 
@@ -134,6 +135,7 @@ CompileOutcome compile(Thread *self, Method *method, EntryPoint entry, uint32_t 
     uint32_t nodes = c.built.graph.node_count;
     if (refusal == NULL) {
         create_code(&c, entry, number);
+        c.compiled->nodes = nodes;
         outcome = generate(&c) ? install(&c) : OUTCOME_CACHE_FULL;
         if (outcome == OUTCOME_OUTDATED || outcome == OUTCOME_REFUSED)
             machine_release(&c.compiled->machine);
@@ -154,6 +156,7 @@ CompileOutcome compile(Thread *self, Method *method, EntryPoint entry, uint32_t 
     free(c.account.decisions.items);
     free(c.built.assumptions.items);
     free(c.built.unanchored.items);
+    free(c.built.guessed.items);
     ir_graph_release(&c.built.graph);
     return outcome;
 }

@@ -33,8 +33,11 @@ typedef struct Compiled {
     uint32_t assumption_count;
     uint32_t number;      /* For -XX:+PrintCompilation. */
     int32_t needed_bytes; /* Of stack, from its Frame down. */
+    uint32_t nodes;       /* Of its graph, as it was built. */
     uint32_t traps;
-    size_t footprint; /* In Metaspace. */
+    uint32_t sampled_entries, sampled_calls; /* See samples.h. */
+    struct CallEdges *edges;                 /* Or NULL. */
+    size_t footprint;                        /* In Metaspace. */
     uint8_t standing;
     bool has_frame;     /* For compiled_reclaim(). */
     bool may_be_parked; /* A continuation has frozen one of its frames, and may have it still. */
@@ -53,6 +56,7 @@ typedef struct CompilerRecord {
     Code *resuming;    /* See translate_resuming(). */
     uint32_t loop_notices;
     uint16_t recompilations; /* Those that guards have caused. */
+    uint8_t promotions;
     bool is_queued, loop_is_queued;
     bool is_refused, loops_are_refused;
     uint8_t trapped[]; /* A bit for each bci at which a guard has failed. */

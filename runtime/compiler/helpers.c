@@ -9,6 +9,7 @@
 #include "runtime/arrays.h"
 #include "runtime/bindings.h"
 #include "runtime/compiler/machine.h"
+#include "runtime/compiler/samples.h"
 #include "runtime/continuations/monitors.h"
 #include "runtime/exceptions.h"
 #include "runtime/interpreter/interpreter.h"
@@ -48,6 +49,7 @@ void helper_poll(Thread *self)
 {
     safepoint_poll(self);
     PROBE(polled, self);
+    samples_go_on(self);
     if (self->asynchronous_exception != 0) {
         safepoint_request_poll(self);
         self->must_leave_code = true;

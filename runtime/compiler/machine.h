@@ -70,6 +70,7 @@ typedef struct MachineCode {
     const uint8_t *start; /* Also its entry. */
     uint32_t size;
     uint32_t entry_offset; /* For Method.machine_entry. */
+    uint32_t check_bytes;  /* Of its stack check, which a caller that has made its own may skip. */
     int32_t frame_bytes;   /* From the Frame down to the stack pointer. */
     int32_t used_bytes;    /* From the Frame down to the last register that a stub may save. */
     Ref *cells;            /* Writable: one for each of the graph's `objects`, for the caller to fill. */

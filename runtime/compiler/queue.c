@@ -10,10 +10,12 @@
 #include "runtime/compiler/compile.h"
 #include "runtime/compiler/compiler.h"
 #include "runtime/compiler/deoptimize.h"
+#include "runtime/compiler/samples.h"
 #include "runtime/compiler/stress.h"
 #include "runtime/compiler/transfer.h"
 #include "runtime/interpreter/interpreter.h"
 #include "threads/blocking.h"
+#include "threads/wakeup.h"
 
 /* A method that is hot already is looked at again after this much more heat. */
 #define NOTICE_INTERVAL 250
@@ -28,6 +30,7 @@
 #define TRAPS_TO_RETIRE 2000
 #define TRAPS_OF_LOOP 3
 #define MOST_RECOMPILATIONS 24
+#define MOST_PROMOTIONS 3
 
 /* A method is profiled for this many times the threshold, in the hope that its code is ready by then. */
 #define WAITING_THRESHOLDS 4
@@ -52,6 +55,7 @@ int32_t compiler_heat_limit = NOTICE_INTERVAL;
 
 static uint8_t readiness;
 static VECTOR(Request) requests;
+static Thread *compiler_thread;
 static CompilerTotals totals;
 
 /* A boot image's translations serve later runs too. The tools that step or explore need the interpreter. */
@@ -127,11 +131,25 @@ static void stop_compiling(Readiness why)
     lock_release(LOCK_CODE);
 }
 
+/* Samples would make a run depend on its timing, which those who wait for their code do not want. */
+static void sample_and_wait(Thread *self)
+{
+    static int64_t due;
+    if ((requests_are_awaited() && !options.StressDeoptimization) || !options.Inline)
+        due = WAIT_FOREVER;
+    else if (clock_has_passed(due))
+        due = clock_deadline_after(samples_begin_burst(self));
+    wakeup_await(self, due);
+}
+
 static Request take_most_urgent(Thread *self)
 {
     lock_acquire(LOCK_CODE);
-    while (requests.count == 0)
-        wait_for_key(self, &requests, LOCK_CODE);
+    while (requests.count == 0) {
+        lock_release(LOCK_CODE);
+        sample_and_wait(self);
+        lock_acquire(LOCK_CODE);
+    }
     Request *best = requests.items;
     for (Request *request = best; request < requests.items + requests.count; request++)
         best = request->urgency > best->urgency ? request : best;
@@ -160,6 +178,7 @@ static void serve(Thread *self)
                           true);
         finish_request(&request);
         lock_release(LOCK_CODE);
+        samples_hurry();
         bool has_freed =
             (outcome == OUTCOME_CACHE_FULL || compiled_is_mostly_waste()) && compiled_reclaim(self);
         if (outcome == OUTCOME_CACHE_FULL && !has_freed) {
@@ -176,6 +195,7 @@ static void *run_compiler(void *argument)
 {
     Thread *self = argument;
     thread_attach(self);
+    store_volatile(&compiler_thread, self);
     os_thread_set_name("Compiler");
     if (machine_prepare(options.ReservedCodeCacheSize)) {
         transfer_prepare();
@@ -213,7 +233,9 @@ static void request(Method *method, EntryPoint entry)
     lock_release(LOCK_CODE);
     if (is_new) {
         start_thread();
-        wake_all(&requests);
+        Thread *thread = load_volatile(&compiler_thread);
+        if (thread != NULL) /* Otherwise it has yet to look at the queue. */
+            wakeup_send(thread);
     }
 }
 
@@ -245,6 +267,19 @@ static void recompile(Method *method, CompilerRecord *record)
 {
     if (!load_relaxed(&record->is_queued))
         store_relaxed(&record->recompilations, load_relaxed(&record->recompilations) + 1);
+    request(method, (EntryPoint){NO_LOOP, 0});
+}
+
+void queue_promote(Method *method)
+{
+    CompilerRecord *record = record_of(method);
+    unsigned promotions = load_relaxed(&record->promotions);
+    if (promotions == MOST_PROMOTIONS || load_relaxed(&record->is_refused))
+        return;
+    store_relaxed(&record->promotions, promotions + 1);
+    const Compiled *compiled = compiled_for_calls(method);
+    if (compiled != NULL)
+        compiled_print_event(method, compiled->entry, compiled->number, "promoted: it makes many calls");
     request(method, (EntryPoint){NO_LOOP, 0});
 }
 

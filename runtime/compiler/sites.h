@@ -4,7 +4,8 @@
 #include "runtime/compiler/ir/ir.h"
 
 typedef enum SiteKind {
-    SITE_DIRECT_CALL, /* See machine_redirect_call(). */
+    SITE_DIRECT_CALL,    /* See machine_redirect_call(). */
+    SITE_SELECTING_CALL, /* Its first argument is the receiver. */
     SITE_OTHER_CALL,
     SITE_VM_CALL,
     SITE_SLOW_PATH, /* Also one that has no state, and so only tells stack walks where the frame is. */

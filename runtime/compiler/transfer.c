@@ -4,6 +4,7 @@
 #include "core/log.h"
 #include "runtime/compiler/deoptimize.h"
 #include "runtime/compiler/queue.h"
+#include "runtime/compiler/samples.h"
 #include "runtime/dispatch.h"
 #include "runtime/interpreter/interpreter.h"
 #include "runtime/interpreter/slow_path.h"
@@ -164,11 +165,12 @@ Frame *transfer_part(const Frame *callee, Frame *moved)
 
 #define TO_INTERPRETER ((Onward){NULL, NULL})
 
+/* has_room() has done the work of the stack check, and whoever came to the gate has polled. */
 static Onward call_below_gate(const Thread *self, const Compiled *compiled)
 {
     Frame *frame = frame_below_gate(self);
     frame->caller_distance = (int32_t)((char *)self->frame - (char *)frame);
-    return (Onward){frame, compiled->machine.start};
+    return (Onward){frame, compiled->machine.start + compiled->machine.check_bytes};
 }
 
 ALWAYS_INLINE Onward pass_gate(Thread *self)
@@ -315,7 +317,9 @@ Onward helper_call(Thread *self, Method *method)
     self->frame = frame;
     self->pc = code->instructions;
     if (safepoint_requested(self)) {
+        samples_note_call(self, caller, method);
         slow_path_poll(self);
+        samples_go_on(self);
         return TO_INTERPRETER;
     }
     if (!code_is_plain_trampoline(code))

@@ -69,4 +69,38 @@ run "$heddle" -Xbatch -XX:ReservedCodeCacheSize=64k -XX:+PrintCompilation -XX:Co
 contains "code that is replaced again and again fills the cache" "$out" "the cache is full"
 is "and is then reclaimed" "$status ${out##*$'\n'}$err" "0 2000"
 
+# It runs until its input ends, which is once the line has appeared.
+cat >Busy.java <<'JAVA'
+import java.util.*;
+public class Busy {
+    static volatile boolean done;
+    static final Object[] KEYS = {1, 2L, 3f, 4d, "five", 'c', new Object(), List.of(8)};
+    static int hash(Object key) { return key.hashCode(); }
+    static int work(Object[] keys) {
+        int sum = 0;
+        for (int turn = 0; turn < 500; turn++) sum += hash(keys[5]) - 'c' + hash(keys[7]) - 39 + hash(keys[6]) - hash(keys[6]);
+        return sum;
+    }
+    public static void main(String[] args) {
+        new Thread(() -> { new Scanner(System.in).hasNext(); done = true; }).start();
+        for (int turn = 0; turn < 900; turn++) hash(KEYS[turn % 8]);
+        while (!done)
+            if (work(KEYS) != 0) throw new AssertionError();
+    }
+}
+JAVA
+javac Busy.java
+coproc busy { timeout 60 "$heddle" -XX:+PrintCompilation -XX:+CheckIR -XX:CompileOnly=Busy::work,java. Busy; }
+# shellcheck disable=SC2154 # coproc sets it.
+pid=$busy_PID input=${busy[1]} promoted=''
+exec {output}<&"${busy[0]}"
+while read -r -u "$output" line; do
+    [[ $line == *Busy::work*promoted* ]] && promoted=yes
+    [[ $promoted && $line == *Busy::work*"bytes of code"* ]] && break
+done
+exec {input}>&-
+cat <&"$output" >/dev/null
+wait "$pid"
+is "code that makes many calls is promoted, and stays right" "$promoted $?" "yes 0"
+
 tap_done

@@ -89,14 +89,15 @@ const char *build_graph(Thread *self, Method *method, EntryPoint entry, Built *b
     Activation outermost;
     if (activation_begin(&b, &outermost, method, entry.bci)) {
         enter_block(&b, b.graph->entry = ir_block_new(b.graph, 1));
-        if (entry.bci == NO_LOOP)
+        if (entry.bci == NO_LOOP) {
+            guide_begin(&b, method);
             enter_by_call(&b);
-        else
+        } else {
             enter_at_loop(&b, entry);
+        }
         build_regions(&b);
     } else {
-        b.refusal =
-            "it is too large, has subroutines or a loop with two ways in, or its locals must stay readable";
+        b.refusal = "it is too large, has subroutines or tangled loops, or its locals must stay readable";
     }
     free(b.dominators.items);
     free(b.facts.items);

@@ -28,12 +28,20 @@ typedef struct Join {
     float entry_frequency;
 } Join;
 
+/* The part of some older code that did an activation's work. */
+typedef struct Guide {
+    const Compiled *code; /* NULL if there is none. */
+    uint16_t scope;
+    float weight; /* The share of its samples that are this activation's. */
+} Guide;
+
 /* A method whose bytecode is being read: the outermost, or one that is inlined. */
 typedef struct Activation {
     Method *method;
     const Analysis *analysis;
     const Regions *regions;
     struct Activation *caller;
+    Guide guide;
     uint16_t scope;
     int depth; /* Methods that only adapt a call do not count. */
     int32_t interpreted_bytes;
@@ -70,6 +78,8 @@ typedef struct Builder {
     Activation *activation;
     const char *refusal;
     bool is_cautious; /* The method has been recompiled so often that nothing is guessed any more. */
+
+    uint32_t joined_nodes; /* Of all the guides so far, or 0 if the code is not promoted. */
 
     IrBlock *block;         /* The one being filled, or NULL where the code is unreachable. */
     FrameState *checkpoint; /* A state since which nothing has had an effect, or NULL. */
@@ -201,6 +211,13 @@ void watch_class_use(Builder *b, const Class *klass);
 void watch_loop_turn(Builder *b);
 bool may_take_shortcut(const Method *method); /* It has one, which hides no access from a tool. */
 
+/* guide.c. All but the first are about the current bytecode. */
+void guide_begin(Builder *b, Method *method);
+bool guide_inlines(Builder *b, const Method *callee, Guide *next);
+/* Returns how many edges with a receiver it has listed, the busiest first. `total` counts all the samples. */
+int guide_receivers(Builder *b, CallEdge *busiest, int most, float *total);
+void guide_keep(Builder *b, CallEdge edge);
+
 /* exceptions.c */
 
 /* Goes on only where the test holds. Elsewhere it throws what `helper` makes of `arguments`. */
@@ -226,8 +243,7 @@ IrNode *call_vm_function(Builder *b, VmFunction *function, JavaType result, unsi
 Otherwise try_shortcut(Builder *b, const Call *call, IrNode **result);
 uint16_t scope_new(Builder *b, Method *method);
 
-bool should_inline(Builder *b, const Call *call);
-IrNode *inline_call(Builder *b, const Call *call);
+bool try_inline_call(Builder *b, const Call *call, IrNode **result);
 
 /* Pushes an activation with an empty frame. Returns false if the method cannot be compiled. */
 bool activation_begin(Builder *b, Activation *activation, Method *method, int32_t loop_bci);

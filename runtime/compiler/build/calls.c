@@ -11,6 +11,9 @@
 
 /* Of a site's calls, for a receiver to get a test of its own when there are others besides. */
 #define LEAST_SHARE 0.1F
+#define LEAST_SAMPLED_SHARE 0.25F /* Of the calls that earlier tests have left. */
+#define SAMPLED_RECEIVERS 3
+#define SUREST_GUESS 0.97F
 
 uint16_t scope_new(Builder *b, Method *method)
 {
@@ -102,7 +105,7 @@ IrNode *call_known_target(Builder *b, const Call *call)
     if (invoke_primitive_of(call->target) != PRIMITIVE_NONE)
         return call_through_handle(b, call);
     if (!may_take_shortcut(call->target))
-        return should_inline(b, call) ? inline_call(b, call) : call_without_shortcut(b, call);
+        return try_inline_call(b, call, &result) ? result : call_without_shortcut(b, call);
 
     Join join = {0};
     Otherwise declined = try_shortcut(b, call, &result);
@@ -180,74 +183,131 @@ static IrNode *call_on(Builder *b, const Call *call, Method *target, IrNode *rec
     return call_known_target(b, &(Call){target, arguments, call->count, call->result});
 }
 
-static IrNode *call_by_dispatch(Builder *b, const Call *call, const Class *required)
+static IrTest test_of_class(Builder *b, IrNode *receiver, const Class *klass)
 {
-    if (required != NULL)
-        call->arguments[0] = guard_subtype(b, call->arguments[0], required);
-    return emit_call(b, call->target->vtable_index == NO_VTABLE_INDEX ? IR_CALL_INTERFACE : IR_CALL_VIRTUAL,
-                     call);
+    return (IrTest){IF_EQUAL, emit_class_index(b, receiver), int_constant(b, (int32_t)klass->index)};
 }
 
-/* Subclasses that all inherit one method need only one test. */
+/* Subclasses that all inherit one method need only this one test. */
+static IrTest test_of_selection(Builder *b, const Call *call, const Method *target)
+{
+    IrNode *selected = emit_native_load(
+        b, emit(b, IR_CLASS_OF, TYPE_LONG, call->arguments[0]),
+        offsetof(Class, vtable) + sizeof(Method *) * (size_t)call->target->vtable_index, TYPE_LONG, true);
+    return (IrTest){IF_EQUAL, selected, long_constant(b, (intptr_t)target)};
+}
+
+static bool selects_by_vtable(const Call *call, const Class *required)
+{
+    return call->target->vtable_index != NO_VTABLE_INDEX && required == NULL;
+}
+
+/* The test has shown that the guess is right: about the receiver's class, or if that is NULL its target. */
+static void call_as_guessed(Builder *b, const Call *call, Guess guess, Join *join)
+{
+    IrNode *receiver = guess.receiver != NULL ? assume(b, call->arguments[0], NULL, guess.receiver, IR_EXACT)
+                                              : assume(b, call->arguments[0], NULL, guess.target->holder, 0);
+    result_arrive(b, join, call_on(b, call, guess.target, receiver));
+}
+
+/* Goes on where the guess is wrong. */
+static void try_guess(Builder *b, const Call *call, Guess guess, float probability, Join *join)
+{
+    Otherwise wrong = branch_on(b,
+                                guess.receiver != NULL ? test_of_class(b, call->arguments[0], guess.receiver)
+                                                       : test_of_selection(b, call, guess.target),
+                                MIN_OF(probability, SUREST_GUESS));
+    call_as_guessed(b, call, guess, join);
+    resume(b, wrong);
+}
+
+/* A profile mixes all of a method's callers, but these receivers were seen in this very place. */
+static void try_sampled_receivers(Builder *b, const Call *call, const Class *required, Join *join)
+{
+    CallEdge edges[SAMPLED_RECEIVERS];
+    float left;
+    int count = guide_receivers(b, edges, SAMPLED_RECEIVERS, &left);
+    for (const CallEdge *edge = edges; edge != edges + count && b->block != NULL; edge++) {
+        const Class *klass = classes_by_index[edge->receiver];
+        bool by_target =
+            selects_by_vtable(call, required) && edge->receiver_count < edge->count - edge->count / 8;
+        float hits = (float)(by_target ? edge->count : edge->receiver_count);
+        Guess guess = {by_target ? NULL : klass, target_for(b, klass, required, call->target), hits / left};
+        if (guess.target == NULL || guess.share < LEAST_SAMPLED_SHARE)
+            continue;
+        guide_keep(b, *edge);
+        try_guess(b, call, guess, guess.share, join);
+        left -= hits;
+    }
+}
+
+/* It has no machine code of its own to be called. */
+static void try_identity_hash(Builder *b, const Call *call, Join *join)
+{
+    if (b->block != NULL && call->target->holder == LOADED_CLASS(Object) &&
+        symbol_is(call->target->name, "hashCode"))
+        try_guess(b, call, (Guess){NULL, call->target, 0}, LEAST_SHARE, join);
+}
+
+/* For whatever receivers are left, once those in `join` have been dealt with. */
+static IrNode *call_by_dispatch(Builder *b, const Call *call, const Class *required, Join *join)
+{
+    try_sampled_receivers(b, call, required, join);
+    try_identity_hash(b, call, join);
+    if (required != NULL)
+        call->arguments[0] = guard_subtype(b, call->arguments[0], required);
+    IrOperation operation =
+        call->target->vtable_index == NO_VTABLE_INDEX ? IR_CALL_INTERFACE : IR_CALL_VIRTUAL;
+    result_arrive(b, join, emit_call(b, operation, call));
+    return result_merge(b, join);
+}
+
 static bool all_inherit(const Call *call, const CallSite *site, const Guess *guesses, int count)
 {
-    bool same = count > 1 && call->target->vtable_index != NO_VTABLE_INDEX && site->required == NULL;
+    bool same = count > 1 && selects_by_vtable(call, site->required);
     for (int index = 1; index < count; index++)
         same &= guesses[index].target == guesses[0].target;
     return same;
 }
 
-static IrNode *call_inherited(Builder *b, const Call *call, Method *target, float rest)
+static void call_inherited(Builder *b, const Call *call, Method *target, float rest, Join *join)
 {
-    IrNode *receiver = call->arguments[0];
-    IrNode *selected = emit_native_load(
-        b, emit(b, IR_CLASS_OF, TYPE_LONG, receiver),
-        offsetof(Class, vtable) + sizeof(Method *) * (size_t)call->target->vtable_index, TYPE_LONG, true);
-    IrTest test = {IF_EQUAL, selected, long_constant(b, (intptr_t)target)};
-    Otherwise other = {0};
-    if (rest == 0 && may_speculate(b))
-        speculate(b, test);
-    else
-        other = branch_on(b, test, MIN_OF(1 - rest / 2, USUALLY));
-    Join join = {0};
-    result_arrive(b, &join, call_on(b, call, target, assume(b, receiver, NULL, target->holder, 0)));
-    resume(b, other);
-    result_arrive(b, &join, call_by_dispatch(b, call, NULL));
-    return result_merge(b, &join);
+    Guess guess = {NULL, target, 1 - rest / 2};
+    if (rest == 0 && may_speculate(b)) {
+        speculate(b, test_of_selection(b, call, target));
+        call_as_guessed(b, call, guess, join);
+    } else {
+        try_guess(b, call, guess, guess.share, join);
+    }
+}
+
+static void call_on_only_class(Builder *b, const Call *call, Guess guess, Join *join)
+{
+    IrNode *exact = make(b, IR_CHECK_CLASS, TYPE_REFERENCE, call->arguments[0]);
+    exact->subject = guess.receiver;
+    refine(exact, guess.receiver, IR_EXACT);
+    result_arrive(b, join, call_on(b, call, guess.target, add(b, exact)));
 }
 
 static IrNode *call_by_profile(Builder *b, const Call *call, const CallSite *site)
 {
-    IrNode *receiver = call->arguments[0];
     Guess guesses[PROFILED_RECEIVERS];
     float rest, left = 1;
-    int count = read_profile(b, site, receiver, guesses, &rest);
-    if (all_inherit(call, site, guesses, count))
-        return call_inherited(b, call, guesses[0].target, rest);
-
+    int count = read_profile(b, site, call->arguments[0], guesses, &rest);
     Join join = {0};
+    if (all_inherit(call, site, guesses, count)) {
+        call_inherited(b, call, guesses[0].target, rest, &join);
+        count = 0;
+    }
     for (int index = 0;
          index < count && b->block != NULL && (rest == 0 || guesses[index].share >= LEAST_SHARE); index++) {
-        const Guess *guess = &guesses[index];
-        Otherwise other = {0};
-        IrNode *exact;
-        if (index == count - 1 && rest == 0 && may_speculate(b)) {
-            exact = make(b, IR_CHECK_CLASS, TYPE_REFERENCE, receiver);
-            exact->subject = guess->receiver;
-            refine(exact, guess->receiver, IR_EXACT);
-            exact = add(b, exact);
-        } else {
-            IrTest test = {IF_EQUAL, emit_class_index(b, receiver),
-                           int_constant(b, (int32_t)guess->receiver->index)};
-            other = branch_on(b, test, MIN_OF(guess->share / left, 0.97F));
-            exact = assume(b, receiver, NULL, guess->receiver, IR_EXACT);
-        }
-        result_arrive(b, &join, call_on(b, call, guess->target, exact));
-        resume(b, other);
-        left -= guess->share;
+        if (index == count - 1 && rest == 0 && may_speculate(b))
+            call_on_only_class(b, call, guesses[index], &join);
+        else
+            try_guess(b, call, guesses[index], guesses[index].share / left, &join);
+        left -= guesses[index].share;
     }
-    result_arrive(b, &join, call_by_dispatch(b, call, site->required));
-    return result_merge(b, &join);
+    return call_by_dispatch(b, call, site->required, &join);
 }
 
 /* Without a `site`, the call has no profile of its own. */
@@ -258,7 +318,7 @@ static IrNode *call_selected(Builder *b, const Call *call, const CallSite *site)
     Method *target = b->block == NULL ? NULL : only_target(b, call->arguments[0], required, call->target);
     if (target != NULL)
         return call_on(b, call, target, call->arguments[0]);
-    return site == NULL ? call_by_dispatch(b, call, NULL) : call_by_profile(b, call, site);
+    return site == NULL ? call_by_dispatch(b, call, NULL, &(Join){0}) : call_by_profile(b, call, site);
 }
 
 static IrNode *load_link(Builder *b, IrNode *object, uint32_t offset, JavaType type)

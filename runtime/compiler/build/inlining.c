@@ -20,9 +20,13 @@
 #define WARM_BUDGET 1000
 #define HOT_BUDGET 2500
 #define TRIVIAL_BUDGET 8000
+#define GUIDED_BUDGET 12000
 
 /* A callee whose own machine code is larger has taken in enough callees of its own. */
 #define MOST_COMPILED_BYTES 1500
+
+/* Promoted code is large from the start, but what it has learned about types should still lead somewhere. */
+#define PROMOTED_LENIENCE 6
 
 #define MOST_DEPTH 12
 #define MOST_ACTIVATIONS 60
@@ -99,6 +103,8 @@ static bool is_worth_it(const Builder *b, const Call *call, const Analysis *anal
         return nodes < TRIVIAL_BUDGET;
 
     bool is_promising = has_promising_argument(call);
+    if (b->joined_nodes != 0 && (is_promising || analysis->warm_bytes <= SMALL_BYTES))
+        nodes /= PROMOTED_LENIENCE;
     float frequency = b->block->frequency * (is_promising ? 4 : 1);
     const Compiled *compiled = compiled_for_calls(callee);
     if (b->activation->depth >= MOST_DEPTH || (is_rare && frequency < RARE_FREQUENCY) ||
@@ -110,7 +116,7 @@ static bool is_worth_it(const Builder *b, const Call *call, const Analysis *anal
                                                                   : SMALL_BYTES);
 }
 
-bool should_inline(Builder *b, const Call *call)
+static bool should_inline(Builder *b, const Call *call, Guide *guide)
 {
     Method *callee = call->target;
     const MethodProfile *profile = load_acquire(&callee->profile);
@@ -123,8 +129,11 @@ bool should_inline(Builder *b, const Call *call)
     for (const Activation *active = b->activation; active != NULL; active = active->caller, activations++)
         recursions += active->method == callee;
     Analysis *analysis = analysis_of(b, callee);
-    return activations < MOST_ACTIVATIONS && !analysis->is_unfit && analysis->warm_bytes != 0 &&
-           is_worth_it(b, call, analysis, recursions) && regions_of(b, analysis, NO_LOOP) != NULL;
+    if (activations >= MOST_ACTIVATIONS || analysis->is_unfit || analysis->warm_bytes == 0)
+        return false;
+    bool is_guided = b->graph->node_count < GUIDED_BUDGET && guide_inlines(b, callee, guide);
+    return (is_guided || is_worth_it(b, call, analysis, recursions)) &&
+           regions_of(b, analysis, NO_LOOP) != NULL;
 }
 
 bool activation_begin(Builder *b, Activation *activation, Method *method, int32_t loop_bci)
@@ -170,19 +179,23 @@ void activation_receive(Builder *b, const Call *call)
             0);
 }
 
-IrNode *inline_call(Builder *b, const Call *call)
+bool try_inline_call(Builder *b, const Call *call, IrNode **result)
 {
+    Guide guide = {0};
+    if (!should_inline(b, call, &guide))
+        return false;
     Activation callee;
     float frequency = b->block->frequency;
     vm_check(activation_begin(b, &callee, call->target, NO_LOOP));
+    callee.guide = guide;
     activation_receive(b, call);
     build_regions(b);
     b->activation = callee.caller;
     b->block = NULL;
-    IrNode *result = result_merge(b, &callee.returned);
+    *result = result_merge(b, &callee.returned);
 
     /* The callee's counts come from all its callers, so they say less than this one's own. */
     if (b->block != NULL)
         b->block->frequency = frequency;
-    return result;
+    return true;
 }

@@ -156,7 +156,7 @@ static void emit_selecting_call(Generator *g, const IrNode *node)
         load_machine_entry(a);
     }
     asm_call_through(a, in_register(CALL_TARGET));
-    add_site(g, SITE_OTHER_CALL);
+    add_site(g, node->operation == IR_CALL_INDIRECT ? SITE_OTHER_CALL : SITE_SELECTING_CALL);
 }
 
 static void emit_java_call(Generator *g, const IrNode *node)

@@ -126,7 +126,7 @@ static void select_jump(Generator *g, const IrNode *node)
     Test test = own_test(node);
     if (test.left->operation == IR_INSTANCE_OF && is_zero_test(test) && can_fold(g, test.left)) {
         fold(g, test.left);
-        use_register(g, test.left->inputs[0]);
+        select_instance_test(g, test.left);
     } else {
         select_test(g, test);
     }

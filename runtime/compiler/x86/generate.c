@@ -57,6 +57,7 @@ static void emit_prologue(Generator *g, bool writes_header)
     asm_compute(a, ALU_CMP, QWORD, unchecked > 0 ? SCRATCH : RSP, IN_THREAD(stack_limit));
     if (!g->job->is_loop_entry)
         asm_jump_before_start(a, CC_BELOW_EQUAL, sizeof code_header(NULL)->refusal);
+    g->checked = asm_here(a);
     if (g->frame_bytes != 0)
         asm_compute(a, ALU_SUB, QWORD, RSP, immediate(g->frame_bytes));
     if (probes.wants_frame_slot)
@@ -121,6 +122,7 @@ static bool install(Generator *g, MachineCode *code)
     *code = (MachineCode){.start = start,
                           .size = size,
                           .entry_offset = (uint32_t)(start - code_cache),
+                          .check_bytes = asm_offset(g->a, g->checked),
                           .frame_bytes = g->frame_bytes,
                           .used_bytes = used_bytes(g),
                           .cells = g->cells,

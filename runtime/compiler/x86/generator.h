@@ -59,7 +59,7 @@ struct Generator {
     uint32_t order_count;
     const IrBlock *next_block; /* The one that the current block falls into, or NULL. */
     bool has_header;
-    Label entry, trampolines[FRAME_STUB_COUNT];
+    Label entry, checked, trampolines[FRAME_STUB_COUNT];
     VECTOR(PendingSite) sites, null_checks;
 };
 
@@ -199,6 +199,7 @@ JavaType type_in_memory(const IrNode *access);
 /* types.c */
 extern HIDDEN const Rule class_rule, instance_of_rule, check_class_rule, check_subtype_rule, check_store_rule;
 bool checks_null_too(const IrNode *node); /* For the CHECK_NULL that follows. */
+void select_instance_test(Generator *g, const IrNode *test);
 void emit_instance_test(Generator *g, const IrNode *test, Label yes, Label no, Label next);
 
 /* Compares the pointer to metadata at `place`, which is based on `spare` or leaves it free, with a constant.

@@ -30,20 +30,37 @@ static void compare_class_index(Generator *g, Register object, const Class *klas
     asm_compute(g->a, ALU_CMP, DWORD, SCRATCH, immediate(klass->index));
 }
 
-static void test_secondary_subtype(Generator *g, const Class *super, Label yes, Label no)
+/* As class_is_secondary_subtype() does, for the class in SCRATCH. Its own branches are better predicted than
+ * a shared stub's. */
+static void search_interfaces(Generator *g, const Class *interface, Label no)
 {
     Assembler *a = g->a;
-    if (class_is_array(super)) {
-        asm_compute(a, ALU_CMP, QWORD, SCRATCH, asm_literal(a, (uintptr_t)super));
-        asm_jump(a, CC_EQUAL, yes);
-    } else if (class_is_interface(super)) {
-        unsigned bit = super->index % 64;
-        asm_test(a, BYTE, at(SCRATCH, (int)offsetof(Class, secondary_filter) + (int)bit / 8),
-                 immediate(1 << bit % 8));
-        asm_jump(a, CC_EQUAL, no);
-    }
+    Register index = temporary(g, 0);
+    unsigned bit = interface->index % 64;
+    asm_test(a, BYTE, at(SCRATCH, (int)offsetof(Class, secondary_filter) + (int)bit / 8),
+             immediate(1 << bit % 8));
+    asm_jump(a, CC_EQUAL, no);
+    asm_load(a, DWORD, index, at(SCRATCH, offsetof(Class, secondary_count)));
+    asm_load(a, QWORD, SCRATCH, at(SCRATCH, offsetof(Class, secondary_supers)));
+    Label next = asm_here(a);
+    asm_compute(a, ALU_SUB, DWORD, index, immediate(1));
+    asm_jump(a, CC_BELOW, no);
+    asm_alu(a, ALU_CMP, DWORD, at_index(SCRATCH, index, 3, 0), immediate((int32_t)(intptr_t)interface));
+    asm_jump(a, CC_NOT_EQUAL, next);
+}
+
+static void test_deep_class_or_array(Generator *g, const Class *super, Label yes)
+{
+    asm_compute(g->a, ALU_CMP, QWORD, SCRATCH, asm_literal(g->a, (uintptr_t)super));
+    asm_jump(g->a, CC_EQUAL, yes);
     emit_move(g, TYPE_LONG, HELPER_ARGUMENT(0), immediate((intptr_t)super));
-    asm_call(a, at_address(stubs.is_subtype));
+    asm_call(g->a, at_address(stubs.is_subtype));
+}
+
+void select_instance_test(Generator *g, const IrNode *test)
+{
+    use_register(g, test->inputs[0]);
+    g->step->temporary_count = class_is_interface(test->subject) ? 1 : 0;
 }
 
 /* Null passes a cast, but if it would fail the very next guard it may as well fail this one. */
@@ -66,19 +83,25 @@ void emit_instance_test(Generator *g, const IrNode *test, Label yes, Label no, L
         compare_class_index(g, object, super);
     } else {
         load_class(g->a, SCRATCH, object);
+        if (class_is_interface(super)) {
+            search_interfaces(g, super, no);
+            if (yes != next)
+                asm_jump(g->a, CC_ALWAYS, yes);
+            return;
+        }
         if (super->display_index < CLASS_DISPLAY_SIZE)
             compare_metadata(
                 g, at(SCRATCH, (int64_t)(offsetof(Class, display) + sizeof(Class *) * super->display_index)),
                 super, SCRATCH);
         else
-            test_secondary_subtype(g, super, yes, no);
+            test_deep_class_or_array(g, super, yes);
     }
     emit_fork(g, CC_EQUAL, yes, no, next);
 }
 
 static void select_instance_of(Generator *g, const IrNode *node)
 {
-    use_register(g, node->inputs[0]);
+    select_instance_test(g, node);
     g->step->traits |= STEP_WRITES_EARLY;
 }
 
@@ -109,7 +132,7 @@ static void emit_check_subtype(Generator *g, const IrNode *node)
     asm_bind(g->a, passed);
 }
 
-const Rule check_subtype_rule = {use_all_in_registers, emit_check_subtype};
+const Rule check_subtype_rule = {select_instance_test, emit_check_subtype};
 
 static void select_check_store(Generator *g, const IrNode *node)
 {

@@ -32,10 +32,6 @@ void natives_class_unloading(Class *klass);
 /* Whether the VM implements this version of JNI. */
 bool jni_version_is_supported(jint version);
 
-/* The handler of SIGBUS calls this first, with its ucontext_t. If Unsafe touched a page of a mapped file that
- * is gone, it does not return: the access ends with an InternalError. */
-void unsafe_recover_from_fault(void *signal_context);
-
 /* Prints every thread's stack and locks, as SIGQUIT asks; or starts the attach listener, if a tool sent the
  * signal for that. May GC. */
 void diagnostics_handle_quit(Thread *self);

@@ -95,15 +95,11 @@ static bool copy_checking_each(Thread *self, const Object *from, int32_t from_in
                                int32_t to_index, int32_t count)
 {
     const Class *wanted = object_class(to)->component;
-    uint32_t accepted = wanted->index; /* Most elements have the class of the one before. */
     for (int32_t copied = 0; copied < count; copied++) {
         const Object *element = array_load_ref(self, from, from_index + copied);
-        if (element != NULL && unlikely(object_class_index(element) != accepted)) {
-            if (!class_is_subtype(object_class(element), wanted)) {
-                explain_element(self, object_class(from)->component, wanted);
-                return false;
-            }
-            accepted = object_class_index(element);
+        if (element != NULL && !class_is_subtype(object_class(element), wanted)) {
+            explain_element(self, object_class(from)->component, wanted);
+            return false;
         }
         array_store_ref(self, to, to_index + copied, element);
     }

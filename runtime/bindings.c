@@ -45,10 +45,10 @@ void native_methods_install(const NativeHooks *hooks)
         bindings[FIRST_INJECTED + body] =
             (Binding){.name = "injected", .function = invoke_injected_bodies[body]};
     const Binding *const intrinsics[] = {
-        core_intrinsics,        math_intrinsics,   text_intrinsics, array_intrinsics,
-        big_integer_intrinsics, digest_intrinsics,
+        core_intrinsics,   math_intrinsics,   text_intrinsics,    array_intrinsics, big_integer_intrinsics,
+        digest_intrinsics, hash_intrinsics,   sorting_intrinsics,
 #ifdef HAVE_X86_64_ASSEMBLY
-        aes_intrinsics,         base64_intrinsics, crc_intrinsics,  ghash_intrinsics,
+        aes_intrinsics,    base64_intrinsics, chacha_intrinsics,  crc_intrinsics,   ghash_intrinsics,
 #endif
     };
     for (size_t list = 0; list < COUNT_OF(intrinsics); list++) {

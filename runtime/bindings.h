@@ -13,7 +13,7 @@ typedef struct ShortcutResult {
 
 /* Does the work of a library method, or declines having changed nothing, and then the bytecode runs. So it
  * can leave every exception to that. It needs no frame, and is not used while a tool listens. No GC. */
-typedef ShortcutResult Shortcut(Slot *arguments);
+typedef ShortcutResult Shortcut(Thread *self, Slot *arguments);
 
 /* One of the four bodies is set, except that a native method may have a shortcut to try before its
  * function. */

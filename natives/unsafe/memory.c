@@ -4,6 +4,7 @@
 
 #include "core/system.h"
 #include "gc/access.h"
+#include "gc/copy.h"
 #include "runtime/faults.h"
 
 #include <stdlib.h>
@@ -75,7 +76,11 @@ static Slot copy_bytes(Thread *self, Slot *arguments)
 {
     size_t size = (size_t)ARGUMENT(arguments, 7).j;
     const char *from = touch_bytes(self, arguments, 1, size, false);
-    memmove(touch_bytes(self, arguments, 4, size, true), from, size);
+    char *to = touch_bytes(self, arguments, 4, size, true);
+    if (size <= MOST_SHORT_COPY)
+        copy_primitives(to, from, size);
+    else
+        memmove(to, from, size);
     return NO_VALUE;
 }
 

@@ -1,11 +1,11 @@
-/* runtime/intrinsics/arrays.c: comparing, hashing and filling primitive arrays. */
+/* runtime/intrinsics/arrays.c: comparing and filling primitive arrays. */
 #include "gc/access.h"
 #include "runtime/intrinsics/intrinsics.h"
 #include "runtime/intrinsics/sequences.h"
 
 /* vectorizedMismatch(a, its byte offset, b, its byte offset, count, log2 of the element size). It returns the
  * index of a mismatch, or the complement of how many elements it left unchecked. */
-static Slot mismatch_anywhere(Slot *arguments)
+static Slot mismatch_anywhere(Thread *self, Slot *arguments)
 {
     const uint8_t *a = access_address(object_argument(arguments, 0), (size_t)ARGUMENT(arguments, 1).j),
                   *b = access_address(object_argument(arguments, 3), (size_t)ARGUMENT(arguments, 4).j);
@@ -14,11 +14,11 @@ static Slot mismatch_anywhere(Slot *arguments)
     return slot_of_int(index < length ? (int32_t)(index >> size_log2) : ~0);
 }
 
-static ShortcutResult vectorized_mismatch(Slot *arguments)
+static ShortcutResult vectorized_mismatch(Thread *self, Slot *arguments)
 {
     if (ARGUMENT(arguments, 0).ref == 0 || ARGUMENT(arguments, 3).ref == 0)
-        return DECLINED;
-    return (ShortcutResult){mismatch_anywhere(arguments), true};
+        return decline_on_fault(self, arguments, mismatch_anywhere);
+    return (ShortcutResult){mismatch_anywhere(self, arguments), true};
 }
 
 /* Arrays.equals, for the integral types. */
@@ -42,10 +42,10 @@ ALWAYS_INLINE ShortcutResult arrays_equal(Slot *arguments, size_t element_size)
     return int_result(differences == 0);
 }
 
-#define ARRAYS_EQUAL(name, Type)                      \
-    ShortcutResult name(Slot *arguments)              \
-    {                                                 \
-        return arrays_equal(arguments, sizeof(Type)); \
+#define ARRAYS_EQUAL(name, Type)                       \
+    ShortcutResult name(Thread *self, Slot *arguments) \
+    {                                                  \
+        return arrays_equal(arguments, sizeof(Type));  \
     }
 
 ARRAYS_EQUAL(bytes_equal, int8_t)
@@ -53,43 +53,53 @@ ARRAYS_EQUAL(chars_equal, uint16_t)
 ARRAYS_EQUAL(ints_equal, int32_t)
 ARRAYS_EQUAL(longs_equal, int64_t)
 
-#define ARRAY_HASH(name, Type)                                                                          \
-    DEFINE_HASH(name##_elements, Type)                                                                  \
-    static ShortcutResult name(Slot *arguments)                                                         \
-    {                                                                                                   \
-        const Object *array = object_argument(arguments, 0);                                            \
-        if (array == NULL)                                                                              \
-            return DECLINED;                                                                            \
-        return int_result((int32_t)name##_elements(1, array_data(array), (size_t)array_length(array))); \
-    }
+ALWAYS_INLINE void fill_block(uint8_t *to, uint64_t word)
+{
+    for (size_t at = 0; at < VECTOR_BLOCK; at += sizeof word)
+        memcpy(to + at, &word, sizeof word);
+}
 
-ARRAY_HASH(hash_bytes, int8_t)
-ARRAY_HASH(hash_chars, uint16_t)
-ARRAY_HASH(hash_shorts, int16_t)
-ARRAY_HASH(hash_ints, int32_t)
+#define FILL_BOTH_ENDS(piece)                                        \
+    do {                                                             \
+        memcpy(to, &(piece), sizeof(piece));                         \
+        memcpy(to + count - sizeof(piece), &(piece), sizeof(piece)); \
+    } while (0)
 
-/* Repeats a word over `count` bytes. Each store begins and ends on the boundary of an element, so none
- * tears. */
+/* Repeats a word over `count` bytes. Each store begins and ends on the boundary of an element, so none tears,
+ * and they may overlap. */
 VECTOR_FUNCTION(size_t, repeat_word, (uint8_t * to, size_t count, uint64_t word), (to, count, word))
 {
-    typedef uint64_t Words __attribute__((vector_size(32), aligned(1)));
-    size_t index = 0;
-    for (; index + 2 * sizeof(Words) <= count; index += 2 * sizeof(Words))
-        ((Words *)(to + index))[0] = ((Words *)(to + index))[1] = (Words){word, word, word, word};
-    for (; index + sizeof word <= count; index += sizeof word)
-        memcpy(to + index, &word, sizeof word);
-    _Pragma("GCC unroll 3") for (size_t size = sizeof word / 2; size > 0; size /= 2)
-    {
-        if ((count & size) != 0)
-            memcpy(to + index, &word, size);
-        index += count & size;
+    typedef uint64_t TwoWords __attribute__((vector_size(16)));
+    TwoWords two = {word, word};
+    uint32_t half = (uint32_t)word;
+    uint16_t quarter = (uint16_t)word;
+    if (count > VECTOR_BLOCK) {
+        fill_block(to, word);
+        for (size_t at = VECTOR_BLOCK - (uintptr_t)to % VECTOR_BLOCK; at + VECTOR_BLOCK < count;
+             at += VECTOR_BLOCK)
+            fill_block(to + at, word);
+        fill_block(to + count - VECTOR_BLOCK, word);
+    } else if (count >= sizeof two) {
+        FILL_BOTH_ENDS(two);
+        if (count > 2 * sizeof two) {
+            memcpy(to + sizeof two, &two, sizeof two);
+            memcpy(to + count - 2 * sizeof two, &two, sizeof two);
+        }
+    } else if (count >= sizeof word) {
+        FILL_BOTH_ENDS(word);
+    } else if (count >= sizeof half) {
+        FILL_BOTH_ENDS(half);
+    } else if (count >= sizeof quarter) {
+        FILL_BOTH_ENDS(quarter);
+    } else if (count != 0) {
+        *to = (uint8_t)word;
     }
-    return index;
+    return count;
 }
 
 /* Arrays.fill, for the whole array and for (array, from, to, value). */
 #define ARRAY_FILL(name, Type)                                                                              \
-    static ShortcutResult name##_between(const Object *array, int64_t from, int64_t to, Slot value)         \
+    ALWAYS_INLINE ShortcutResult name##_between(const Object *array, int64_t from, int64_t to, Slot value)  \
     {                                                                                                       \
         uint8_t *start = (uint8_t *)ELEMENTS(Type, array, from, to - from);                                 \
         if (start == NULL)                                                                                  \
@@ -97,13 +107,13 @@ VECTOR_FUNCTION(size_t, repeat_word, (uint8_t * to, size_t count, uint64_t word)
         repeat_word(start, (size_t)(to - from) * sizeof(Type), (Type)value.bits * (UINT64_MAX / (Type)-1)); \
         return DONE;                                                                                        \
     }                                                                                                       \
-    static ShortcutResult name(Slot *arguments)                                                             \
+    static ShortcutResult name(Thread *self, Slot *arguments)                                               \
     {                                                                                                       \
         const Object *array = object_argument(arguments, 0);                                                \
         return array == NULL ? DECLINED                                                                     \
                              : name##_between(array, 0, array_length(array), ARGUMENT(arguments, 1));       \
     }                                                                                                       \
-    static ShortcutResult name##_range(Slot *arguments)                                                     \
+    static ShortcutResult name##_range(Thread *self, Slot *arguments)                                       \
     {                                                                                                       \
         return name##_between(object_argument(arguments, 0), int_argument(arguments, 1),                    \
                               int_argument(arguments, 2), ARGUMENT(arguments, 3));                          \
@@ -129,10 +139,6 @@ const Binding array_intrinsics[] = {
     {ARRAYS, "equals", "([C[C)Z", .shortcut = chars_equal, .only_reads = true},
     {ARRAYS, "equals", "([I[I)Z", .shortcut = ints_equal, .only_reads = true},
     {ARRAYS, "equals", "([J[J)Z", .shortcut = longs_equal, .only_reads = true},
-    {ARRAYS, "hashCode", "([B)I", .shortcut = hash_bytes, .only_reads = true},
-    {ARRAYS, "hashCode", "([C)I", .shortcut = hash_chars, .only_reads = true},
-    {ARRAYS, "hashCode", "([S)I", .shortcut = hash_shorts, .only_reads = true},
-    {ARRAYS, "hashCode", "([I)I", .shortcut = hash_ints, .only_reads = true},
     FILL_BINDINGS("Z", fill_8),
     FILL_BINDINGS("B", fill_8),
     FILL_BINDINGS("C", fill_16),

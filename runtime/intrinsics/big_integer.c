@@ -185,18 +185,18 @@ static ShortcutResult montgomery_product(Slot *arguments, unsigned factors)
     return (ShortcutResult){ARGUMENT(arguments, factors + 4), true};
 }
 
-static ShortcutResult montgomery_multiply(Slot *arguments)
+static ShortcutResult montgomery_multiply(Thread *self, Slot *arguments)
 {
     return montgomery_product(arguments, 2);
 }
 
-static ShortcutResult montgomery_square(Slot *arguments)
+static ShortcutResult montgomery_square(Thread *self, Slot *arguments)
 {
     return montgomery_product(arguments, 1);
 }
 
 /* implSquareToLen(x, its length, result, its length) */
-static ShortcutResult square_to_length(Slot *arguments)
+static ShortcutResult square_to_length(Thread *self, Slot *arguments)
 {
     int64_t count = int_argument(arguments, 1);
     const uint32_t *x = ints_argument(arguments, 0, count);
@@ -254,7 +254,7 @@ static Slot multiply_to_length(Thread *self, Slot *arguments)
 
 /* implMulAdd(sum, factor, how many of the sum's lowest ints to pass over, the factor's length, multiplier).
  * It returns the carry. */
-static ShortcutResult multiply_add(Slot *arguments)
+static ShortcutResult multiply_add(Thread *self, Slot *arguments)
 {
     const Object *array = object_argument(arguments, 0);
     int64_t count = int_argument(arguments, 3);
@@ -286,7 +286,7 @@ static ShortcutResult multiply_add(Slot *arguments)
 typedef uint32_t Ints __attribute__((vector_size(16), aligned(4)));
 #define INTS_AT_ONCE ((int64_t)(sizeof(Ints) / sizeof(uint32_t)))
 
-static ShortcutResult shift_left(Slot *arguments)
+static ShortcutResult shift_left(Thread *self, Slot *arguments)
 {
     int32_t offset = int_argument(arguments, 2), distance = int_argument(arguments, 3);
     int64_t count = int_argument(arguments, 4), i = 0;
@@ -302,7 +302,7 @@ static ShortcutResult shift_left(Slot *arguments)
     return DONE;
 }
 
-static ShortcutResult shift_right(Slot *arguments)
+static ShortcutResult shift_right(Thread *self, Slot *arguments)
 {
     int32_t offset = int_argument(arguments, 2), distance = int_argument(arguments, 3);
     int64_t i = int_argument(arguments, 4);

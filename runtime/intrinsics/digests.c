@@ -42,7 +42,7 @@ VECTOR_FUNCTION(uint32_t, adler32_of, (uint32_t adler, const uint8_t *bytes, siz
 }
 
 /* updateBytes(adler, bytes, offset, count) */
-static ShortcutResult adler32_update(Slot *arguments)
+static ShortcutResult adler32_update(Thread *self, Slot *arguments)
 {
     int32_t count = int_argument(arguments, 3);
     const uint8_t *bytes = ELEMENTS_FROM(uint8_t, arguments, 1, count);
@@ -64,7 +64,7 @@ static Slot adler32_buffer(Thread *self, Slot *arguments)
 }
 
 /* update(adler, byte) */
-static ShortcutResult adler32_byte(Slot *arguments)
+static ShortcutResult adler32_byte(Thread *self, Slot *arguments)
 {
     uint8_t byte = (uint8_t)int_argument(arguments, 1);
     return int_result((int32_t)adler32_of((uint32_t)int_argument(arguments, 0), &byte, 1));
@@ -129,7 +129,7 @@ static bool has_nettle(void)
         memcpy(state, context.state, sizeof context.state);                                             \
         return int_result((int32_t)(first + count));                                                    \
     }                                                                                                   \
-    static ShortcutResult kind##_block(Slot *arguments)                                                 \
+    static ShortcutResult kind##_block(Thread *self, Slot *arguments)                                   \
     {                                                                                                   \
         return kind##_blocks(arguments, int_argument(arguments, 2));                                    \
     }
@@ -140,7 +140,7 @@ DEFINE_DIGEST(sha256, "SHA2", "[I")
 DEFINE_DIGEST(sha512, "SHA5", "[J")
 
 /* digest.implCompressMultiBlock0(bytes, first, last) */
-static ShortcutResult digest_blocks(Slot *arguments)
+static ShortcutResult digest_blocks(Thread *self, Slot *arguments)
 {
     static ShortcutResult (*const kinds[])(Slot *, int64_t) = {sha256_blocks, sha1_blocks, md5_blocks,
                                                                sha512_blocks};
@@ -150,7 +150,7 @@ static ShortcutResult digest_blocks(Slot *arguments)
     return result;
 }
 
-static ShortcutResult keccak(Slot *arguments)
+static ShortcutResult keccak(Thread *self, Slot *arguments)
 {
     uint64_t *lanes = ELEMENTS(uint64_t, object_argument(arguments, 0), 0, SHA3_STATE_LENGTH);
     if (lanes == NULL || !has_nettle())

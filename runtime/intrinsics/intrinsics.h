@@ -11,13 +11,14 @@
 
 /* Each list ends with a zeroed binding. */
 extern HIDDEN const Binding core_intrinsics[], math_intrinsics[], text_intrinsics[], array_intrinsics[],
-    big_integer_intrinsics[], digest_intrinsics[];
+    big_integer_intrinsics[], digest_intrinsics[], hash_intrinsics[], sorting_intrinsics[];
 #ifdef HAVE_X86_64_ASSEMBLY
-extern HIDDEN const Binding aes_intrinsics[], base64_intrinsics[], crc_intrinsics[], ghash_intrinsics[];
+extern HIDDEN const Binding aes_intrinsics[], base64_intrinsics[], chacha_intrinsics[], crc_intrinsics[],
+    ghash_intrinsics[];
 #endif
 
 /* The compiler also builds other methods out of these: System.arraycopy, and StringUTF16.putChars. */
-Shortcut copy_without_checks, utf16_put_chars;
+Shortcut array_copy_shortcut, utf16_put_chars;
 
 /* Arrays.equals. The first compares strings too. */
 Shortcut bytes_equal, chars_equal, ints_equal, longs_equal;

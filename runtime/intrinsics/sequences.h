@@ -54,35 +54,3 @@ VECTOR_FUNCTION(size_t, widen, (const uint8_t *restrict from, uint16_t *restrict
     });
     return index;
 }
-
-/* The hash of String and Arrays: each element is added to 31 times the hash so far. Since that is a
- * polynomial in 31, each of several lanes can hash every nth element, and the lanes are then hashed in their
- * turn. */
-#define HASH_LANES 32
-#define HASH_31_TO_THE_LANES 0x7dd7bc01U
-
-#define DEFINE_HASH(name, Type)                                                                          \
-    VECTOR_FUNCTION(uint32_t, name, (uint32_t hash, const Type *elements, size_t count),                 \
-                    (hash, elements, count))                                                             \
-    {                                                                                                    \
-        size_t index = 0;                                                                                \
-        if (count >= VECTOR_BLOCK) {                                                                     \
-            uint32_t lanes[HASH_LANES] = {[HASH_LANES - 1] = hash};                                      \
-            for (; index + HASH_LANES <= count; index += HASH_LANES) {                                   \
-                for (size_t lane = 0; lane < HASH_LANES; lane++)                                         \
-                    lanes[lane] = lanes[lane] * HASH_31_TO_THE_LANES + (uint32_t)elements[index + lane]; \
-            }                                                                                            \
-            hash = 0;                                                                                    \
-            for (size_t lane = 0; lane < HASH_LANES; lane += 4)                                          \
-                hash = HASH_FOUR(hash, lanes + lane);                                                    \
-        }                                                                                                \
-        for (; index + 4 <= count; index += 4)                                                           \
-            hash = HASH_FOUR(hash, elements + index);                                                    \
-        for (; index < count; index++)                                                                   \
-            hash = hash * 31 + (uint32_t)elements[index];                                                \
-        return hash;                                                                                     \
-    }
-
-#define HASH_FOUR(hash, next)                                                \
-    ((hash) * (31U * 31 * 31 * 31) + (uint32_t)(next)[0] * (31U * 31 * 31) + \
-     (uint32_t)(next)[1] * (31U * 31) + (uint32_t)(next)[2] * 31U + (uint32_t)(next)[3])

@@ -31,12 +31,12 @@ ALWAYS_INLINE ShortcutResult compare_strings(Slot *arguments, bool wide)
                            : left[index] - right[index]);
 }
 
-static ShortcutResult latin1_compare(Slot *arguments)
+static ShortcutResult latin1_compare(Thread *self, Slot *arguments)
 {
     return compare_strings(arguments, false);
 }
 
-static ShortcutResult utf16_compare(Slot *arguments)
+static ShortcutResult utf16_compare(Thread *self, Slot *arguments)
 {
     return compare_strings(arguments, true);
 }
@@ -68,32 +68,14 @@ ALWAYS_INLINE ShortcutResult compare_mixed(const Object *a, const Object *b, int
                       (index == common ? array_length(a) - array_length(b) / 2 : left[index] - right[index]));
 }
 
-static ShortcutResult latin1_compare_to_utf16(Slot *arguments)
+static ShortcutResult latin1_compare_to_utf16(Thread *self, Slot *arguments)
 {
     return compare_mixed(object_argument(arguments, 0), object_argument(arguments, 1), 1);
 }
 
-static ShortcutResult utf16_compare_to_latin1(Slot *arguments)
+static ShortcutResult utf16_compare_to_latin1(Thread *self, Slot *arguments)
 {
     return compare_mixed(object_argument(arguments, 1), object_argument(arguments, 0), -1);
-}
-
-DEFINE_HASH(hash_latin1, uint8_t)
-DEFINE_HASH(hash_utf16, uint16_t)
-
-static ShortcutResult latin1_hash(Slot *arguments)
-{
-    const Object *text = object_argument(arguments, 0);
-    return text == NULL ? DECLINED
-                        : int_result((int32_t)hash_latin1(0, array_data(text), (size_t)array_length(text)));
-}
-
-static ShortcutResult utf16_hash(Slot *arguments)
-{
-    const Object *text = object_argument(arguments, 0);
-    return text == NULL
-               ? DECLINED
-               : int_result((int32_t)hash_utf16(0, array_data(text), (size_t)array_length(text) / 2));
 }
 
 /* ---- Searching. These return the index of what they found, or `count`. */
@@ -137,7 +119,7 @@ static ShortcutResult position_result(int32_t from, size_t index, int64_t count)
 }
 
 /* The next two are indexOfChar(value, character, from, end). */
-static ShortcutResult latin1_index_of_char(Slot *arguments)
+static ShortcutResult latin1_index_of_char(Thread *self, Slot *arguments)
 {
     int32_t character = int_argument(arguments, 1), from = int_argument(arguments, 2);
     int64_t count = (int64_t)int_argument(arguments, 3) - from;
@@ -148,7 +130,7 @@ static ShortcutResult latin1_index_of_char(Slot *arguments)
     return int_result(found == NULL ? -1 : from + (int32_t)(found - text));
 }
 
-static ShortcutResult utf16_index_of_char(Slot *arguments)
+static ShortcutResult utf16_index_of_char(Thread *self, Slot *arguments)
 {
     int32_t character = int_argument(arguments, 1), from = int_argument(arguments, 2);
     int64_t count = (int64_t)int_argument(arguments, 3) - from;
@@ -163,7 +145,7 @@ static ShortcutResult utf16_index_of_char(Slot *arguments)
 
 /* indexOf(value, length, wanted, its length, from), where each string is Latin-1 or UTF-16. */
 #define DEFINE_INDEX_OF(name, Type, WantedType, find_pair)                                                \
-    static ShortcutResult name(Slot *arguments)                                                           \
+    static ShortcutResult name(Thread *self, Slot *arguments)                                             \
     {                                                                                                     \
         int32_t length = int_argument(arguments, 3), from = int_argument(arguments, 4);                   \
         int64_t count = (int64_t)int_argument(arguments, 1) - from, places = count - length + 1;          \
@@ -208,16 +190,16 @@ VECTOR_FUNCTION(size_t, find_negative, (const uint8_t *bytes, size_t count), (by
 }
 
 /* The next two take (bytes, offset, count). */
-static ShortcutResult count_positives(Slot *arguments)
+static ShortcutResult count_positives(Thread *self, Slot *arguments)
 {
     int32_t count = int_argument(arguments, 2);
     const uint8_t *bytes = ELEMENTS_FROM(uint8_t, arguments, 0, count);
     return bytes == NULL ? DECLINED : int_result((int32_t)find_negative(bytes, (size_t)count));
 }
 
-static ShortcutResult has_negatives(Slot *arguments)
+static ShortcutResult has_negatives(Thread *self, Slot *arguments)
 {
-    ShortcutResult positives = count_positives(arguments);
+    ShortcutResult positives = count_positives(self, arguments);
     return positives.done ? int_result(positives.value.i < int_argument(arguments, 2)) : DECLINED;
 }
 
@@ -252,12 +234,12 @@ ALWAYS_INLINE ShortcutResult inflate_latin1(Slot *arguments, size_t stored_size)
     return DONE;
 }
 
-static ShortcutResult inflate_to_chars(Slot *arguments)
+static ShortcutResult inflate_to_chars(Thread *self, Slot *arguments)
 {
     return inflate_latin1(arguments, sizeof(uint16_t));
 }
 
-static ShortcutResult inflate_to_utf16(Slot *arguments)
+static ShortcutResult inflate_to_utf16(Thread *self, Slot *arguments)
 {
     return inflate_latin1(arguments, 1);
 }
@@ -274,23 +256,23 @@ ALWAYS_INLINE ShortcutResult encode_up_to(Slot *arguments, size_t stored_size, u
     return int_result((int32_t)narrow(from, to, (size_t)count, limit));
 }
 
-static ShortcutResult chars_to_latin1(Slot *arguments)
+static ShortcutResult chars_to_latin1(Thread *self, Slot *arguments)
 {
     return encode_up_to(arguments, sizeof(uint16_t), UINT8_MAX);
 }
 
-static ShortcutResult utf16_to_latin1(Slot *arguments)
+static ShortcutResult utf16_to_latin1(Thread *self, Slot *arguments)
 {
     return encode_up_to(arguments, 1, UINT8_MAX);
 }
 
-static ShortcutResult chars_to_ascii(Slot *arguments)
+static ShortcutResult chars_to_ascii(Thread *self, Slot *arguments)
 {
     return encode_up_to(arguments, sizeof(uint16_t), INT8_MAX);
 }
 
 /* getChars(value, from, end, to, its offset) */
-static ShortcutResult utf16_get_chars(Slot *arguments)
+static ShortcutResult utf16_get_chars(Thread *self, Slot *arguments)
 {
     int64_t count = (int64_t)int_argument(arguments, 2) - int_argument(arguments, 1);
     const uint16_t *from = characters(object_argument(arguments, 0), int_argument(arguments, 1), count);
@@ -302,7 +284,7 @@ static ShortcutResult utf16_get_chars(Slot *arguments)
 }
 
 /* putChars(value, its offset, chars, from, end) */
-ShortcutResult utf16_put_chars(Slot *arguments)
+ShortcutResult utf16_put_chars(Thread *self, Slot *arguments)
 {
     int64_t count = (int64_t)int_argument(arguments, 4) - int_argument(arguments, 3);
     const uint16_t *from = ELEMENTS_FROM(uint16_t, arguments, 2, count);
@@ -320,13 +302,11 @@ ShortcutResult utf16_put_chars(Slot *arguments)
 const Binding text_intrinsics[] = {
     {LATIN1, "equals", "([B[B)Z", .shortcut = bytes_equal, .only_reads = true},
     {LATIN1, "compareTo", "([B[B)I", .shortcut = latin1_compare, .only_reads = true},
-    {LATIN1, "hashCode", "([B)I", .shortcut = latin1_hash, .only_reads = true},
     {LATIN1, "indexOfChar", "([BIII)I", .shortcut = latin1_index_of_char, .only_reads = true},
     {LATIN1, "indexOf", "([BI[BII)I", .shortcut = latin1_index_of, .only_reads = true},
     {LATIN1, "inflate", "([BI[CII)V", .shortcut = inflate_to_chars},
     {LATIN1, "inflate", "([BI[BII)V", .shortcut = inflate_to_utf16},
     {UTF16, "compareTo", "([B[B)I", .shortcut = utf16_compare, .only_reads = true},
-    {UTF16, "hashCode", "([B)I", .shortcut = utf16_hash, .only_reads = true},
     {UTF16, "indexOfChar", "([BIII)I", .shortcut = utf16_index_of_char, .only_reads = true},
     {UTF16, "indexOfUnsafe", "([BI[BII)I", .shortcut = utf16_index_of, .only_reads = true},
     {UTF16, "indexOfLatin1Unsafe", "([BI[BII)I", .shortcut = utf16_index_of_latin1, .only_reads = true},

@@ -1,6 +1,6 @@
 /* runtime/compiler/build/unsafe.c: the accesses of Unsafe, and of VarHandles that are constants. */
 #include "gc/access.h"
-#include "runtime/compiler/build/builder.h"
+#include "runtime/compiler/build/intrinsics/intrinsics.h"
 #include "runtime/invoke/direct/var_handle_site.h"
 
 typedef struct RawAccess {
@@ -157,16 +157,32 @@ static void locate_variable(Builder *b, const Call *call, const VarHandleSite *s
     }
 }
 
+/* Makes one attempt in line, and leaves it to the call if another thread came between. */
+static IrNode *update_bits(Builder *b, const Call *call, const RawAccess *access)
+{
+    IrOperation operation = access->operation == VARIABLE_GET_AND_OR    ? IR_OR
+                            : access->operation == VARIABLE_GET_AND_AND ? IR_AND
+                                                                        : IR_XOR;
+    IrNode *old = emit_raw_load(b, access->object, access->offset, access->type, ACCESS_PLAIN);
+    RawAccess swap = *access;
+    swap.operation = VARIABLE_COMPARE_AND_EXCHANGE;
+    swap.values = (IrNode *[]){old, emit(b, operation, access->type, old, access->values[0])};
+    Join join = {0};
+    Otherwise failed = branch_on(b, (IrTest){IF_EQUAL, emit_access(b, &swap), old}, USUALLY);
+    result_arrive(b, &join, old);
+    resume(b, failed);
+    result_arrive(b, &join, call_bound_function(b, call, access->type));
+    return result_merge(b, &join);
+}
+
 /* The same checks as runtime/invoke/direct/var_handle_access.c makes, but as guards. */
 bool try_var_handle(Builder *b, const Call *call, IrNode **result)
 {
-    if (call->target->bytecode != NULL || invoke_injected_body(call->target) == INJECTED_CONCATENATE)
-        return false;
+
     VarHandleSite *site = (VarHandleSite *)call->target;
     const Object *handle = constant_object(b, call->arguments[0]);
     const HandleLayout *layout = handle == NULL ? NULL : var_handle_site_learn(site, object_class(handle));
-    if (layout == NULL || !may_speculate(b) || site->operation > VARIABLE_GET_AND_ADD ||
-        handle_field(handle, layout->exact, TYPE_BOOLEAN).i != 0)
+    if (layout == NULL || !may_speculate(b) || handle_field(handle, layout->exact, TYPE_BOOLEAN).i != 0)
         return false;
 
     /* A result that may not fit the call's type can be checked only if the access can be repeated. */
@@ -187,7 +203,8 @@ bool try_var_handle(Builder *b, const Call *call, IrNode **result)
         else if (value->type == TYPE_REFERENCE)
             guard_subtype(b, value, handle_class(handle, layout->value_type));
     }
-    *result = emit_access(b, &access);
+    *result =
+        access.operation > VARIABLE_GET_AND_ADD ? update_bits(b, call, &access) : emit_access(b, &access);
     if (call->result == TYPE_VOID)
         *result = NULL;
     else if (casts_result)

@@ -209,9 +209,10 @@ static void call_with_slots(Generator *g, const IrNode *node)
     Assembler *a = g->a;
     fill_slots(g, node);
     bool is_shortcut = node->operation == IR_CALL_SHORTCUT;
-    asm_op(a, X86_LEA, QWORD, is_shortcut ? RDI : RSI, at_position(g, argument_position(g, 0)));
+    asm_op(a, X86_LEA, QWORD, RSI, at_position(g, argument_position(g, 0)));
     asm_load(a, QWORD, is_shortcut ? SCRATCH : CALL_TARGET, immediate((intptr_t)node->function));
     if (is_shortcut) {
+        asm_load(a, QWORD, RDI, in_register(THREAD_REGISTER));
         call_on_c_stack(a);
         take_shortcut_result(a);
     } else {

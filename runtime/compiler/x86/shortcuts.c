@@ -55,7 +55,7 @@ static Shortcut *shortcut_of(const struct Routine *routine)
     vm_fatal("%s.%s has no shortcut", routine->holder, routine->name);
 }
 
-/* Leaves the arguments' address in RDI, and the Shortcut in SCRATCH. */
+/* Leaves the arguments' address in RSI, and the Shortcut in SCRATCH. */
 static void prepare_call(Assembler *a, const char *descriptor, Shortcut *shortcut)
 {
     unsigned first = (unsigned)descriptor_parameter_slots(descriptor) - 1, slot = 0;
@@ -64,7 +64,7 @@ static void prepare_call(Assembler *a, const char *descriptor, Shortcut *shortcu
         asm_store(a, QWORD, thread_argument(first - slot), *argument++);
         slot += type_slots(type_of_letter(*type));
     }
-    asm_op(a, X86_LEA, QWORD, RDI, thread_argument(first));
+    asm_op(a, X86_LEA, QWORD, RSI, thread_argument(first));
     asm_load(a, QWORD, SCRATCH, immediate((intptr_t)shortcut));
 }
 
@@ -73,6 +73,7 @@ Label generate_shortcut_call(Assembler *a)
     Label start = asm_here(a);
     RegisterSet kept = ALLOCATABLE & ~SHORTCUT_CLOBBERS & ~KEPT_BY_C;
     save_registers(a, kept);
+    asm_load(a, QWORD, RDI, in_register(THREAD_REGISTER));
     call_on_c_stack(a);
     take_shortcut_result(a);
     restore_registers(a, kept);

@@ -124,7 +124,7 @@ DEFINE_OPERATION(call_jni)
 
 DEFINE_OPERATION(unless_shortcut)
 {
-    ShortcutResult result = bindings[r->pc->x].shortcut(r->fp + r->pc->b);
+    ShortcutResult result = bindings[r->pc->x].shortcut(r->self, r->fp + r->pc->b);
     set_accumulators(r, result.value);
     return result.done ? set_any(r, result.value) : branch_if(r, true);
 }

@@ -254,7 +254,7 @@ ALWAYS_INLINE int32_t use_key_stream(Job *job, const uint8_t *stream, int32_t us
     return used;
 }
 
-WITH_AES static ShortcutResult counter_mode(Slot *arguments)
+WITH_AES static ShortcutResult counter_mode(Thread *self, Slot *arguments)
 {
     static LibraryField counter_field = {PROVIDER "CounterMode", "counter", "[B", NULL},
                         stream_field = {PROVIDER "CounterMode", "encryptedCounter", "[B", NULL},
@@ -281,10 +281,10 @@ WITH_AES static ShortcutResult counter_mode(Slot *arguments)
     return int_result(int_argument(arguments, 3));
 }
 
-#define IN_MODE(name, function, mode)                    \
-    WITH_AES static ShortcutResult name(Slot *arguments) \
-    {                                                    \
-        return function(arguments, mode);                \
+#define IN_MODE(name, function, mode)                                  \
+    WITH_AES static ShortcutResult name(Thread *self, Slot *arguments) \
+    {                                                                  \
+        return function(arguments, mode);                              \
     }
 
 IN_MODE(encrypt_block, one_block, ECB_ENCRYPT)

@@ -163,15 +163,23 @@ USING(AVX512) ALWAYS_INLINE __mmask64 decode_row(Row digits, bool is_for_urls, R
 }
 
 USING(AVX512)
-static size_t
-    decode_with_avx512(const uint8_t *digits, size_t count, uint8_t *start, size_t room, bool is_for_urls)
+static size_t decode_with_avx512(const uint8_t *digits, size_t count, uint8_t *start, size_t room,
+                                 bool is_for_urls)
 {
     uint8_t *bytes = start;
-    Row decoded;
+    Row decoded = {0};
     count = MIN_OF(count, room / 3 * 4);
-    for (; count >= ROW_OF_DIGITS && decode_row(load_row(digits, 0), is_for_urls, &decoded) == 0;
-         count -= ROW_OF_DIGITS, digits += ROW_OF_DIGITS, bytes += ROW_OF_BYTES)
-        _mm512_mask_storeu_epi8(bytes, first_lanes(ROW_OF_BYTES), decoded);
+    bool is_whole = count >= ROW_OF_DIGITS && decode_row(load_row(digits, 0), is_for_urls, &decoded) == 0;
+    for (; is_whole; bytes += ROW_OF_BYTES) {
+        Row row = decoded;
+        count -= ROW_OF_DIGITS;
+        digits += ROW_OF_DIGITS;
+        is_whole = count >= ROW_OF_DIGITS && decode_row(load_row(digits, 0), is_for_urls, &decoded) == 0;
+        if (is_whole) /* A mask costs time, and the next row will overwrite the excess. */
+            _mm512_storeu_si512(bytes, row);
+        else
+            _mm512_mask_storeu_epi8(bytes, first_lanes(ROW_OF_BYTES), row);
+    }
     Row rest = _mm512_maskz_loadu_epi8(first_lanes(MIN_OF(count, ROW_OF_DIGITS)), digits);
     size_t size =
         (size_t)__builtin_ctzll(decode_row(rest, is_for_urls, &decoded) | UINT64_C(1) << 63) / 4 * 3;
@@ -180,7 +188,7 @@ static size_t
 }
 
 /* encoder.encodeBlock(bytes, from, end, digits, offset, is it for URLs) */
-static ShortcutResult encode_block(Slot *arguments)
+static ShortcutResult encode_block(Thread *self, Slot *arguments)
 {
     int64_t count = (int64_t)int_argument(arguments, 3) - int_argument(arguments, 2);
     const uint8_t *bytes = ELEMENTS_FROM(uint8_t, arguments, 1, count);
@@ -198,7 +206,7 @@ static ShortcutResult encode_block(Slot *arguments)
 
 /* decoder.decodeBlock(digits, from, end, bytes, offset, is it for URLs, is it MIME). It returns how many
  * bytes it made, and its caller deals with whatever stopped it. */
-static ShortcutResult decode_block(Slot *arguments)
+static ShortcutResult decode_block(Thread *self, Slot *arguments)
 {
     int64_t count = (int64_t)int_argument(arguments, 3) - int_argument(arguments, 2);
     const uint8_t *digits = ELEMENTS_FROM(uint8_t, arguments, 1, count);

@@ -131,7 +131,7 @@ ALWAYS_INLINE int32_t crc32_of(int32_t crc, const uint8_t *bytes, int32_t count)
 }
 
 /* CRC32.updateBytes0(crc, bytes, offset, count) */
-static ShortcutResult crc32_bytes(Slot *arguments)
+static ShortcutResult crc32_bytes(Thread *self, Slot *arguments)
 {
     int32_t count = int_argument(arguments, 3);
     const uint8_t *bytes = ELEMENTS_FROM(uint8_t, arguments, 1, count);
@@ -151,7 +151,7 @@ static Slot crc32_buffer(Thread *self, Slot *arguments)
 }
 
 /* CRC32.update(crc, byte) */
-static ShortcutResult crc32_byte(Slot *arguments)
+static ShortcutResult crc32_byte(Thread *self, Slot *arguments)
 {
     uint32_t state = ~(uint32_t)int_argument(arguments, 0);
     return int_result(
@@ -159,7 +159,7 @@ static ShortcutResult crc32_byte(Slot *arguments)
 }
 
 /* CRC32C.updateBytes(state, bytes, offset, end) */
-WITH_CLMUL static ShortcutResult crc32c_bytes(Slot *arguments)
+WITH_CLMUL static ShortcutResult crc32c_bytes(Thread *self, Slot *arguments)
 {
     int64_t count = (int64_t)int_argument(arguments, 3) - int_argument(arguments, 2);
     const uint8_t *bytes = ELEMENTS_FROM(uint8_t, arguments, 1, count);
@@ -168,11 +168,26 @@ WITH_CLMUL static ShortcutResult crc32c_bytes(Slot *arguments)
     return int_result((int32_t)add_bytes(CRC32C, (uint32_t)int_argument(arguments, 0), bytes, (size_t)count));
 }
 
+/* CRC32C.updateDirectByteBuffer(state, address, offset, end) */
+WITH_CLMUL static Slot crc32c_at_address(Thread *self, Slot *arguments)
+{
+    size_t count = (size_t)(int_argument(arguments, 4) - int_argument(arguments, 3));
+    return slot_of_int(
+        (int32_t)add_bytes(CRC32C, (uint32_t)int_argument(arguments, 0), address_from(arguments, 1), count));
+}
+
+static ShortcutResult crc32c_buffer(Thread *self, Slot *arguments)
+{
+    return HAS_INSTRUCTIONS ? decline_on_fault(self, arguments, crc32c_at_address) : DECLINED;
+}
+
 const Binding crc_intrinsics[] = {
     {"java/util/zip/CRC32", "updateBytes0", "(I[BII)I", .shortcut = crc32_bytes, .only_reads = true},
     {"java/util/zip/CRC32", "update", "(II)I", .shortcut = crc32_byte, .only_reads = true},
     {"java/util/zip/CRC32C", "updateBytes", "(I[BII)I", .shortcut = crc32c_bytes, .only_reads = true},
     {"java/util/zip/CRC32", "updateByteBuffer0", "(IJII)I", .function = crc32_buffer},
+    {"java/util/zip/CRC32C", "updateDirectByteBuffer", "(IJII)I", .shortcut = crc32c_buffer,
+     .only_reads = true},
     {0},
 };
 #endif

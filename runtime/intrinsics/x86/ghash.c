@@ -109,7 +109,7 @@ WITH_WIDE_CLMUL static Block hash_wide_groups(Block hash, Block key, const uint8
 
 /* processBlocks(bytes, offset, how many blocks, state, key). The last two are pairs of longs, the high one
  * first. */
-WITH_CLMUL static ShortcutResult process_blocks(Slot *arguments)
+WITH_CLMUL static ShortcutResult process_blocks(Thread *self, Slot *arguments)
 {
     int64_t count = int_argument(arguments, 2);
     const uint8_t *bytes = ELEMENTS_FROM(uint8_t, arguments, 0, count * BLOCK);

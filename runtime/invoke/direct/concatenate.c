@@ -6,9 +6,9 @@
 #include "runtime/fill.h"
 #include "runtime/interpreter/code.h"
 #include "runtime/intrinsics/sequences.h"
+#include "runtime/invoke/direct/decimal.h"
 
 #define LATIN1_MAX 0xff
-#define MAX_DIGITS 24
 
 /* Characters as a String holds them. */
 typedef struct Piece {
@@ -19,34 +19,15 @@ typedef struct Piece {
 
 /* Room for the characters of a value that is not a String. */
 typedef union Spelling {
-    char digits[MAX_DIGITS];
+    char digits[MOST_DECIMAL_LENGTH];
     uint16_t wide;
 } Spelling;
 
-/* Makes eight digits side by side in a word, halving the lanes at each step. The first is the lowest byte. */
-ALWAYS_INLINE uint64_t eight_digits(uint64_t value)
-{
-    uint64_t fours = value / 10000 | value % 10000 << 32;
-    uint64_t hundreds = fours * 10486 >> 20 & UINT64_C(0x0000007f0000007f);
-    uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
-    uint64_t tens = pairs * 103 >> 10 & UINT64_C(0x000f000f000f000f);
-    return tens | (pairs - 10 * tens) << 8;
-}
-
 ALWAYS_INLINE Piece spell_integer(int64_t value, Spelling *room)
 {
-    char *end = room->digits + MAX_DIGITS, *start = end;
-    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value, digits;
-    do {
-        digits = eight_digits(magnitude % 100000000);
-        uint64_t text = digits | UINT64_C(0x0101010101010101) * '0';
-        memcpy(start -= sizeof text, &text, sizeof text);
-        magnitude /= 100000000;
-    } while (magnitude != 0);
-    start += __builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
-    if (value < 0)
-        *--start = '-';
-    return (Piece){start, (size_t)(end - start), false};
+    size_t length = decimal_length(value);
+    decimal_write_before(room->digits + length, value);
+    return (Piece){room, length, false};
 }
 
 /* The piece lasts until the next collection. No GC. */

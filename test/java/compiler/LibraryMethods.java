@@ -1,6 +1,8 @@
 // flags: -Xbatch -XX:CompileThreshold=100 -XX:-OmitStackTraceInFastThrow
 package compiler;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.Map;
@@ -93,6 +95,18 @@ public class LibraryMethods {
             return bytes[0] + bytes[1] * 10 + bytes[2] * 100;
         });
         // expect: 321 432 543 654 ArrayIndexOutOfBoundsException ArrayIndexOutOfBoundsException
+        Object[] mixed = {"a", null, "b", "c", 1, "d"};
+        check(7, n -> {
+            String[] strings = new String[6];
+            String failure = outcome(count -> copyAndCount(mixed, strings, count), n);
+            return failure + String.join("", strings).replace("null", "");
+        });
+        // expect: 0 1a 2a 3ab 4abc ArrayStoreExceptionabc ArrayStoreExceptionabc
+    }
+
+    static int copyAndCount(Object[] from, Object[] to, int count) {
+        System.arraycopy(from, 0, to, 0, count);
+        return count;
     }
 
     static void classes() {
@@ -126,6 +140,28 @@ public class LibraryMethods {
         long[] factors = {0, -3, 1L << 31, -(1L << 32), 1L << 32, Long.MIN_VALUE};
         check(6, n -> Math.multiplyExact(factors[n], 1L << 31));
         // expect: 0 -6442450944 4611686018427387904 -9223372036854775808 ArithmeticException ArithmeticException
+        check(5, n -> {
+            long[] cells = {6, 6, 6, 6};
+            BITS.getAndBitwiseOr(cells, n, 1L << 40);
+            return (long) BITS.getAndBitwiseAnd(cells, n, 3) + "," + (long) BITS.getAndBitwiseXor(cells, 0, 9L) + "," + cells[0];
+        });
+        // expect: 1099511627782,2,11 1099511627782,6,15 1099511627782,6,15 1099511627782,6,15 ArrayIndexOutOfBoundsException
+    }
+
+    static final VarHandle BITS = MethodHandles.arrayElementVarHandle(long[].class);
+
+    static void concatenations() {
+        long[] numbers = {0, 9, 10, -99, 100, Long.MIN_VALUE, 999_999_999_999_999_999L, 1_000_000_000_000_000_000L};
+        check(8, n -> "<" + numbers[n] + ":" + (int) numbers[n] + (byte) n + ">");
+        // expect: <0:00> <9:91> <10:102> <-99:-993> <100:1004> <-9223372036854775808:05> <999999999999999999:-14866186256> <1000000000000000000:-14866186247>
+        String[] words = {"", "a", "\u00e9".repeat(20), "z".repeat(300), null, "\u0161", "b"};
+        check(7, n -> {
+            char letter = n == 6 ? '\u0100' : '\u00ff';
+            String joined = words[n] + letter + " is followed by a text that is too long for a few words " + words[n] + 1.5;
+            return joined.equals(String.join("", words[n], String.valueOf(letter),
+                " is followed by a text that is too long for a few words ", words[n], "1.5"));
+        });
+        // expect: true true true true true true true
     }
 
     static int divide(int[] divisors, int index) {
@@ -154,6 +190,7 @@ public class LibraryMethods {
         copies();
         classes();
         numbers();
+        concatenations();
         exceptions();
     }
 }

@@ -127,6 +127,23 @@ public class BulkOperations {
         add(Arrays.hashCode(ints) + 3L * Arrays.hashCode(longs));
     }
 
+    /** Numbers of all sizes or of few, in no order or in a few runs. */
+    static void sorting(int length) {
+        int shift = random.nextInt(4) * 20, from = Math.min(length, 3);
+        long[] longs = random.longs(length).map(each -> each >> shift).toArray();
+        if (length % 3 == 0) Arrays.sort(longs, length / 4, length);
+        int[] ints = Arrays.stream(longs).mapToInt(each -> (int) each).toArray();
+        double[] special = {Double.NaN, -0.0, 0.0, Double.NEGATIVE_INFINITY};
+        double[] doubles = Arrays.stream(ints).mapToDouble(each -> each % 50 == 0 ? special[each >> 9 & 3] : each / 7.0).toArray();
+        float[] floats = new float[length];
+        for (int i = 0; i < length; i++) floats[i] = (float) doubles[i];
+        Arrays.sort(longs);
+        Arrays.sort(ints, from, length);
+        Arrays.sort(doubles, from, length);
+        Arrays.sort(floats);
+        add(Arrays.hashCode(longs) + 3L * Arrays.hashCode(ints) + 5L * Arrays.hashCode(doubles) + 7L * Arrays.hashCode(floats));
+    }
+
     static void checksums(int length) {
         byte[] bytes = bytes(length + 3);
         for (Checksum sum : List.of(new CRC32(), new CRC32C(), new Adler32())) {
@@ -191,11 +208,23 @@ public class BulkOperations {
         add(Arrays.equals(plain, 0, length, secret, offset, offset + size) ? 1 : 0);
     }
 
+    static void chaCha(int length) throws Exception {
+        Cipher cipher = Cipher.getInstance("ChaCha20-Poly1305");
+        cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(bytes(32), "ChaCha20"), new IvParameterSpec(bytes(12)));
+        cipher.updateAAD(bytes(length % 50));
+        byte[] plain = bytes(length), secret = new byte[length + 16];
+        int cut = random.nextInt(length + 1), size = cipher.update(plain, 0, cut, secret);
+        cipher.doFinal(plain, cut, length - cut, secret, size);
+        add(secret);
+    }
+
     public static void main(String[] args) {
         check("strings", 600, BulkOperations::strings);
         check("arrays", 2000, BulkOperations::arrays);
+        check("sorting", 5000, BulkOperations::sorting);
         check("checksums", 40000, BulkOperations::checksums);
         check("Base64", 2000, BulkOperations::base64);
+        check("ChaCha20-Poly1305", 5000, BulkOperations::chaCha);
         check("BigInteger", 6000, BulkOperations::bigIntegers);
         for (String algorithm : List.of("MD5", "SHA-1", "SHA-224", "SHA-256", "SHA-384", "SHA-512", "SHA3-256", "MD2")) {
             check(algorithm, 1000, length -> digest(algorithm, length));
@@ -209,8 +238,10 @@ public class BulkOperations {
 
 // expect: strings: -5214091176613355966
 // expect: arrays: 9140386629872951793
+// expect: sorting: 2634411674814918640
 // expect: checksums: 4413391070507071791
 // expect: Base64: -257893627065593066
+// expect: ChaCha20-Poly1305: -3058525251960601521
 // expect: BigInteger: 2670577069845795800
 // expect: MD5: 3619955529277417117
 // expect: SHA-1: 3450973473418705271

@@ -138,7 +138,7 @@ static IrNode *modifiers(Builder *b, const Call *call, const Intrinsic *intrinsi
     if (JDK_CLASS_DESCRIBES_ITSELF)
         return NOT_EXPANDED;
     IrNode *mirror = call->arguments[0];
-    return unless_zero(b, call, mirror, load_word(b, mirror, KNOWN_OFFSET(Class, knownModifiers), TYPE_INT),
+    return unless_zero(b, call, load_word(b, mirror, KNOWN_OFFSET(Class, knownModifiers), TYPE_INT),
                        UINT16_MAX);
 }
 

@@ -4,10 +4,8 @@
 #include "runtime/intrinsics/intrinsics.h"
 
 #define MOST_CLONED_FIELDS 24
-#define MOST_COPIED_WORDS 4
 
-/* The arguments are in range, so the shortcut does not decline. */
-static void emit_bulk_copy(Builder *b, Shortcut *shortcut, unsigned count, IrNode *const *arguments)
+void emit_sure_shortcut(Builder *b, Shortcut *shortcut, unsigned count, IrNode *const *arguments)
 {
     IrNode *call = node_new(b, IR_CALL_SHORTCUT, TYPE_INT, count, arguments);
     call->function = (void (*)(void))shortcut;
@@ -18,7 +16,7 @@ static IrNode *clone_array(Builder *b, IrNode *array, const Class *klass)
 {
     IrNode *length = emit(b, IR_ARRAY_LENGTH, TYPE_INT, array), *start = int_constant(b, 0);
     IrNode *copy = emit_new_array(b, klass, length);
-    emit_bulk_copy(b, copy_without_checks, NODES(array, start, copy, start, length));
+    emit_sure_shortcut(b, array_copy_shortcut, NODES(array, start, copy, start, length));
     return copy;
 }
 
@@ -87,21 +85,10 @@ static IrNode *locate_range(Builder *b, IrNode *array, IrNode *first, IrNode *co
     return emit(b, IR_ADD, TYPE_LONG, distance, long_constant(b, ARRAY_DATA_OFFSET));
 }
 
-/* A short copy of a constant length takes a few words, the last of which may overlap the one before. All are
- * read before any is written. */
-static IrNode *copy_few_elements(Builder *b, const Call *call, const Intrinsic *intrinsic)
+/* The last word may overlap the one before. All are read before any is written. */
+void copy_words(Builder *b, IrNode *from, IrNode *source, IrNode *to, IrNode *target, int64_t size)
 {
-    IrNode *const *in = call->arguments;
-    const Class *klass = in[0]->klass;
-    if (klass == NULL || klass != in[2]->klass || klass->shape != SHAPE_PRIMITIVE_ARRAY ||
-        !ir_is_constant(in[4]) || probes.access != NULL || !may_speculate(b))
-        return NOT_EXPANDED;
-    int64_t size = in[4]->bits * (1 << klass->element_size_log2);
-    if (size <= 0 || size > MOST_COPIED_WORDS * (int64_t)sizeof(int64_t))
-        return NOT_EXPANDED;
-    IrNode *from = check_null(b, in[0]), *to = check_null(b, in[2]), *words[MOST_COPIED_WORDS];
-    IrNode *source = locate_range(b, from, in[1], in[4], klass->element_size_log2);
-    IrNode *target = locate_range(b, to, in[3], in[4], klass->element_size_log2);
+    IrNode *words[MOST_BYTES_IN_WORDS / sizeof(int64_t)];
     JavaType type = size >= 8 ? TYPE_LONG : size >= 4 ? TYPE_INT : size >= 2 ? TYPE_SHORT : TYPE_BYTE;
     int64_t step = 1 << type_size_log2(type);
     for (int stores = 0; stores <= 1; stores++) {
@@ -114,6 +101,23 @@ static IrNode *copy_few_elements(Builder *b, const Call *call, const Intrinsic *
                 words[at / step] = emit_raw_load(b, from, offset, type, ACCESS_PLAIN);
         }
     }
+}
+
+/* System.arraycopy, with a small constant for its length. */
+static IrNode *copy_few_elements(Builder *b, const Call *call, const Intrinsic *intrinsic)
+{
+    IrNode *const *in = call->arguments;
+    const Class *klass = in[0]->klass;
+    if (klass == NULL || klass != in[2]->klass || klass->shape != SHAPE_PRIMITIVE_ARRAY ||
+        !ir_is_constant(in[4]) || probes.access != NULL || !may_speculate(b))
+        return NOT_EXPANDED;
+    int64_t size = in[4]->bits * (1 << klass->element_size_log2);
+    if (size <= 0 || size > MOST_BYTES_IN_WORDS)
+        return NOT_EXPANDED;
+    IrNode *from = check_null(b, in[0]), *to = check_null(b, in[2]);
+    IrNode *source = locate_range(b, from, in[1], in[4], klass->element_size_log2);
+    IrNode *target = locate_range(b, to, in[3], in[4], klass->element_size_log2);
+    copy_words(b, from, source, to, target, size);
     return NULL;
 }
 
@@ -127,8 +131,9 @@ static IrNode *utf16_of_chars(Builder *b, const Call *call, const Intrinsic *int
     speculate(b, (IrTest){IF_BELOW, count, int_constant(b, INT32_MAX / 2)});
     locate_range(b, chars, first, count, 1);
     IrNode *bytes = emit_new_array(b, vm->known.arrays[TYPE_BYTE], emit(b, IR_ADD, TYPE_INT, count, count));
-    emit_bulk_copy(b, utf16_put_chars,
-                   NODES(bytes, int_constant(b, 0), chars, first, emit(b, IR_ADD, TYPE_INT, first, count)));
+    emit_sure_shortcut(
+        b, utf16_put_chars,
+        NODES(bytes, int_constant(b, 0), chars, first, emit(b, IR_ADD, TYPE_INT, first, count)));
     return bytes;
 }
 

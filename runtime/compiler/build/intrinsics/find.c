@@ -1,7 +1,7 @@
 /* runtime/compiler/build/intrinsics/find.c: finding a method's expansion, and what several of them share. */
 #include "core/vm.h"
-#include "runtime/bindings.h"
 #include "runtime/compiler/build/intrinsics/intrinsics.h"
+#include "runtime/invoke/linkage.h"
 
 IrNode not_expanded;
 
@@ -14,15 +14,30 @@ IrNode *as_operation(Builder *b, const Call *call, const Intrinsic *intrinsic)
     return call->result == TYPE_VOID ? NULL : node;
 }
 
-IrNode *unless_zero(Builder *b, const Call *call, IrNode *object, IrNode *cached, int32_t mask)
+const Field *field_named(const Class *klass, const char *name)
+{
+    for (const Field *field = klass->fields; field < klass->fields + klass->field_count; field++) {
+        if (symbol_is(field->name, name))
+            return field;
+    }
+    return NULL;
+}
+
+IrNode *call_bound_function(Builder *b, const Call *call, JavaType result)
+{
+    IrNode *node = call_vm_function(b, bindings[call->target->profile->binding].function, result, call->count,
+                                    call->arguments);
+    node->origin = (Origin){scope_new(b, call->target), 0};
+    return node;
+}
+
+IrNode *unless_zero(Builder *b, const Call *call, IrNode *cached, int32_t mask)
 {
     Join join = {0};
     Otherwise is_zero = branch_on(b, (IrTest){IF_NOT_EQUAL, cached, int_constant(b, 0)}, 0.98F);
     result_arrive(b, &join, emit(b, IR_AND, TYPE_INT, cached, int_constant(b, mask)));
     resume(b, is_zero);
-    result_arrive(
-        b, &join,
-        call_vm_function(b, bindings[call->target->profile->binding].function, TYPE_INT, NODES(object)));
+    result_arrive(b, &join, call_bound_function(b, call, TYPE_INT));
     return result_merge(b, &join);
 }
 
@@ -61,14 +76,22 @@ bool try_intrinsic(Builder *b, const Call *call, IrNode **result)
     bool is_watched = probes.access != NULL; /* Then raw accesses are left to the access layer. */
     if (load_acquire(&method->profile) == NULL)
         return false;
-    if ((method->traits & METHOD_INJECTED) != 0)
-        return !is_watched && try_var_handle(b, call, result);
-    if (method->holder->space != vm->boot_space)
-        return false;
-    const Intrinsic *intrinsic = intrinsic_of(method);
-    if (intrinsic == NULL)
-        return !is_watched && symbol_is(method->holder->name, UNSAFE) && try_unsafe_access(b, call, result);
-    IrNode *value = intrinsic->expand(b, call, intrinsic);
+    IrNode *value;
+    if ((method->traits & METHOD_INJECTED) != 0) {
+        if (is_watched || method->bytecode != NULL)
+            return false;
+        if (invoke_injected_body(method) != INJECTED_CONCATENATE)
+            return try_var_handle(b, call, result);
+        value = expand_concatenation(b, call);
+    } else {
+        if (method->holder->space != vm->boot_space)
+            return false;
+        const Intrinsic *intrinsic = intrinsic_of(method);
+        if (intrinsic == NULL)
+            return !is_watched && symbol_is(method->holder->name, UNSAFE) &&
+                   try_unsafe_access(b, call, result);
+        value = intrinsic->expand(b, call, intrinsic);
+    }
     *result = value == NOT_EXPANDED ? NULL : value;
     return value != NOT_EXPANDED;
 }

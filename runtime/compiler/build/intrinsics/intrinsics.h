@@ -1,6 +1,7 @@
 /* runtime/compiler/build/intrinsics/intrinsics.h: the library's methods that become a few nodes. */
 #pragma once
 
+#include "runtime/bindings.h"
 #include "runtime/compiler/build/builder.h"
 
 typedef struct Intrinsic Intrinsic;
@@ -42,6 +43,21 @@ static inline IrNode *load_word(Builder *b, IrNode *object, size_t offset, JavaT
     return emit_raw_load(b, object, long_constant(b, (int64_t)offset), type, ACCESS_PLAIN);
 }
 
+/* Calls the method's VmFunction after all, for a rare case. `result` is not void. */
+IrNode *call_bound_function(Builder *b, const Call *call, JavaType result);
+
 /* For a value that the method's VmFunction works out once, and that is zero until then. `cached` is what the
  * object holds now. */
-IrNode *unless_zero(Builder *b, const Call *call, IrNode *object, IrNode *cached, int32_t mask);
+IrNode *unless_zero(Builder *b, const Call *call, IrNode *cached, int32_t mask);
+
+const Field *field_named(const Class *klass, const char *name);
+
+/* Calls a shortcut whose arguments are known to be in range, so that it does not decline. */
+void emit_sure_shortcut(Builder *b, Shortcut *shortcut, unsigned count, IrNode *const *arguments);
+
+/* Copies from 1 to MOST_BYTES_IN_WORDS bytes between arrays. `source` and `target` are offsets in them. */
+#define MOST_BYTES_IN_WORDS 32
+void copy_words(Builder *b, IrNode *from, IrNode *source, IrNode *to, IrNode *target, int64_t size);
+
+/* For a call of runtime/invoke/direct/concatenate.h. */
+IrNode *expand_concatenation(Builder *b, const Call *call);

@@ -1,4 +1,5 @@
 /* runtime/compiler/build/intrinsics/numbers.c: Math, and the bits and boxes of numbers. */
+#include "core/vectors.h"
 #include "loader/loader.h"
 #include "runtime/arithmetic.h"
 #include "runtime/compiler/build/intrinsics/intrinsics.h"
@@ -9,15 +10,6 @@ static IrNode *rotate_right(Builder *b, const Call *call, const Intrinsic *intri
 {
     IrNode *distance = emit(b, IR_NEG, TYPE_INT, call->arguments[1]);
     return emit(b, IR_ROTATE_LEFT, call->result, call->arguments[0], distance);
-}
-
-static const Field *field_named(const Class *klass, const char *name)
-{
-    for (const Field *field = klass->fields; field < klass->fields + klass->field_count; field++) {
-        if (symbol_is(field->name, name))
-            return field;
-    }
-    return NULL;
 }
 
 /* Its bytecode would join the cached box with the new one, and so hide from the optimiser what either holds.
@@ -66,6 +58,19 @@ static IrNode *multiply_exact(Builder *b, const Call *call, const Intrinsic *int
     return low;
 }
 
+#ifdef HAVE_X86_64_ASSEMBLY
+#define ONE_INSTRUCTION(name, Type, builtin)             \
+    USING("bmi2") static Type name(Type bits, Type mask) \
+    {                                                    \
+        return builtin(bits, mask);                      \
+    }
+
+ONE_INSTRUCTION(compress_int, uint32_t, __builtin_ia32_pext_si)
+ONE_INSTRUCTION(compress_long, uint64_t, __builtin_ia32_pext_di)
+ONE_INSTRUCTION(expand_int, uint32_t, __builtin_ia32_pdep_si)
+ONE_INSTRUCTION(expand_long, uint64_t, __builtin_ia32_pdep_di)
+#endif
+
 #define MATH "java/lang/Math"
 #define INTEGER "java/lang/Integer"
 #define LONG "java/lang/Long"
@@ -108,5 +113,11 @@ const Intrinsic number_expansions[] = {
     {MATH, "log", "(", as_operation, IN_C(log)},
     {MATH, "pow", "(", power, IN_C(java_pow)},
     {MATH, "multiplyExact", "(JJ", multiply_exact},
+#ifdef HAVE_X86_64_ASSEMBLY
+    {INTEGER, "compress", "(II)", as_operation, IN_C(compress_int)},
+    {LONG, "compress", "(JJ)", as_operation, IN_C(compress_long)},
+    {INTEGER, "expand", "(II)", as_operation, IN_C(expand_int)},
+    {LONG, "expand", "(JJ)", as_operation, IN_C(expand_long)},
+#endif
     {0},
 };

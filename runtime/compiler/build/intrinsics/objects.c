@@ -35,7 +35,7 @@ static IrNode *identity_hash(Builder *b, const Call *call, const Intrinsic *intr
     IrNode *object = known(b, call->arguments[0]);
     IrNode *upper = load_word(b, object, HEADER_HASH_SHIFT / 8, TYPE_INT);
     IrNode *hash = emit(b, IR_AND, TYPE_INT, upper, int_constant(b, INT32_MAX));
-    result_arrive(b, &join, unless_zero(b, call, object, hash, -1));
+    result_arrive(b, &join, unless_zero(b, call, hash, -1));
     resume(b, is_null);
     result_arrive(b, &join, int_constant(b, 0));
     return result_merge(b, &join);

@@ -29,7 +29,9 @@
 #define TRAPS_TO_RECOMPILE 32
 #define TRAPS_TO_RETIRE 2000
 #define TRAPS_OF_LOOP 3
-#define MOST_RECOMPILATIONS 24
+/* Some guards fail however the method is compiled, so from here on each time takes twice as many traps. */
+#define PROMPT_RECOMPILATIONS 22
+#define MOST_DOUBLINGS 20
 #define MOST_PROMOTIONS 3
 
 /* A method is profiled for this many times the threshold, in the hope that its code is ready by then. */
@@ -334,9 +336,16 @@ void queue_notice_trap(const Code *code, const Instruction *pc)
 
     CompilerRecord *record = record_of(code->method);
     unsigned recompilations = load_relaxed(&record->recompilations);
-    if (load_relaxed(&compiled->standing) != STANDING_CURRENT || recompilations >= MOST_RECOMPILATIONS)
+    if (load_relaxed(&compiled->standing) != STANDING_CURRENT ||
+        recompilations > PROMPT_RECOMPILATIONS + MOST_DOUBLINGS)
         return;
     uint32_t traps = fetch_add(&compiled->traps, 1) + 1;
+    if (recompilations > PROMPT_RECOMPILATIONS) {
+        uint32_t unit = 1U << (recompilations - PROMPT_RECOMPILATIONS);
+        if (traps % unit != 0)
+            return;
+        traps /= unit;
+    }
     if (compiled->entry.bci != NO_LOOP) {
         if (traps == TRAPS_OF_LOOP) {
             store_relaxed(&record->recompilations, recompilations + 1);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* After this many, a method is compiled whole and with no guesses. */
-#define RECOMPILATIONS_TO_CAUTION 10
+#define RECOMPILATIONS_TO_CAUTION 20
 
 static IrNode *next_parameter(Builder *b, JavaType type)
 {

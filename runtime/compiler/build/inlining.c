@@ -31,6 +31,7 @@
 #define MOST_DEPTH 12
 #define MOST_ACTIVATIONS 60
 #define MOST_LOCKS 8
+#define RECOMPILATIONS_TO_KEEP_COLD 8
 
 static Analysis *analysis_of(Builder *b, Method *method)
 {
@@ -48,6 +49,11 @@ static bool needs_readable_locals(const Method *method)
     return probes.watches_returns != NULL && probes.watches_returns(method);
 }
 
+static bool keeps_reaching_new_blocks(Method *method)
+{
+    return load_relaxed(&record_of(method)->recompilations) >= RECOMPILATIONS_TO_KEEP_COLD;
+}
+
 static const Regions *regions_of(Builder *b, Analysis *analysis, int32_t loop_bci)
 {
     Scratch *scratch = &b->graph->scratch;
@@ -55,10 +61,12 @@ static const Regions *regions_of(Builder *b, Analysis *analysis, int32_t loop_bc
         return NULL;
     if (analysis->live == NULL)
         find_liveness(analysis, scratch);
+    bool keeps_cold =
+        b->is_cautious || (b->activation == NULL && keeps_reaching_new_blocks(analysis->method));
     if (loop_bci != NO_LOOP)
-        return find_regions(analysis, loop_bci, b->is_cautious, scratch);
+        return find_regions(analysis, loop_bci, keeps_cold, scratch);
     if (analysis->called == NULL)
-        analysis->called = find_regions(analysis, 0, b->is_cautious, scratch);
+        analysis->called = find_regions(analysis, 0, keeps_cold, scratch);
     analysis->is_unfit = analysis->called == NULL;
     return analysis->called;
 }

@@ -23,20 +23,13 @@ IrNode *check_bounds(Builder *b, IrNode *index, IrNode *length)
     return assume(b, index, NULL, NULL, 0);
 }
 
-/* Only the thread that is running the initialiser gets past this meanwhile. Others wait in the interpreter.
- */
+/* Only the thread that is running the initialiser gets past this. Others wait in the interpreter. Once the
+ * class is ready it fails for all, which has the method compiled again with the class's constants. */
 static void guard_initialization(Builder *b, const Class *klass)
 {
-    IrNode *address = long_constant(b, (intptr_t)klass);
-    IrNode *state = emit_native_load(b, address, offsetof(Class, state), TYPE_BYTE, false);
-    IrNode *owner = emit_native_load(b, address, offsetof(Class, initializing_thread), TYPE_LONG, false);
-    IrNode *own = emit_thread_load(b, offsetof(Thread, id), TYPE_LONG);
-    IrNode *allowed =
-        emit_select(b, (IrTest){IF_EQUAL, state, int_constant(b, CLASS_INITIALIZED)}, own, owner);
-    speculate(b, (IrTest){IF_EQUAL, allowed, own});
-    FrameState *still_valid = b->checkpoint;
-    add(b, node_new(b, IR_FENCE, TYPE_VOID, 0, NULL))->mode = ACCESS_ACQUIRE;
-    b->checkpoint = still_valid;
+    IrNode *owner = emit_native_load(b, long_constant(b, (intptr_t)klass),
+                                     offsetof(Class, initializing_thread), TYPE_LONG, false);
+    speculate(b, (IrTest){IF_EQUAL, owner, emit_thread_load(b, offsetof(Thread, id), TYPE_LONG)});
 }
 
 void check_initialized(Builder *b, const Class *klass)

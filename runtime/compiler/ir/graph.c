@@ -19,6 +19,7 @@ IrNode *ir_node_new(IrGraph *graph, IrOperation operation, JavaType type, unsign
     node->inputs = (IrNode **)(node + 1);
     for (unsigned index = 0; inputs != NULL && index < input_count; index++)
         node->inputs[index] = inputs[index];
+    graph->has_raw_accesses |= ir_is_raw_access(node);
     return node;
 }
 

@@ -184,6 +184,7 @@ typedef struct IrGraph {
     Scratch scratch;
     Scratch tables; /* What only the running pass needs. */
     IrBlock *entry; /* It has no predecessor. */
+    bool has_raw_accesses;
     uint32_t node_count, block_id_count;
     VECTOR(Scope) scopes;
     VECTOR(IrObject) objects;

@@ -37,6 +37,7 @@ static bool run(IrGraph *graph, bool (*pass)(IrGraph *), const char *name)
 
 static void simplify(IrGraph *graph)
 {
+    RUN(name_raw_fields);
     RUN(infer_phi_classes);
     RUN(number_values);
     RUN(merge_blocks);

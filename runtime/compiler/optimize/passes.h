@@ -11,6 +11,8 @@ bool clean_up(IrGraph *graph);
 
 bool infer_phi_classes(IrGraph *graph); /* phi_classes.c */
 
+bool name_raw_fields(IrGraph *graph); /* raw_fields.c */
+
 bool number_values(IrGraph *graph); /* values/ */
 
 bool merge_blocks(IrGraph *graph); /* control/ */

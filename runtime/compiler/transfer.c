@@ -2,6 +2,7 @@
 #include "runtime/compiler/transfer.h"
 
 #include "core/log.h"
+#include "runtime/bindings.h"
 #include "runtime/compiler/deoptimize.h"
 #include "runtime/compiler/queue.h"
 #include "runtime/compiler/samples.h"
@@ -293,6 +294,15 @@ Onward helper_returned(Thread *self, Slot result)
     return pass_on(self);
 }
 
+/* The operation call_vm. A virtual call reaches a VmFunction this way, as Object.hashCode's often does. */
+static void run_vm_function(Thread *self)
+{
+    Slot *slots = (Slot *)self->frame;
+    Slot result = bindings[self->pc->x].function(self, slots + self->pc->b);
+    if (!error_pending(self))
+        slots[self->pc++->a] = result;
+}
+
 /* Makes the call that machine code could not, as the interpreter would. */
 Onward helper_call(Thread *self, Method *method)
 {
@@ -322,9 +332,12 @@ Onward helper_call(Thread *self, Method *method)
         samples_go_on(self);
         return TO_INTERPRETER;
     }
-    if (!code_is_plain_trampoline(code))
+    if (code_is_plain_trampoline(code))
+        trampoline_start(self);
+    else if (load_relaxed(&code->info[0].operation) == OP_call_vm)
+        run_vm_function(self);
+    else
         return TO_INTERPRETER;
-    trampoline_start(self);
     return pass_on(self);
 }
 

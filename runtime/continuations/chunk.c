@@ -447,6 +447,14 @@ ALWAYS_INLINE void batch_extend(Batch *batch, Ref **next)
         take_reference(next);
 }
 
+/* Whether the batch should end where it returns to the interpreter. What called compiled code from there is
+ * most likely cold, and will not run before the next freeze. */
+ALWAYS_INLINE bool is_enough(const Batch *batch)
+{
+    return frame_returns_to_interpreter(batch->oldest) &&
+           (frame_is_plumbing(batch->oldest) || batch->before - batch->after >= THAWED_BYTES);
+}
+
 /* Whether the batch should end between two compiled frames, because there are many of those. */
 ALWAYS_INLINE bool should_part(const Thread *self, const Object *chunk, const Batch *batch)
 {
@@ -483,8 +491,7 @@ ALWAYS_INLINE StackTop thaw(Thread *self, Object *chunk, StackTop mount)
     bool parts = false;
     do {
         batch_extend(&batch, &next);
-        if (self != NULL && batch.before - batch.after >= THAWED_BYTES &&
-            (frame_returns_to_interpreter(batch.oldest) || (parts = should_part(self, chunk, &batch))))
+        if (self != NULL && (is_enough(&batch) || (parts = should_part(self, chunk, &batch))))
             break;
     } while (batch.after != 0);
 

@@ -96,6 +96,11 @@ Class *resolve_class(Thread *self, Class *holder, unsigned index)
     return (Class *)resolve_once(self, holder, index, find_class, true);
 }
 
+void resolve_class_as(Class *holder, unsigned index, Class *klass)
+{
+    store_release(&holder->pool.resolved[index], (uintptr_t)klass);
+}
+
 static uintptr_t find_member(Thread *self, Class *holder, unsigned index)
 {
     const ConstantPool *pool = &holder->pool;

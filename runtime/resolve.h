@@ -16,6 +16,9 @@ bool resolve_constant(Thread *self, Class *holder, unsigned index, Slot *value);
 typedef enum Resolution { RESOLUTION_PENDING, RESOLUTION_DONE, RESOLUTION_FAILED } Resolution;
 Resolution resolution_state(const Class *holder, unsigned index); /* No GC. */
 
+/* For a class that the VM has written and that has yet to run: says what an entry means. No GC. */
+void resolve_class_as(Class *holder, unsigned index, Class *klass);
+
 /* What an entry that is known to be resolved stands for. No GC. */
 Class *resolved_class(const Class *holder, unsigned index);
 Field *resolved_field(const Class *holder, unsigned index);

@@ -3,7 +3,9 @@
  * The library would give each accessor a graph of handles, which takes milliseconds to make and a chain of
  * calls to run. Here an accessor is made without them, and the one method that would call them is replaced.
  * The rest of the library's code runs as it is, so its checks and its stack frames stay. An accessor gets its
- * handles only when it is misused, and then the library's bytecode throws the library's own exception. */
+ * handles only when it is misused, and then the library's bytecode throws the library's own exception. A hot
+ * accessor gets an adapter: see runtime/invoke/direct/adapters.h. */
+#include "core/jdk/field_accessors.h"
 #include "core/options.h"
 #include "natives/natives.h"
 #include "natives/reflect/invocation.h"
@@ -11,10 +13,12 @@
 #include "runtime/bindings.h"
 #include "runtime/boxing.h"
 #include "runtime/calls.h"
+#include "runtime/compiler/compiler.h"
 #include "runtime/dispatch.h"
 #include "runtime/fill.h"
 #include "runtime/initialize.h"
 #include "runtime/interpreter/code.h"
+#include "runtime/invoke/direct/adapters.h"
 
 #define PACKAGE "jdk/internal/reflect/"
 #define FACTORY PACKAGE "MethodHandleAccessorFactory"
@@ -54,13 +58,77 @@ static void copy_field(Thread *self, const Object *from, Handle to, size_t offse
                  slot_of_object(object_load_ref(self, from, offset)));
 }
 
-/* For a trampoline: passes its arguments on to the bytecode that it stands in for. No GC. */
-static Method *forward(Thread *self, Slot *arguments, Slot *outgoing)
+/* For a trampoline: passes its arguments on to a method that takes the same. No GC. */
+static Method *forward_to(Method *method, Slot *arguments, Slot *outgoing)
 {
-    Method *method = running_method(self->frame, self->pc);
     for (unsigned i = 0; i < method->argument_slots; i++)
         ARGUMENT(outgoing, i) = ARGUMENT(arguments, i);
-    return binding_replaced_method(method);
+    return method;
+}
+
+/* The same for the bytecode that it stands in for. */
+static Method *forward(Thread *self, Slot *arguments, Slot *outgoing)
+{
+    return forward_to(binding_replaced_method(running_method(self->frame, self->pc)), arguments, outgoing);
+}
+
+/* ---- Hot calls */
+
+/* Writing an adapter takes about as long as this many calls without one. */
+#define CALLS_BEFORE_ADAPTING 200
+
+/* Where each of the two kinds of accessor keeps the count of its calls, its adapter and that one's mirror. */
+typedef struct AdapterFields {
+    uint32_t calls, method, mirror;
+} AdapterFields;
+
+#define ADAPTER_FIELDS(kind)                                                     \
+    ((AdapterFields){KNOWN_OFFSET(kind, vmCalls), KNOWN_OFFSET(kind, vmAdapter), \
+                     KNOWN_OFFSET(kind, vmAdapterClass)})
+
+/* If it fails, calls go on without an adapter. May GC. */
+static COLD void give_adapter(Thread *self, Handle accessor, AdapterFields fields, ReflectiveCall call,
+                              const Object *parameters)
+{
+    Class *classes[TOO_MANY_SLOTS];
+    call.parameters = classes;
+    call.invoke_impl = running_method(self->frame, self->pc);
+    for (; call.parameter_count < (unsigned)array_length(parameters); call.parameter_count++)
+        classes[call.parameter_count] =
+            mirror_class(array_load_ref(self, parameters, (int32_t)call.parameter_count));
+    const Method *adapter = adapter_define(self, &call);
+    error_clear(self);
+    if (adapter != NULL) {
+        object_store_ref(self, handle_get(accessor), fields.mirror, class_mirror(adapter->holder));
+        access_store(self, handle_get(accessor), fields.method, TYPE_LONG, ACCESS_RELEASE,
+                     slot_of_long((intptr_t)adapter));
+    }
+}
+
+/* It counts the call, and is true for only one. An adapter pays only in compiled code, and would hide from a
+ * tool who makes the call. It could outlive a hidden class. No GC. */
+static bool has_become_hot(Thread *self, Object *accessor, AdapterFields fields, const Class *named)
+{
+    return compiler_is_enabled() && probes.access == NULL && (named->traits & CLASS_HIDDEN) == 0 &&
+           access_peek(accessor, fields.calls, TYPE_INT, ACCESS_OPAQUE).i <= CALLS_BEFORE_ADAPTING &&
+           access_fetch_add(self, accessor, fields.calls, TYPE_INT, ACCESS_VOLATILE, slot_of_int(1)).i ==
+               CALLS_BEFORE_ADAPTING;
+}
+
+/* Returns the adapter, if there is one that will not hand these values back. The library has counted them. */
+static Method *adapter_for(Thread *self, const Object *accessor, AdapterFields fields,
+                           const Object *parameters, const Object *values)
+{
+    Method *adapter = (Method *)(intptr_t)access_peek(accessor, fields.method, TYPE_LONG, ACCESS_ACQUIRE).j;
+    for (int32_t i = 0; adapter != NULL && i < array_length(parameters); i++) {
+        const Class *parameter = mirror_class(array_load_ref(self, parameters, i));
+        const Object *value = array_load_ref(self, values, i);
+        JavaType type = variable_type_of(parameter);
+        if (type == TYPE_REFERENCE ? value != NULL && !class_is_subtype(object_class(value), parameter)
+                                   : value == NULL || box_type_of(object_class(value)) != type)
+            return NULL;
+    }
+    return adapter;
 }
 
 /* ---- Methods */
@@ -108,6 +176,12 @@ static Object *reflected_method(Thread *self, Slot *arguments)
     return object_load_ref(self, object_argument(arguments, 0), KNOWN_OFFSET(MethodAccessor, vmMember));
 }
 
+static Object *method_parameters(Thread *self, Slot *arguments)
+{
+    return object_load_ref(self, reflected_method(self, arguments),
+                           KNOWN_OFFSET(ReflectMethod, parameterTypes));
+}
+
 /* (accessor, receiver, values). The library has checked the receiver and counted the values. The Method is
  * kept if the result is still to be boxed. */
 static Method *prepare_invoke(Thread *self, Slot *arguments, Slot *outgoing, Slot *kept)
@@ -119,15 +193,22 @@ static Method *prepare_invoke(Thread *self, Slot *arguments, Slot *outgoing, Slo
     bool is_static = (method->access & ACC_STATIC) != 0;
     if (is_static && !class_is_initialized(method->holder) && !class_initialize(self, method->holder))
         return NULL;
-    Object *reflected = reflected_method(self, arguments);
-    const Object *parameters = object_load_ref(self, reflected, KNOWN_OFFSET(ReflectMethod, parameterTypes));
+    AdapterFields fields = ADAPTER_FIELDS(MethodAccessor);
+    if (has_become_hot(self, object_argument(arguments, 0), fields, method->holder))
+        give_adapter(self, handle_argument(arguments, 0), fields, (ReflectiveCall){.target = method},
+                     method_parameters(self, arguments));
+    const Object *parameters = method_parameters(self, arguments);
+    Method *adapter =
+        adapter_for(self, object_argument(arguments, 0), fields, parameters, object_argument(arguments, 2));
+    if (adapter != NULL)
+        return forward_to(adapter, arguments, outgoing);
     if (reflect_pass_values(self, parameters, object_argument(arguments, 2),
                             &ARGUMENT(outgoing, !is_static)) != VALUES_FIT)
         return give_method_its_handle(self, handle_argument(arguments, 0))
                    ? forward(self, arguments, outgoing)
                    : NULL;
 
-    *kept = slot_of_object(reflected);
+    *kept = slot_of_object(reflected_method(self, arguments));
     if (is_static)
         return method;
     *outgoing = ARGUMENT(arguments, 1);
@@ -203,6 +284,17 @@ static bool give_constructor_its_handle(Thread *self, Handle accessor, Class *kl
     return true;
 }
 
+static Object *reflected_constructor(Thread *self, Slot *arguments)
+{
+    return object_load_ref(self, object_argument(arguments, 0), KNOWN_OFFSET(ConstructorAccessor, vmMember));
+}
+
+static Object *constructor_parameters(Thread *self, Slot *arguments)
+{
+    return object_load_ref(self, reflected_constructor(self, arguments),
+                           KNOWN_OFFSET(Constructor, parameterTypes));
+}
+
 /* (accessor, values). The new object is kept. */
 static Method *prepare_construct(Thread *self, Slot *arguments, Slot *outgoing, Slot *kept)
 {
@@ -211,19 +303,29 @@ static Method *prepare_construct(Thread *self, Slot *arguments, Slot *outgoing, 
         object_load_class(self, object_argument(arguments, 0), KNOWN_OFFSET(ConstructorAccessor, vmClass));
     if (klass == NULL)
         return forward(self, arguments, outgoing);
-    Object *instance = instance_new(self, klass);
-    if (instance == NULL)
+    AdapterFields fields = ADAPTER_FIELDS(ConstructorAccessor);
+    Method *adapter = adapter_for(self, object_argument(arguments, 0), fields,
+                                  constructor_parameters(self, arguments), object_argument(arguments, 1));
+    if (adapter != NULL)
+        return forward_to(adapter, arguments, outgoing);
+
+    *kept = slot_of_object(instance_new(self, klass));
+    if (kept->ref == 0)
         return NULL;
-    const Object *reflected =
-        object_load_ref(self, object_argument(arguments, 0), KNOWN_OFFSET(ConstructorAccessor, vmMember));
-    const Object *parameters = object_load_ref(self, reflected, KNOWN_OFFSET(Constructor, parameterTypes));
-    if (reflect_pass_values(self, parameters, object_argument(arguments, 1), &ARGUMENT(outgoing, 1)) !=
-        VALUES_FIT)
+    Method *constructor = reflect_method_of(self, reflected_constructor(self, arguments));
+    if (has_become_hot(self, object_argument(arguments, 0), fields, klass))
+        give_adapter(self, handle_argument(arguments, 0), fields,
+                     (ReflectiveCall){.target = constructor, .instantiated = klass},
+                     constructor_parameters(self, arguments));
+    if (reflect_pass_values(self, constructor_parameters(self, arguments), object_argument(arguments, 1),
+                            &ARGUMENT(outgoing, 1)) != VALUES_FIT) {
+        *kept = NO_VALUE;
         return give_constructor_its_handle(self, handle_argument(arguments, 0), klass)
                    ? forward(self, arguments, outgoing)
                    : NULL;
-    *outgoing = *kept = slot_of_object(instance);
-    return reflect_method_of(self, reflected);
+    }
+    *outgoing = *kept;
+    return constructor;
 }
 
 static Slot finish_construct(Thread *self, Slot *arguments, Slot *kept, Slot result)
@@ -233,25 +335,27 @@ static Slot finish_construct(Thread *self, Slot *arguments, Slot *kept, Slot res
 
 /* ---- Fields */
 
-#define FIELD_ACCESSOR(kind) PACKAGE "MethodHandle" kind "FieldAccessorImpl"
-
-/* Each kind of accessor, with the names and the descriptor of the two methods that use its handles. */
-#define FIELD_KINDS(KIND)                                          \
-    KIND(TYPE_BOOLEAN, "Boolean", "getBoolean", "setBoolean", "Z") \
-    KIND(TYPE_BYTE, "Byte", "getByte", "setByte", "B")             \
-    KIND(TYPE_CHAR, "Character", "getChar", "setChar", "C")        \
-    KIND(TYPE_SHORT, "Short", "getShort", "setShort", "S")         \
-    KIND(TYPE_INT, "Integer", "getInt", "setInt", "I")             \
-    KIND(TYPE_LONG, "Long", "getLong", "setLong", "J")             \
-    KIND(TYPE_FLOAT, "Float", "getFloat", "setFloat", "F")         \
-    KIND(TYPE_DOUBLE, "Double", "getDouble", "setDouble", "D")     \
-    KIND(TYPE_REFERENCE, "Object", "get", "set", OBJECT)
+/* Lets compiled code make a plain access by itself: see runtime/compiler/build/intrinsics/accessors.c. */
+static void describe_field(Thread *self, Object *accessor, const Object *reflected, bool is_read_only)
+{
+    const Field *field = reflect_field_of(self, reflected);
+    if ((field->access & (ACC_STATIC | ACC_VOLATILE)) != 0)
+        return;
+    object_store_long(self, accessor, KNOWN_OFFSET(HandleFieldAccessor, vmOffset), field->offset);
+    object_store_ref(self, accessor, KNOWN_OFFSET(HandleFieldAccessor, vmType),
+                     object_load_ref(self, reflected, KNOWN_OFFSET(ReflectField, type)));
+    object_store_ref(self, accessor, KNOWN_OFFSET(HandleFieldAccessor, vmReadable),
+                     class_mirror(field->holder));
+    if (!is_read_only)
+        object_store_ref(self, accessor, KNOWN_OFFSET(HandleFieldAccessor, vmWritable),
+                         class_mirror(field->holder));
+}
 
 /* (field, is it read-only) */
 static Slot new_field_accessor(Thread *self, Slot *arguments)
 {
 #define CLASS_NAME(type, kind, getter, setter, descriptor) [type] = FIELD_ACCESSOR(kind),
-    static const char *const class_names[TYPE_LIMIT] = {FIELD_KINDS(CLASS_NAME)};
+    static const char *const class_names[TYPE_LIMIT] = {FIELD_ACCESSOR_KINDS(CLASS_NAME)};
 
     Argument reflected = {.l = handle_argument(arguments, 0)}, read_only = {.i = ARGUMENT(arguments, 1).i};
     if (!options.DirectLinking)
@@ -266,8 +370,11 @@ static Slot new_field_accessor(Thread *self, Slot *arguments)
                         {.l = NULL_HANDLE},
                         read_only,
                         {.i = (field->access & ACC_STATIC) != 0}};
-    return slot_of_object(
-        klass == NULL ? NULL : instance_construct(self, klass, "(" FIELD HANDLE HANDLE "ZZ)V", parts));
+    Object *accessor =
+        klass == NULL ? NULL : instance_construct(self, klass, "(" FIELD HANDLE HANDLE "ZZ)V", parts);
+    if (accessor != NULL)
+        describe_field(self, accessor, handle_get(reflected.l), read_only.i != 0);
+    return slot_of_object(accessor);
 }
 
 static Object *reflected_field(Thread *self, const Object *accessor)
@@ -350,5 +457,5 @@ const VmMethod accessor_methods[] = {
     {FACTORY, NEW_FIELD_ACCESSOR, new_field_accessor, NULL},
     {PACKAGE "DirectMethodHandleAccessor", "invokeImpl", "(" OBJECT "[" OBJECT ")" OBJECT, NULL, &invoke},
     {PACKAGE "DirectConstructorHandleAccessor", "invokeImpl", "([" OBJECT ")" OBJECT, NULL, &construct},
-    FIELD_KINDS(FIELD_METHODS){0},
+    FIELD_ACCESSOR_KINDS(FIELD_METHODS){0},
 };

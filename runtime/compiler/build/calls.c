@@ -78,7 +78,7 @@ Otherwise try_shortcut(Builder *b, const Call *call, IrNode **result)
 }
 
 /* Stack traces show the native method although it has no frame. */
-static IrNode *call_without_shortcut(Builder *b, const Call *call)
+IrNode *call_without_shortcut(Builder *b, const Call *call)
 {
     const Binding *binding = binding_of(call->target);
     bool is_jni = call->target->bytecode == NULL && load_acquire(&call->target->code) != NULL &&
@@ -330,6 +330,16 @@ static IrNode *load_link(Builder *b, IrNode *object, uint32_t offset, JavaType t
     return add(b, load);
 }
 
+IrNode *call_indirectly(Builder *b, const Call *call, IrNode *method, bool selects)
+{
+    IrNode *inputs[MOST_MACHINE_ARGUMENTS + 1];
+    memcpy(inputs, call->arguments, sizeof(IrNode *) * call->count);
+    inputs[call->count] = method;
+    IrNode *node = node_new(b, IR_CALL_INDIRECT, call->result, call->count + 1, inputs);
+    node->detail = selects;
+    return finish_call(b, node);
+}
+
 /* invokeBasic and the linkTo methods: see runtime/invoke/linkage.h. */
 static IrNode *call_through_handle(Builder *b, const Call *call)
 {
@@ -360,10 +370,8 @@ static IrNode *call_through_handle(Builder *b, const Call *call)
             arguments[0] = assume(b, arguments[0], NULL, linked.target->holder, 0);
         return call_selected(b, &linked, NULL);
     }
-    arguments[linked.count] = load_link(b, member, KNOWN_OFFSET(MemberName, vmtarget), TYPE_LONG);
-    IrNode *node = node_new(b, IR_CALL_INDIRECT, call->result, linked.count + 1, arguments);
-    node->detail = selects;
-    return finish_call(b, node);
+    return call_indirectly(b, &linked, load_link(b, member, KNOWN_OFFSET(MemberName, vmtarget), TYPE_LONG),
+                           selects);
 }
 
 void build_call(Builder *b)

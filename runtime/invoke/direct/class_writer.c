@@ -280,14 +280,16 @@ Class *writer_define(Thread *self, ClassWriter *writer, Class *host)
         .name = text_chars(&writer->name),
         .bytes = {(const uint8_t *)file.chars, (uint32_t)file.length},
         .source = text_chars(&source),
-        .protection_domain = roots_push(
-            self, object_load_ref(self, class_mirror(host), KNOWN_OFFSET(Class, protectionDomain))),
+        .protection_domain =
+            roots_push(self, writer->is_accessor ? NULL
+                                                 : object_load_ref(self, class_mirror(host),
+                                                                   KNOWN_OFFSET(Class, protectionDomain))),
         .hidden = true,
-        .strong = true,
+        .strong = !writer->is_accessor,
         .lookup_class = host,
     };
-    definition.nest_host = class_nest_host(self, host);
-    Class *klass = definition.nest_host == NULL ? NULL : class_define(self, &definition);
+    definition.nest_host = writer->is_accessor ? NULL : class_nest_host(self, host);
+    Class *klass = error_pending(self) ? NULL : class_define(self, &definition);
     text_release(&file);
     text_release(&source);
     text_release(&writer->name);
@@ -295,6 +297,9 @@ Class *writer_define(Thread *self, ClassWriter *writer, Class *host)
     if (klass == NULL)
         return NULL;
 
+    roots_push(self, class_mirror(klass));
+    if (writer->is_accessor)
+        klass->traits |= CLASS_REFLECTION_ACCESSOR;
     for (unsigned i = 0; i < klass->method_count; i++) {
         if ((klass->methods[i].access & ACC_STATIC) != 0)
             klass->methods[i].traits |= METHOD_INJECTED;

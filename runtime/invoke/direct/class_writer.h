@@ -10,6 +10,8 @@ typedef struct ClassWriter {
     Text pool, interfaces, fields, methods; /* As in the class file, without their counts. */
     VECTOR(uint32_t) entry_ends;            /* Where each pool entry ends in `pool`. */
     unsigned interface_count, field_count, method_count;
+    bool is_accessor; /* It is to be neither verified nor access-checked, and unloaded once it is unreachable.
+                       */
 
     /* The method being written. */
     Text code, frames;
@@ -24,8 +26,9 @@ void writer_add_field(ClassWriter *writer, uint16_t access, const char *name, co
 void writer_add_method(ClassWriter *writer, uint16_t access, const char *name, const char *descriptor,
                        unsigned max_stack);
 
-/* Releases the writer and returns the initialised class, which lives as long as the loader of `host`. It is a
- * nestmate of `host`, and its static methods are hidden from reflection. NULL with an exception pending. */
+/* Releases the writer and returns the initialised class, in the loader of `host`. Unless it is an accessor,
+ * it lives as long as that and is a nestmate of `host`. Its static methods are hidden from reflection. NULL
+ * with an exception pending. */
 Class *writer_define(Thread *self, ClassWriter *writer, Class *host);
 
 void emit(ClassWriter *writer, Opcode opcode);

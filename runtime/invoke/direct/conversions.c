@@ -2,6 +2,7 @@
 #include "runtime/invoke/direct/conversions.h"
 
 #include "core/vm.h"
+#include "loader/loader.h"
 #include "runtime/boxing.h"
 
 #include <stdio.h>
@@ -9,6 +10,15 @@
 static const Class *wrapper_of(JavaType type)
 {
     return vm->known.classes[box_class_of(type)];
+}
+
+bool conversions_prepare(Thread *self)
+{
+    for (JavaType type = TYPE_BOOLEAN; type <= TYPE_LONG; type++) {
+        if (known_class(self, box_class_of(type)) == NULL)
+            return false;
+    }
+    return true;
 }
 
 static bool widens(JavaType from, JavaType to)

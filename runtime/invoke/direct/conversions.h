@@ -1,8 +1,11 @@
 /* runtime/invoke/direct/conversions.h: adapting values between a functional interface's method and its
- * implementation, by the table in the documentation of LambdaMetafactory. The wrapper classes are loaded. */
+ * implementation, by the table in the documentation of LambdaMetafactory. */
 #pragma once
 
 #include "runtime/invoke/direct/class_writer.h"
+
+/* Loads the wrapper classes, which the rest need. Returns false with an exception pending. May GC. */
+bool conversions_prepare(Thread *self);
 
 /* Whether an argument may be adapted. Neither type is void. */
 bool argument_is_adaptable(const Class *from, const Class *to);

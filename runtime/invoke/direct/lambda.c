@@ -183,15 +183,6 @@ static bool methods_fit(const Lambda *lambda)
     return true;
 }
 
-static bool load_wrappers(Thread *self)
-{
-    for (JavaType type = TYPE_BOOLEAN; type <= TYPE_LONG; type++) {
-        if (known_class(self, box_class_of(type)) == NULL)
-            return false;
-    }
-    return true;
-}
-
 static Method *link_lambda(Thread *self, const Bootstrap *site, bool has_flags, Handle appendix)
 {
     /* No other class can name a hidden one, and the constructor needs one slot for its receiver. */
@@ -202,7 +193,7 @@ static Method *link_lambda(Thread *self, const Bootstrap *site, bool has_flags, 
     Lambda *lambda = native_allocate(sizeof(Lambda)); /* It is large for a stack that runs class loaders. */
     lambda->site = site;
     bool valid =
-        load_wrappers(self) && read_common_arguments(self, lambda) &&
+        conversions_prepare(self) && read_common_arguments(self, lambda) &&
         (has_flags ? read_flagged_arguments(self, lambda) : site->argument_count == ARGUMENT_FLAGS) &&
         settle_serialization(lambda) && implementation_fits(lambda) && methods_fit(lambda);
     Method *factory = valid ? lambda_class_define(self, lambda, appendix) : NULL;

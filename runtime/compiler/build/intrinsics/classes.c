@@ -38,19 +38,22 @@ static void test_subtype(Builder *b, Join *join, IrNode *sub, IrNode *super)
     result_arrive(b, join, add(b, search));
 }
 
-static IrNode *is_instance(Builder *b, const Call *call, const Intrinsic *intrinsic)
+IrNode *emit_is_instance(Builder *b, IrNode *mirror, IrNode *object)
 {
-    const Class *klass = constant_class(b, call->arguments[0]);
+    const Class *klass = constant_class(b, mirror);
     if (klass != NULL)
-        return klass->shape == SHAPE_PRIMITIVE ? int_constant(b, 0)
-                                               : emit_instance_of(b, call->arguments[1], klass);
+        return klass->shape == SHAPE_PRIMITIVE ? int_constant(b, 0) : emit_instance_of(b, object, klass);
     Join join = {0};
-    Otherwise is_null = branch_on(b, (IrTest){IF_NOT_EQUAL, call->arguments[1], null_constant(b)}, 0.9F);
-    test_subtype(b, &join, emit(b, IR_CLASS_OF, TYPE_LONG, known(b, call->arguments[1])),
-                 mirrored_class(b, call->arguments[0]));
+    Otherwise is_null = branch_on(b, (IrTest){IF_NOT_EQUAL, object, null_constant(b)}, 0.9F);
+    test_subtype(b, &join, emit(b, IR_CLASS_OF, TYPE_LONG, known(b, object)), mirrored_class(b, mirror));
     resume(b, is_null);
     result_arrive(b, &join, int_constant(b, 0));
     return result_merge(b, &join);
+}
+
+static IrNode *is_instance(Builder *b, const Call *call, const Intrinsic *intrinsic)
+{
+    return emit_is_instance(b, call->arguments[0], call->arguments[1]);
 }
 
 static IrNode *is_assignable_from(Builder *b, const Call *call, const Intrinsic *intrinsic)

@@ -41,8 +41,8 @@ IrNode *unless_zero(Builder *b, const Call *call, IrNode *cached, int32_t mask)
     return result_merge(b, &join);
 }
 
-static const Intrinsic *const lists[] = {class_expansions, copy_expansions, number_expansions,
-                                         object_expansions, thread_expansions};
+static const Intrinsic *const lists[] = {accessor_expansions, class_expansions,  copy_expansions,
+                                         number_expansions,   object_expansions, thread_expansions};
 
 static bool matches(const Intrinsic *intrinsic, const Method *method)
 {

@@ -24,8 +24,8 @@ struct Intrinsic {
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 
 /* Each list ends with a zeroed row. */
-extern HIDDEN const Intrinsic class_expansions[], copy_expansions[], number_expansions[], object_expansions[],
-    thread_expansions[];
+extern HIDDEN const Intrinsic accessor_expansions[], class_expansions[], copy_expansions[],
+    number_expansions[], object_expansions[], thread_expansions[];
 
 /* Makes the one node that the row describes. */
 Expansion as_operation;
@@ -45,6 +45,9 @@ static inline IrNode *load_word(Builder *b, IrNode *object, size_t offset, JavaT
 
 /* Calls the method's VmFunction after all, for a rare case. `result` is not void. */
 IrNode *call_bound_function(Builder *b, const Call *call, JavaType result);
+
+/* Class.isInstance, for a `mirror` that is not null. */
+IrNode *emit_is_instance(Builder *b, IrNode *mirror, IrNode *object);
 
 /* For a value that the method's VmFunction works out once, and that is zero until then. `cached` is what the
  * object holds now. */

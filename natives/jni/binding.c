@@ -156,7 +156,7 @@ static COLD void throw_about(Thread *self, ErrorKind kind, const char *before, c
 /* Asks the libraries that the class's loader has loaded. May GC. */
 static void *find_in_loader(Thread *self, const Method *method, const char *name)
 {
-    RootMark mark = roots_mark(self);
+    ROOT_SCOPE(self);
     Argument loader = {.l = roots_push(self, class_loader_object(method->holder))};
     Argument entry = {.l = roots_push(self, string_from_c(self, name))};
     Slot address = NO_VALUE;
@@ -174,7 +174,6 @@ static void *find_in_loader(Thread *self, const Method *method, const char *name
             call_static_named(self, "java/lang/ClassLoader", "findNative",
                               "(Ljava/lang/ClassLoader;Ljava/lang/String;)J", (Argument[]){loader, entry});
     }
-    roots_release(self, mark);
     return error_pending(self) ? NULL : (void *)(intptr_t)address.j;
 }
 

@@ -18,7 +18,8 @@ for model in safepoint monitor sole_locker; do
     search $model 0
     contains "the $model model has no error" "$out" "errors: 0"
     is "its search was complete" "$(grep -c -i -E 'not completed|too small|out of memory' <<<"$out")" 0
-    for fault in $(grep -o -E 'FAULT [!=]= [1-9]' "$root/test/model/$model.pml" | cut -d ' ' -f 3 | sort -u); do
+    mapfile -t faults < <(grep -o -E 'FAULT [!=]= [1-9]' "$root/test/model/$model.pml" | cut -d ' ' -f 3 | sort -u)
+    for fault in "${faults[@]}"; do
         search $model "$fault"
         contains "planted fault $fault of the $model model is found" "$out" "errors: 1"
     done

@@ -3,6 +3,7 @@
 
 #include "core/class.h"
 #include "core/vm.h"
+#include "runtime/invoke/direct/adapters.h"
 
 static inline bool class_extends_loaded(const Class *klass, const Class *super_or_null)
 {
@@ -12,8 +13,7 @@ static inline bool class_extends_loaded(const Class *klass, const Class *super_o
 /* Whether the method only passes on a call for someone else, by reflection or through a method handle. */
 static inline bool method_is_transparent(const Method *method)
 {
-    const unsigned adapter = CLASS_REFLECTION_ACCESSOR | CLASS_HIDDEN;
-    return (method->traits & METHOD_LAMBDA_FORM) != 0 || (method->holder->traits & adapter) == adapter ||
+    return (method->traits & METHOD_LAMBDA_FORM) != 0 || class_is_adapter(method->holder) ||
            class_extends_loaded(method->holder, LOADED_CLASS(MethodAccessorImpl)) ||
            (method->holder == LOADED_CLASS(ReflectMethod) && symbol_is(method->name, "invoke"));
 }

@@ -20,5 +20,11 @@ typedef struct ReflectiveCall {
     Method *invoke_impl;
 } ReflectiveCall;
 
+/* The library's own accessors have the first trait too, up to JDK 21. */
+static inline bool class_is_adapter(const Class *klass)
+{
+    return (klass->traits & CLASS_REFLECTION_ACCESSOR) != 0 && (klass->traits & CLASS_HIDDEN) != 0;
+}
+
 /* Returns the method, or NULL with an exception pending. Only its class's mirror keeps it loaded. May GC. */
 Method *adapter_define(Thread *self, const ReflectiveCall *call);

@@ -4,6 +4,7 @@
 #include "core/vm.h"
 #include "gc/access.h"
 #include "runtime/compiler/build/intrinsics/intrinsics.h"
+#include "runtime/invoke/direct/adapters.h"
 
 /* One of the fields that the VM gives an accessor. None changes once it is set. */
 static IrNode *accessor_part(Builder *b, IrNode *accessor, size_t offset, JavaType type)
@@ -20,7 +21,7 @@ static IrNode *accessor_part(Builder *b, IrNode *accessor, size_t offset, JavaTy
  */
 static IrNode *invoke(Builder *b, const Call *call, const Intrinsic *intrinsic)
 {
-    if ((b->activation->method->holder->traits & CLASS_REFLECTION_ACCESSOR) != 0)
+    if (class_is_adapter(b->activation->method->holder))
         return NOT_EXPANDED;
     size_t offset = call->target->holder == LOADED_CLASS(MethodAccessor)
                         ? KNOWN_OFFSET(MethodAccessor, vmAdapter)

@@ -82,3 +82,9 @@ JNIEXPORT jclass JVM_LookupLambdaProxyClassFromArchive(JNIEnv *env, jclass calle
 {
     return NULL;
 }
+
+/* Whether there was a recording to end. */
+JNIEXPORT jboolean JVM_AOTEndRecording(JNIEnv *env)
+{
+    return JNI_FALSE;
+}

@@ -72,14 +72,26 @@ JNIEXPORT void JVM_ReportFinalizationComplete(JNIEnv *env, jobject finalizee)
 {
 }
 
+static Object *referent_of(Thread *self, const Object *reference)
+{
+    return object_load_ref(self, reference, KNOWN_OFFSET(Reference, referent));
+}
+
 static bool refers_to(Thread *self, const Object *reference, const Object *object)
 {
-    return object_load_ref(self, reference, KNOWN_OFFSET(Reference, referent)) == object;
+    return referent_of(self, reference) == object;
 }
 
 static void clear(Thread *self, Object *reference)
 {
     object_store_ref(self, reference, KNOWN_OFFSET(Reference, referent), NULL);
+}
+
+/* Reference.get is native in the later updates of JDK 21 and 25. */
+JNIEXPORT jobject JVM_ReferenceGet(JNIEnv *env, jobject reference)
+{
+    ENTER_VM(env);
+    return jni_local(self, referent_of(self, jobject_get(reference)));
 }
 
 JNIEXPORT jboolean JVM_ReferenceRefersTo(JNIEnv *env, jobject reference, jobject object)
@@ -99,6 +111,11 @@ JNIEXPORT void JVM_ReferenceClear(JNIEnv *env, jobject reference)
     clear(self, jobject_get(reference));
 }
 
+static Slot reference_get(Thread *self, Slot *arguments)
+{
+    return slot_of_object(referent_of(self, object_argument(arguments, 0)));
+}
+
 static Slot reference_refers_to(Thread *self, Slot *arguments)
 {
     return slot_of_int(refers_to(self, object_argument(arguments, 0), object_argument(arguments, 1)));
@@ -116,6 +133,7 @@ static Slot string_intern(Thread *self, Slot *arguments)
 }
 
 const VmMethod memory_methods[] = {
+    {"java/lang/ref/Reference", "get0", "()Ljava/lang/Object;", reference_get, NULL},
     {"java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z", reference_refers_to, NULL},
     {"java/lang/ref/PhantomReference", "refersTo0", "(Ljava/lang/Object;)Z", reference_refers_to, NULL},
     {"java/lang/ref/Reference", "clear0", "()V", reference_clear, NULL},

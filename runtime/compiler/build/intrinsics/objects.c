@@ -41,10 +41,14 @@ static IrNode *identity_hash(Builder *b, const Call *call, const Intrinsic *intr
     return result_merge(b, &join);
 }
 
+static IrNode *get_referent(Builder *b, const Call *call, const Intrinsic *intrinsic)
+{
+    return load_word(b, call->arguments[0], KNOWN_OFFSET(Reference, referent), TYPE_REFERENCE);
+}
+
 static IrNode *refers_to(Builder *b, const Call *call, const Intrinsic *intrinsic)
 {
-    IrNode *referent = load_word(b, call->arguments[0], KNOWN_OFFSET(Reference, referent), TYPE_REFERENCE);
-    return boolean_of(b, (IrTest){IF_EQUAL, referent, call->arguments[1]});
+    return boolean_of(b, (IrTest){IF_EQUAL, get_referent(b, call, intrinsic), call->arguments[1]});
 }
 
 static IrNode *new_array(Builder *b, const Call *call, const Intrinsic *intrinsic)
@@ -97,6 +101,7 @@ const Intrinsic object_expansions[] = {
     {"java/lang/Object", "hashCode", "(", identity_hash},
     {"java/lang/System", "identityHashCode", "(", identity_hash},
     {"java/lang/ref/Reference", "reachabilityFence", "(", as_operation, IR_KEEP_ALIVE},
+    {"java/lang/ref/Reference", "get0", "(", get_referent},
     {"java/lang/ref/Reference", "refersTo0", "(", refers_to},
     {"java/lang/reflect/Array", "newArray", "(", new_array},
     {"java/lang/invoke/MethodHandleImpl", "isCompileConstant", "(", is_compile_constant},

@@ -41,15 +41,15 @@ static Frame *place_entry_frame(const Thread *self)
 }
 
 /* A compiled method that returns in the ordinary way needs no interpreter. */
-static void run_newest_frame(Thread *self, const Code *code, Slot *result)
+static void run_newest_frame(Thread *self, const Code *code, const Argument *arguments, Slot *first_operand)
 {
-    if (code->tier == TIER_BRIDGE) {
-        const Frame *gate = self->frame;
-        transfer_call(self);
-        if (likely(self->frame == gate && self->pc == &code->instructions[1] && !error_pending(self))) {
-            *result = ((const Slot *)gate)[self->pc->b];
-            return;
-        }
+    const Frame *frame = self->frame;
+    if (code->tier != TIER_BRIDGE || probes.frame_entered != NULL || !transfer_call_from_c(self, arguments)) {
+        push_arguments(code->method, arguments, first_operand);
+        PROBE(frame_entered, self);
+    } else if (likely(self->frame == frame && self->pc == &code->instructions[1] && !error_pending(self))) {
+        *first_operand = ((const Slot *)frame)[self->pc->b];
+        return;
     }
     interpreter_run(self);
 }
@@ -73,14 +73,12 @@ Slot call_method(Thread *self, Method *method, const Argument *arguments)
     if (!stack_has_room(self, frame, code))
         return NO_VALUE;
     *entry = (Frame){caller_pc, caller == NULL ? 0 : (int32_t)((char *)caller - (char *)entry), 0};
-    push_arguments(method, arguments, first_operand);
     frame_initialize(frame, code, entry, handlers.entry);
 
     self->frame = frame;
     self->pc = code->instructions;
-    PROBE(frame_entered, self);
     self->must_leave_code = false;
-    run_newest_frame(self, code, first_operand);
+    run_newest_frame(self, code, arguments, first_operand);
     self->frame = caller;
     self->pc = caller_pc;
     self->must_leave_code =

@@ -114,7 +114,20 @@ Slot helper_zero_divisor(Thread *self, Slot *arguments)
 
 Slot helper_call_jni(Thread *self, Slot *arguments)
 {
-    return call_jni_hook(self, running_method(self->frame, self->pc), arguments);
+    Method *method = running_method(self->frame, self->pc);
+    if ((method->access & ACC_SYNCHRONIZED) == 0)
+        return call_jni_hook(self, method, arguments);
+
+    /* As on HotSpot, a virtual thread that must wait here keeps its carrier. */
+    Handle lock =
+        (method->access & ACC_STATIC) != 0 ? handle_of_mirror(method->holder) : handle_argument(arguments, 0);
+    uint32_t frame = frame_depth(self, self->frame);
+    if (!monitor_try_enter(self, handle_get(lock), *lock.cell, frame))
+        monitor_enter(self, lock, frame);
+    Slot result = call_jni_hook(self, method, arguments);
+    if (!monitor_try_exit(self, handle_get(lock), *lock.cell))
+        monitor_exit(self, handle_get(lock));
+    return result;
 }
 
 Slot helper_new_multi_array(Thread *self, Slot *arguments)

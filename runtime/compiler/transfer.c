@@ -47,6 +47,16 @@ void transfer_prepare(void)
     bridge->instructions[WIDE_RETURN].x = 1;
 }
 
+/* A bit for each argument, as in MethodProfile.wide_arguments. */
+static uint64_t find_reference_arguments(const Method *method)
+{
+    uint64_t references = (method->access & ACC_STATIC) == 0, bit = references + 1;
+    for (const char *type = method->descriptor->text + 1; *type != ')';
+         type = descriptor_skip(type), bit <<= 1)
+        references |= type_of_letter(*type) == TYPE_REFERENCE ? bit : 0;
+    return references;
+}
+
 Code *transfer_make_gate(Method *method)
 {
     static const Operation operations[] = {OP_call_machine, OP_return};
@@ -55,6 +65,7 @@ Code *transfer_make_gate(Method *method)
     gate->local_bytes = interpreted->local_bytes;
     gate->info[0].roots = interpreted->info[0].roots;
     gate->large_maps = interpreted->large_maps;
+    gate->instructions[0].wide = (int64_t)find_reference_arguments(method);
     return gate;
 }
 
@@ -205,6 +216,27 @@ static void enter(Thread *self, Onward onward)
 void transfer_call(Thread *self)
 {
     enter(self, pass_gate(self));
+}
+
+bool transfer_call_from_c(Thread *self, const Argument *arguments)
+{
+    const Code *gate = frame_code(self->frame);
+    const Method *method = gate->method;
+    const Compiled *compiled = compiled_for_calls(method);
+    if (unlikely(compiled == NULL || !has_room(self, frame_below_gate(self), compiled)))
+        return false;
+    uint64_t wide = method->profile->wide_arguments, references = (uint64_t)gate->instructions[0].wide;
+    Slot *next = self->arguments;
+    for (int slots = method->argument_slots; slots > 0;
+         slots -= 1 + (int)(wide & 1), wide >>= 1, references >>= 1) {
+        const Argument *argument = arguments++;
+        if ((references & 1) != 0)
+            *next++ = slot_of_object(handle_get(argument->l));
+        else
+            *next++ = (wide & 1) != 0 ? slot_of_long(argument->j) : slot_of_int(argument->i);
+    }
+    enter(self, call_below_gate(self, compiled));
+    return true;
 }
 
 /* `returning` is one of the outward bridge's returns. */

@@ -14,6 +14,7 @@
  * exception pending. They May GC. */
 #pragma once
 
+#include "runtime/calls.h"
 #include "runtime/interpreter/code.h"
 #include "threads/handles.h"
 
@@ -25,6 +26,10 @@ Code *transfer_make_gate(Method *method); /* No GC. */
 /* The operations call_machine and return_to_machine. */
 void transfer_call(Thread *self);
 void transfer_return(Thread *self);
+
+/* The same for a gate that C has pushed without its arguments. Returns false, having done nothing, if it
+ * needs them there. */
+bool transfer_call_from_c(Thread *self, const Argument *arguments);
 
 /* Moves a frame that is at the start of a loop to code for that loop. Returns false if it cannot move now. */
 bool transfer_into_loop(Thread *self, const struct Compiled *compiled);

@@ -84,9 +84,10 @@ IrNode *call_without_shortcut(Builder *b, const Call *call)
     bool is_jni = call->target->bytecode == NULL && load_acquire(&call->target->code) != NULL &&
                   binding->trampoline == NULL && binding->operation == OP_nop;
     VmFunction *function = binding->function != NULL ? binding->function : is_jni ? helper_call_jni : NULL;
-    if (function == NULL || (call->target->access & ACC_SYNCHRONIZED) != 0)
+    bool locks = (call->target->access & ACC_SYNCHRONIZED) != 0;
+    if (function == NULL || (locks && function != helper_call_jni))
         return emit_call(b, IR_CALL, call);
-    IrNode *node = function == helper_call_jni ? direct_native_call(b, call) : NULL;
+    IrNode *node = function == helper_call_jni && !locks ? direct_native_call(b, call) : NULL;
     if (node == NULL) {
         node = node_new(b, IR_CALL_VM, call->result, call->count, call->arguments);
         node->function = (void (*)(void))function;

@@ -54,7 +54,7 @@ JNIEXPORT jobject Java_jni_HotCalls_after(JNIEnv *env, jclass klass, jobject tas
         return object;
     CHECK(JNI(IsSameObject, copy, object));
     JNI(PushLocalFrame, 1);
-    return JNI(NewLocalRef, copy);
+    return JNI(PopLocalFrame, JNI(NewLocalRef, copy));
 }
 
 static int is_waiting, may_go;

@@ -2,6 +2,8 @@
 // flags 25: --enable-native-access=ALL-UNNAMED
 package jni;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
 import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.List;
@@ -69,6 +71,15 @@ public class HotCalls {
         }
     }
 
+    static void showLockers() {
+        ThreadInfo[] threads = ManagementFactory.getThreadMXBean().dumpAllThreads(true, false);
+        System.out.println(Arrays.stream(threads)
+            .filter(thread -> thread.getThreadName().equals("main"))
+            .flatMap(thread -> Arrays.stream(thread.getLockedMonitors()))
+            .map(monitor -> monitor.getLockedStackFrame().toString().replace("app//", ""))
+            .toList());
+    }
+
     static void loadSquare() {
         try {
             shape = (Shape) Class.forName("jni.HotCalls$Square").getDeclaredConstructor().newInstance();
@@ -92,7 +103,7 @@ public class HotCalls {
         Supplier<String> locking = heat(() -> INSTANCE.locked(TASK, new StringBuilder("kept")) + " " + shape.sides());
         action = System::gc;
         show(plain); // expect: moved 0
-        action = () -> System.out.println(Thread.holdsLock(INSTANCE)); // expect: true
+        action = HotCalls::showLockers; // expect: [jni.HotCalls.locked(Native Method)]
         show(locking); // expect: kept 0
         action = () -> {
             throw new IllegalStateException();

@@ -24,7 +24,7 @@
 
 /* The first processors with vectors of 512 bits slow their clock to use them. Those that have VBMI2
  * do not. */
-#define AVX512 "avx512f,avx512bw,avx512vl,avx512vbmi,bmi2"
+#define AVX512 "avx512f,avx512bw,avx512vl,avx512vbmi,bmi,bmi2"
 #define PROCESSOR_HAS_AVX512 PROCESSOR_HAS_BOTH(AVX512_VBMI2, AVX512BW)
 
 /* Begins a function that is compiled three times, and uses the wider vectors when its parameter `count` is

@@ -74,14 +74,25 @@ ALWAYS_INLINE int64_t java_d2l(double value)
     return value > 0 ? INT64_MAX : INT64_MIN;
 }
 
-/* Scripting languages keep their integers in doubles, and fmod() finds a remainder one bit at a time. */
+/* fmod() finds a remainder one bit at a time. A quotient that a double holds exactly is right or one too
+ * large, and either way the remainder that it leaves needs no rounding. */
+static inline double remainder_of_fractions(double dividend, double divisor)
+{
+    double quotient = fabs(dividend / divisor);
+    if (!(quotient < 0x1p53 && isfinite(divisor)))
+        return fmod(dividend, divisor);
+    double rest = fma(-(double)(int64_t)quotient, fabs(divisor), fabs(dividend));
+    return copysign(rest < 0 ? rest + fabs(divisor) : rest, dividend);
+}
+
+/* Scripting languages keep their integers in doubles. */
 static inline double java_drem(double dividend, double divisor)
 {
     if (!(fabs(dividend) < 0x1p62 && fabs(divisor) < 0x1p62 && fabs(divisor) >= 1))
-        return fmod(dividend, divisor);
+        return remainder_of_fractions(dividend, divisor);
     int64_t whole_dividend = (int64_t)dividend, whole_divisor = (int64_t)divisor;
     if ((double)whole_dividend != dividend || (double)whole_divisor != divisor)
-        return fmod(dividend, divisor);
+        return remainder_of_fractions(dividend, divisor);
     return copysign((double)(whole_dividend % whole_divisor), dividend);
 }
 

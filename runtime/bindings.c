@@ -26,12 +26,24 @@ static size_t first_place(const char *name)
     return (hash * 0x9e3779b1U >> 16) % COUNT_OF(by_name);
 }
 
+static bool names_same_method(const Binding *one, const Binding *other)
+{
+    return strcmp(one->name, other->name) == 0 && strcmp(one->holder, other->holder) == 0 &&
+           strcmp(one->descriptor, other->descriptor) == 0;
+}
+
+/* An intrinsic may have put a shortcut in front of one of the natives' functions. */
 static void add_binding(Binding binding)
 {
     vm_check(binding_count < MOST_BINDINGS);
     size_t place = first_place(binding.name);
-    while (by_name[place] != 0)
-        place = (place + 1) % COUNT_OF(by_name);
+    for (; by_name[place] != 0; place = (place + 1) % COUNT_OF(by_name)) {
+        Binding *earlier = &bindings[by_name[place]];
+        if (earlier->shortcut != NULL && earlier->function == NULL && names_same_method(earlier, &binding)) {
+            earlier->function = binding.function;
+            return;
+        }
+    }
     by_name[place] = binding_count;
     bindings[binding_count++] = binding;
 }
@@ -45,10 +57,11 @@ void native_methods_install(const NativeHooks *hooks)
         bindings[FIRST_INJECTED + body] =
             (Binding){.name = "injected", .function = invoke_injected_bodies[body]};
     const Binding *const intrinsics[] = {
-        core_intrinsics,   math_intrinsics,   text_intrinsics,    array_intrinsics, big_integer_intrinsics,
-        digest_intrinsics, hash_intrinsics,   sorting_intrinsics,
+        core_intrinsics,   math_intrinsics,   text_intrinsics,   array_intrinsics,   big_integer_intrinsics,
+        digest_intrinsics, hash_intrinsics,   memory_intrinsics, sorting_intrinsics,
 #ifdef HAVE_X86_64_ASSEMBLY
-        aes_intrinsics,    base64_intrinsics, chacha_intrinsics,  crc_intrinsics,   ghash_intrinsics,
+        aes_intrinsics,    base64_intrinsics, chacha_intrinsics, crc_intrinsics,     ghash_intrinsics,
+        memory_intrinsics,
 #endif
     };
     for (size_t list = 0; list < COUNT_OF(intrinsics); list++) {

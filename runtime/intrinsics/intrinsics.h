@@ -11,7 +11,8 @@
 
 /* Each list ends with a zeroed binding. */
 extern HIDDEN const Binding core_intrinsics[], math_intrinsics[], text_intrinsics[], array_intrinsics[],
-    big_integer_intrinsics[], digest_intrinsics[], hash_intrinsics[], sorting_intrinsics[];
+    big_integer_intrinsics[], digest_intrinsics[], hash_intrinsics[], memory_intrinsics[],
+    sorting_intrinsics[];
 #ifdef HAVE_X86_64_ASSEMBLY
 extern HIDDEN const Binding aes_intrinsics[], base64_intrinsics[], chacha_intrinsics[], crc_intrinsics[],
     ghash_intrinsics[];
@@ -59,6 +60,13 @@ ALWAYS_INLINE void *array_range(const Object *array, size_t stored_size, int64_t
 ALWAYS_INLINE const uint8_t *address_from(Slot *arguments, unsigned index)
 {
     return (const uint8_t *)(intptr_t)(ARGUMENT(arguments, index).j + int_argument(arguments, index + 2));
+}
+
+/* Whether a copy of an instance's fields is all that Object.clone has to make. */
+static inline bool class_is_plainly_cloneable(const Class *klass)
+{
+    return klass->shape == SHAPE_INSTANCE &&
+           (klass->traits & (CLASS_CLONEABLE | CLASS_HAS_FINALIZER)) == CLASS_CLONEABLE;
 }
 
 ALWAYS_INLINE bool ranges_overlap(const void *one, size_t one_size, const void *other, size_t other_size)

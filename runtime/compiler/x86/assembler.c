@@ -227,8 +227,10 @@ static void encode(Assembler *a, unsigned opcode, Width width, Register reg, Ope
     unsigned rex = (width == QWORD ? 8 : 0) | extensions(reg, operand);
     if (rex != 0 || names_byte)
         *next++ = (uint8_t)(0x40 | rex);
-    if ((opcode & MAP_0F) != 0)
+    if ((opcode & (MAP_0F | MAP_0F38)) != 0)
         *next++ = 0x0f;
+    if ((opcode & MAP_0F38) != 0)
+        *next++ = 0x38;
     *next++ = (uint8_t)(width == BYTE ? opcode & ~1U : opcode);
     put_operands(a, next, reg, operand, value, value_size);
 }

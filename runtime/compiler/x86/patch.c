@@ -38,6 +38,10 @@ bool machine_recover_fault(void *context)
     if (load_acquire(&code_cache) == NULL)
         return false;
     Interrupted interrupted = host_interrupted(context);
+    if (*interrupted.pc >= (uintptr_t)stubs.shortcuts[0] && *interrupted.pc < (uintptr_t)stubs.decline) {
+        *interrupted.pc = (uintptr_t)stubs.decline;
+        return true;
+    }
     const uint8_t *start = cache_code_at(*interrupted.pc), *site = (const uint8_t *)*interrupted.pc + 1;
     if (start == NULL || !site_is_raw_access(code_header(start)->code_offset, site))
         return false;

@@ -11,8 +11,10 @@
 #define UTF16 "java/lang/StringUTF16"
 #define CODING "java/lang/StringCoding"
 #define ARRAYS "java/util/Arrays"
+#define UNSAFE "jdk/internal/misc/Unsafe"
+#define CRC32C "java/util/zip/CRC32C"
 
-/* A routine also serves the other methods that have the same Shortcut. All of them are static. */
+/* A routine also serves the other methods that have the same Shortcut. All but Unsafe's are static. */
 static const struct Routine {
     const char *holder, *name, *descriptor;
     RoutineGenerator *generate;
@@ -36,6 +38,13 @@ static const struct Routine {
      generate_mismatch, 0},
     {LATIN1, "indexOfChar", "([BIII)I", generate_index_of_char, 0},
     {UTF16, "indexOfChar", "([BIII)I", generate_index_of_char, 1},
+    {LATIN1, "indexOf", "([BI[BII)I", generate_index_of, 0},
+    {UTF16, "indexOfUnsafe", "([BI[BII)I", generate_index_of, 1},
+    {UTF16, "indexOfLatin1Unsafe", "([BI[BII)I", generate_index_of_latin1, 1},
+    {UNSAFE, "copyMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJ)V", generate_copy_memory, 0},
+    {UNSAFE, "setMemory0", "(Ljava/lang/Object;JJB)V", generate_set_memory, 0},
+    {CRC32C, "updateBytes", "(I[BII)I", generate_crc32c, 0},
+    {CRC32C, "updateDirectByteBuffer", "(IJII)I", generate_direct_crc32c, 0},
     {CODING, "countPositives", "([BII)I", generate_count_positives, 0},
     {CODING, "hasNegatives", "([BII)Z", generate_has_negatives, 0},
 };
@@ -56,11 +65,12 @@ static Shortcut *shortcut_of(const struct Routine *routine)
 }
 
 /* Leaves the arguments' address in RSI, and the Shortcut in SCRATCH. */
-static void prepare_call(Assembler *a, const char *descriptor, Shortcut *shortcut)
+static void prepare_call(Assembler *a, const struct Routine *routine, Shortcut *shortcut)
 {
-    unsigned first = (unsigned)descriptor_parameter_slots(descriptor) - 1, slot = 0;
-    const Register *argument = argument_registers;
-    for (const char *type = descriptor + 1; *type != ')'; type = descriptor_skip(type)) {
+    unsigned slot = strcmp(routine->holder, UNSAFE) == 0; /* No Shortcut reads that receiver. */
+    unsigned first = slot + (unsigned)descriptor_parameter_slots(routine->descriptor) - 1;
+    const Register *argument = argument_registers + slot;
+    for (const char *type = routine->descriptor + 1; *type != ')'; type = descriptor_skip(type)) {
         asm_store(a, QWORD, thread_argument(first - slot), *argument++);
         slot += type_slots(type_of_letter(*type));
     }
@@ -88,8 +98,14 @@ void generate_shortcut(Assembler *a, unsigned number, Label call)
     replaced[number] = shortcut_of(routine);
     routine->generate(a, routine->log2, otherwise);
     asm_bind(a, otherwise);
-    prepare_call(a, routine->descriptor, replaced[number]);
+    prepare_call(a, routine, replaced[number]);
     asm_jump(a, CC_ALWAYS, call);
+}
+
+void generate_decline(Assembler *a)
+{
+    asm_load(a, DWORD, RAX, immediate(false));
+    asm_bytes(a, BYTE_RET, 1);
 }
 
 const uint8_t *machine_shortcut_for(const IrNode *call)

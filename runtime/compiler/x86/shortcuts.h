@@ -11,6 +11,8 @@
 Label generate_shortcut_call(Assembler *a);
 void generate_shortcut(Assembler *a, unsigned number, Label call);
 
+void generate_decline(Assembler *a);
+
 /* The routine for a CALL_SHORTCUT, or NULL. It returns `done` in RAX. */
 const uint8_t *machine_shortcut_for(const IrNode *call);
 

@@ -381,6 +381,7 @@ static void generate_stubs(StubList *list)
     Label shortcut_call = generate_shortcut_call(a);
     for (unsigned number = 0; number < MACHINE_SHORTCUT_COUNT; number++)
         generate_shortcut(begin_stub(list, &stubs.shortcuts[number]), number, shortcut_call);
+    generate_decline(begin_stub(list, &stubs.decline));
     for (FrameStub stub = 0; stub < FRAME_STUB_COUNT; stub++)
         generate_frame_stub(begin_stub(list, &stubs.frame[stub]), stub, interrupted);
 }

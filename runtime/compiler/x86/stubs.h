@@ -55,13 +55,14 @@ typedef enum FrameStub {
     FRAME_STUB_COUNT
 } FrameStub;
 
-#define MACHINE_SHORTCUT_COUNT 19
+#define MACHINE_SHORTCUT_COUNT 26
 
 typedef struct Stubs {
     const uint8_t *frame[FRAME_STUB_COUNT];
     const uint8_t *call, *resume; /* C functions. */
     const uint8_t *exit_invalid;
     const uint8_t *shortcuts[MACHINE_SHORTCUT_COUNT];
+    const uint8_t *decline; /* Directly after those, for one that has faulted. */
 
     /* Leads to helper_call() for the method whose metadata_offset() is in SCRATCH. */
     const uint8_t *exit_direct_call;

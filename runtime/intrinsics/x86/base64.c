@@ -149,17 +149,28 @@ static void encode_with_avx512(const uint8_t *bytes, size_t count, uint8_t *digi
     }
 }
 
-/* Returns a mask of the lanes that hold no digit. */
-USING(AVX512) ALWAYS_INLINE __mmask64 decode_row(Row digits, bool is_for_urls, Row *bytes)
+/* The result has the top bit set in each lane that holds no digit. */
+USING(AVX512) ALWAYS_INLINE Row decode_row(Row digits, bool is_for_urls, Row *groups)
 {
-    static const uint8_t gather[sizeof(Row)] = {SIXTEEN_TIMES(INT_TO_BYTES, 0)},
-                         tables[][2 * sizeof(Row)] = {{FOR_ASCII(PLAIN_VALUE_OF)}, {FOR_ASCII(URL_VALUE_OF)}};
+    static const uint8_t tables[][2 * sizeof(Row)] = {{FOR_ASCII(PLAIN_VALUE_OF)}, {FOR_ASCII(URL_VALUE_OF)}};
     Row values =
         _mm512_permutex2var_epi8(load_row(tables[is_for_urls], 0), digits, load_row(tables[is_for_urls], 1));
-    Row groups = _mm512_madd_epi16(_mm512_maddubs_epi16(values, _mm512_set1_epi16(JOIN_DIGITS)),
-                                   _mm512_set1_epi32(JOIN_PAIRS));
-    *bytes = _mm512_permutexvar_epi8(load_row(gather, 0), groups);
-    return _mm512_movepi8_mask(values | digits);
+    *groups = _mm512_madd_epi16(_mm512_maddubs_epi16(values, _mm512_set1_epi16(JOIN_DIGITS)),
+                                _mm512_set1_epi32(JOIN_PAIRS));
+    return values | digits;
+}
+
+#define ROWS_AT_ONCE 4
+
+/* Where each byte is, among the groups of two rows. */
+static const uint8_t places[] = {SIXTEEN_TIMES(INT_TO_BYTES, 0), SIXTEEN_TIMES(INT_TO_BYTES, 16)};
+
+/* Packs the groups of four rows into three rows of bytes. Each takes from two neighbours. */
+USING(AVX512) ALWAYS_INLINE void store_groups(uint8_t *bytes, const Row groups[ROWS_AT_ONCE])
+{
+    UNROLLED for (size_t i = 0; i + 1 < ROWS_AT_ONCE; i++) _mm512_storeu_si512(
+        bytes + i * sizeof(Row),
+        _mm512_permutex2var_epi8(groups[i], load_row(places + i * BLOCK, 0), groups[i + 1]));
 }
 
 USING(AVX512)
@@ -167,24 +178,25 @@ static size_t decode_with_avx512(const uint8_t *digits, size_t count, uint8_t *s
                                  bool is_for_urls)
 {
     uint8_t *bytes = start;
-    Row decoded = {0};
     count = MIN_OF(count, room / 3 * 4);
-    bool is_whole = count >= ROW_OF_DIGITS && decode_row(load_row(digits, 0), is_for_urls, &decoded) == 0;
-    for (; is_whole; bytes += ROW_OF_BYTES) {
-        Row row = decoded;
-        count -= ROW_OF_DIGITS;
-        digits += ROW_OF_DIGITS;
-        is_whole = count >= ROW_OF_DIGITS && decode_row(load_row(digits, 0), is_for_urls, &decoded) == 0;
-        if (is_whole) /* A mask costs time, and the next row will overwrite the excess. */
-            _mm512_storeu_si512(bytes, row);
-        else
-            _mm512_mask_storeu_epi8(bytes, first_lanes(ROW_OF_BYTES), row);
+    for (; count >= ROWS_AT_ONCE * ROW_OF_DIGITS; count -= ROWS_AT_ONCE * ROW_OF_DIGITS) {
+        Row rows[ROWS_AT_ONCE], flaws = {0};
+        UNROLLED for (size_t i = 0; i < ROWS_AT_ONCE; i++) flaws |=
+            decode_row(load_row(digits, i), is_for_urls, &rows[i]);
+        if (_mm512_movepi8_mask(flaws) != 0)
+            break;
+        store_groups(bytes, rows);
+        digits += ROWS_AT_ONCE * ROW_OF_DIGITS;
+        bytes += ROWS_AT_ONCE * ROW_OF_BYTES;
     }
-    Row rest = _mm512_maskz_loadu_epi8(first_lanes(MIN_OF(count, ROW_OF_DIGITS)), digits);
-    size_t size =
-        (size_t)__builtin_ctzll(decode_row(rest, is_for_urls, &decoded) | UINT64_C(1) << 63) / 4 * 3;
-    _mm512_mask_storeu_epi8(bytes, first_lanes(size), decoded);
-    return (size_t)(bytes - start) + size;
+    for (size_t size = ROW_OF_BYTES; size == ROW_OF_BYTES;
+         count -= ROW_OF_DIGITS, digits += ROW_OF_DIGITS, bytes += size) {
+        Row next = _mm512_maskz_loadu_epi8(first_lanes(MIN_OF(count, ROW_OF_DIGITS)), digits), decoded;
+        size = _tzcnt_u64(_mm512_movepi8_mask(decode_row(next, is_for_urls, &decoded))) / 4 * 3;
+        _mm512_mask_storeu_epi8(bytes, first_lanes(size),
+                                _mm512_permutexvar_epi8(load_row(places, 0), decoded));
+    }
+    return (size_t)(bytes - start);
 }
 
 /* encoder.encodeBlock(bytes, from, end, digits, offset, is it for URLs) */

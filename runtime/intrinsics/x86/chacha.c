@@ -32,31 +32,50 @@ ALWAYS_INLINE void quarter_round(Words *x, int a, int b, int c, int d)
     mix(&x[c], &x[d], &x[b], 7);
 }
 
+#define TWO_PAIRS(first) first, (first) + BLOCKS_AT_ONCE, (first) + 1, (first) + 1 + BLOCKS_AT_ONCE
+#define EIGHT_PAIRS(first) \
+    TWO_PAIRS(first), TWO_PAIRS((first) + 2), TWO_PAIRS((first) + 4), TWO_PAIRS((first) + 6)
+
+/* Lanes of `a` and `b` in turn, from `first` on. */
+#ifdef __clang__
+#define ALTERNATE(a, b, first) __builtin_shufflevector(a, b, EIGHT_PAIRS(first))
+#else
+#define ALTERNATE(a, b, first) __builtin_shuffle(a, b, (Words){EIGHT_PAIRS(first)})
+#endif
+
+/* Shuffles the square of words as one would a pack of cards. Four such shuffles transpose it. */
+ALWAYS_INLINE void interleave(Words *x)
+{
+    Words shuffled[STATE_WORDS];
+    _Pragma("GCC unroll 8") for (size_t row = 0; row < STATE_WORDS / 2; row++)
+    {
+        Words a = x[row], b = x[row + STATE_WORDS / 2];
+        shuffled[2 * row] = ALTERNATE(a, b, 0);
+        shuffled[2 * row + 1] = ALTERNATE(a, b, 8);
+    }
+    _Pragma("GCC unroll 16") for (size_t row = 0; row < STATE_WORDS; row++) x[row] = shuffled[row];
+}
+
 VECTOR_FUNCTION(size_t, make_key_stream,
                 (const uint32_t *restrict state, uint32_t *restrict stream, size_t count),
                 (state, stream, count))
 {
-    const Words steps = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    Words x[STATE_WORDS];
-    _Pragma("GCC unroll 16") for (int word = 0; word < STATE_WORDS; word++) x[word] =
-        (Words){0} + state[word];
-    x[COUNTER_WORD] += steps;
+    Words start[STATE_WORDS], x[STATE_WORDS];
+    for (size_t word = 0; word < STATE_WORDS; word++) {
+        _Pragma("GCC unroll 1") for (uint32_t block = 0; block < BLOCKS_AT_ONCE;
+                                     block++)((uint32_t *)&start[word])[block] = state[word];
+    }
+    start[COUNTER_WORD] += (Words){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    _Pragma("GCC unroll 16") for (int word = 0; word < STATE_WORDS; word++) x[word] = start[word];
     for (int round = 0; round < DOUBLE_ROUNDS; round++) {
         _Pragma("GCC unroll 4") for (int i = 0; i < 4; i++) quarter_round(x, i, 4 + i, 8 + i, 12 + i);
         _Pragma("GCC unroll 4") for (int i = 0; i < 4; i++)
             quarter_round(x, i, 4 + (i + 1) % 4, 8 + (i + 2) % 4, 12 + (i + 3) % 4);
     }
-    x[COUNTER_WORD] += steps;
-    uint32_t by_word[STATE_WORDS][BLOCKS_AT_ONCE];
-    _Pragma("GCC unroll 16") for (int word = 0; word < STATE_WORDS; word++)
-    {
-        Words sum = x[word] + state[word];
-        memcpy(by_word[word], &sum, sizeof sum);
-    }
-    for (size_t block = 0; block < BLOCKS_AT_ONCE; block++) {
-        _Pragma("GCC unroll 16") for (size_t word = 0; word < STATE_WORDS; word++)
-            stream[block * STATE_WORDS + word] = by_word[word][block];
-    }
+    _Pragma("GCC unroll 16") for (int word = 0; word < STATE_WORDS; word++) x[word] += start[word];
+    _Pragma("GCC unroll 4") for (int turn = 0; turn < 4; turn++) interleave(x);
+    _Pragma("GCC unroll 16") for (size_t block = 0; block < BLOCKS_AT_ONCE; block++)
+        memcpy(stream + block * STATE_WORDS, &x[block], sizeof x[block]);
     return count;
 }
 

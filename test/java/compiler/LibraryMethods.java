@@ -3,6 +3,7 @@ package compiler;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.Map;
@@ -127,6 +128,14 @@ public class LibraryMethods {
         // expect: 30 8 8 24 0 4 2 0
         check(8, n -> types[n].getModifiers() + (types[n].getSuperclass() == null ? "" : types[n].getSuperclass().getSimpleName()));
         // expect: 1 1025Object 17Number 1537 1041 1041Object 1041Object 1545
+        check(9, n -> Array.newInstance(types[n], n == 7 ? -1 : n).getClass().getSimpleName());
+        // expect: Object[] Number[] Integer[] Comparable[] int[] int[][] Object[][] NegativeArraySizeException NullPointerException
+        check(4, n -> {
+            var reference = new WeakReference<Object>(types);
+            if (n % 2 == 0) reference.clear();
+            return reference.refersTo(null);
+        });
+        // expect: true false true false
         Runnable lambda = () -> {};
         check(5, n -> (n < 4 ? types[n] : lambda.getClass()).isHidden()); // expect: false false false false true
         check(7, n -> Array.getLength(objects[n < 4 ? 2 + n % 2 : n - 4 << 1]));
@@ -137,6 +146,9 @@ public class LibraryMethods {
         double[] bases = {4, 2, 0.1, 1e300, -0.0, Double.NEGATIVE_INFINITY, -1, Double.NaN};
         check(8, n -> Math.pow(bases[n], 2) + "/" + (float) Math.pow(bases[n], 0.5));
         // expect: 16.0/2.0 4.0/1.4142135 0.010000000000000002/0.31622776 Infinity/Infinity 0.0/0.0 Infinity/Infinity 1.0/NaN NaN/NaN
+        double[] divisors = {0.1, -7.3, 1e-300, 3, 0, Double.POSITIVE_INFINITY, Double.MIN_VALUE, 0.3};
+        check(8, n -> 0.9 % divisors[n] + "/" + -1e15 % divisors[n]);
+        // expect: 0.09999999999999998/-0.04448884876874218 0.9/-0.12433365533425 9.89620994212732E-301/-1.4607699997433297E-301 0.9/-1.0 NaN/NaN 0.9/-1.0E15 0.0/-0.0 5.551115123125783E-17/-0.13700743415417188
         long[] factors = {0, -3, 1L << 31, -(1L << 32), 1L << 32, Long.MIN_VALUE};
         check(6, n -> Math.multiplyExact(factors[n], 1L << 31));
         // expect: 0 -6442450944 4611686018427387904 -9223372036854775808 ArithmeticException ArithmeticException

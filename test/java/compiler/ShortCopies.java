@@ -1,7 +1,9 @@
-// flags: -Xbatch -XX:CompileThreshold=100 -Xmn2m
+// flags: -Xbatch -XX:CompileThreshold=100 -Xmn2m --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
 package compiler;
 
 import java.util.Arrays;
+import java.util.Random;
+import jdk.internal.misc.Unsafe;
 
 /** Compiled code copies and compares short arrays by itself: at every length and overlap, and with its barrier. */
 public class ShortCopies {
@@ -66,8 +68,46 @@ public class ShortCopies {
         return wrong;
     }
 
+    /** Fills a range outside the heap, moves it up a little, and brings the whole block back. */
+    static int wrongRawCopies() {
+        Unsafe unsafe = Unsafe.getUnsafe();
+        byte[] bytes = new byte[320];
+        long block = unsafe.allocateMemory(bytes.length);
+        int wrong = 0;
+        for (int turn = 0; turn < 900; turn++) {
+            int count = turn % 300;
+            unsafe.setMemory(block, bytes.length, (byte) 0);
+            unsafe.setMemory(block + 3, count, (byte) -7);
+            unsafe.copyMemory(block + 2, block + 4, count + 2);
+            unsafe.copyMemory(null, block, bytes, Unsafe.ARRAY_BYTE_BASE_OFFSET, count + 10);
+            for (int index = 0; index < count + 10; index++) {
+                boolean isSet = index == 3 ? count > 0 : index >= 5 && index < 5 + count;
+                if (bytes[index] != (isSet ? -7 : 0)) wrong++;
+            }
+        }
+        unsafe.freeMemory(block);
+        return wrong;
+    }
+
+    /** Few letters make many near matches. */
+    static int wrongSearches() {
+        var random = new Random(1);
+        int wrong = 0;
+        for (int turn = 0; turn < 6000; turn++) {
+            String letters = turn % 2 == 0 ? "ab" : "aab\u0161";
+            var builder = new StringBuilder();
+            random.ints(turn % 70, 0, letters.length()).forEach(index -> builder.append(letters.charAt(index)));
+            String text = builder.toString(), part = "abbab\u0161aab".substring(turn % 7, turn % 7 + 1 + turn % 3) + "ab".repeat(turn % 5 / 3);
+            int from = random.nextInt(20), expected = from;
+            while (expected < text.length() && !text.startsWith(part, expected)) expected++;
+            if (text.indexOf(part, from) != (expected < text.length() ? expected : -1)) wrong++;
+        }
+        return wrong;
+    }
+
     public static void main(String[] args) {
         System.out.println(wrongCopies() + " " + lostReferences() + " " + wrongComparisons()); // expect: 0 0 0
+        System.out.println(wrongRawCopies() + " " + wrongSearches()); // expect: 0 0
         int[] ints = new int[4];
         System.out.println(copy(ints, -1, ints, 0, 1)); // expect: ArrayIndexOutOfBoundsException
         System.out.println(copy(ints, 1, ints, 1, -1)); // expect: ArrayIndexOutOfBoundsException

@@ -1,4 +1,5 @@
 // heddle-only: HotSpot crashes in its checksums
+// flags: -Xbatch -XX:CompileThreshold=100
 package library;
 
 import java.io.IOException;
@@ -7,6 +8,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.function.Consumer;
 import java.util.zip.Adler32;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
@@ -22,6 +24,13 @@ public class TruncatedMappings {
         }
     }
 
+    /** Compiles a short operation where the file still is, and then runs it beyond that. */
+    static void attemptCompiled(ByteBuffer mapped, Consumer<ByteBuffer> operation) {
+        attempt(() -> {
+            for (int turn = 0; turn <= 1000; turn++) operation.accept(mapped.clear().slice(turn < 1000 ? 0 : mapped.limit() - 32, 32));
+        });
+    }
+
     public static void main(String[] args) throws IOException {
         int size = 1 << 18;
         Path file = Files.write(Path.of("mapped"), new byte[size]);
@@ -34,6 +43,9 @@ public class TruncatedMappings {
             attempt(() -> mapped.clear().mismatch(ByteBuffer.allocate(size))); // expect: InternalError
             attempt(() -> mapped.clear().get(new byte[size])); // expect: InternalError
             attempt(() -> new CRC32().update(mapped.clear().limit(size / 2))); // expect: returned
+            attemptCompiled(mapped, part -> new CRC32C().update(part)); // expect: InternalError
+            attemptCompiled(mapped, part -> part.get(new byte[32])); // expect: InternalError
+            attemptCompiled(mapped, part -> part.mismatch(ByteBuffer.allocate(32))); // expect: InternalError
         }
     }
 }

@@ -46,8 +46,7 @@ static IrNode *clone_instance(Builder *b, IrNode *object, const Class *klass)
 {
     const Field *fields[MOST_CLONED_FIELDS];
     unsigned count = list_instance_fields(klass, fields);
-    if (klass->shape != SHAPE_INSTANCE || count > MOST_CLONED_FIELDS ||
-        (klass->traits & (CLASS_CLONEABLE | CLASS_HAS_FINALIZER)) != CLASS_CLONEABLE)
+    if (!class_is_plainly_cloneable(klass) || count > MOST_CLONED_FIELDS)
         return NOT_EXPANDED;
     IrNode *copy = emit_allocation(b, node_new(b, IR_NEW, TYPE_REFERENCE, 0, NULL), klass);
     for (unsigned index = 0; index < count; index++) {

@@ -51,6 +51,15 @@ static IrNode *refers_to(Builder *b, const Call *call, const Intrinsic *intrinsi
     return boolean_of(b, (IrTest){IF_EQUAL, get_referent(b, call, intrinsic), call->arguments[1]});
 }
 
+static IrNode *clear_referent(Builder *b, const Call *call, const Intrinsic *intrinsic)
+{
+    if (probes.access != NULL)
+        return NOT_EXPANDED;
+    emit_raw_store(b, call->arguments[0], long_constant(b, KNOWN_OFFSET(Reference, referent)), TYPE_REFERENCE,
+                   ACCESS_PLAIN, null_constant(b));
+    return NULL;
+}
+
 static IrNode *new_array(Builder *b, const Call *call, const Intrinsic *intrinsic)
 {
     const Class *component = constant_class(b, call->arguments[0]);
@@ -109,6 +118,8 @@ const Intrinsic object_expansions[] = {
     {"java/lang/StringUTF16", "putChar", "([BII)", utf16_char},
     {"jdk/internal/util/Preconditions", "checkIndex", "(II", check_index},
     {UNSAFE, "allocateInstance", "(", allocate_instance},
+    {"java/lang/ref/Reference", "clear0", "(", clear_referent},
+    {"java/lang/ref/PhantomReference", "clear0", "(", clear_referent},
     {"java/lang/ref/PhantomReference", "refersTo0", "(", refers_to},
     {"java/security/AccessController", "ensureMaterializedForStackWalk", "(", as_operation, IR_KEEP_ALIVE},
     {0},

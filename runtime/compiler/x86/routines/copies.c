@@ -141,6 +141,44 @@ void generate_arraycopy(Assembler *a, unsigned log2, Label otherwise)
     copy_bytes(a);
 }
 
+void generate_copy_memory(Assembler *a, unsigned log2, Label otherwise)
+{
+    const Register *in = argument_registers + 1;
+    const Register from = in[0], from_offset = in[1], to = in[2], to_offset = in[3], size = in[4];
+    limit_to(a, size, LONGEST_ROUTINE_BYTES, otherwise);
+    locate_raw(a, SOURCE, from, from_offset);
+    locate_raw(a, TARGET, to, to_offset);
+    asm_load(a, DWORD, SIZE, in_register(size));
+    asm_load(a, DWORD, SHAPE, immediate(SHAPE_PRIMITIVE_ARRAY));
+    copy_bytes(a);
+}
+
+/* It takes from 8 bytes, as two words or else as vectors of which the last two may overlap. */
+void generate_set_memory(Assembler *a, unsigned log2, Label otherwise)
+{
+    const Register *in = argument_registers + 1;
+    const Register base = in[0], offset = in[1], size = in[2], value = in[3], start = in[0];
+    Label few = asm_label(a);
+    asm_op(a, X86_LEA, QWORD, SCRATCH, at(size, -QWORD));
+    limit_to(a, SCRATCH, LONGEST_ROUTINE_BYTES, otherwise);
+    locate_raw(a, start, base, offset);
+    asm_vex(a, VEX_MOVD_IN, false, XMM15, NO_REGISTER, in_register(value));
+    asm_vex(a, (Opcode)VEX_PBROADCASTB, false, XMM15, NO_REGISTER, in_register(XMM15));
+    asm_compute(a, ALU_SUB, QWORD, size, immediate(XMM_BYTES));
+    asm_jump(a, CC_LESS, few);
+    Label again = asm_here(a);
+    asm_vex(a, REAL_STORE, false, XMM15, NO_REGISTER, at_index(start, size, 0, 0));
+    asm_compute(a, ALU_SUB, QWORD, size, immediate(XMM_BYTES));
+    asm_jump(a, CC_GREATER, again);
+    asm_vex(a, REAL_STORE, false, XMM15, NO_REGISTER, at(start, 0));
+    return_done(a);
+
+    asm_bind(a, few);
+    asm_vex(a, scalar(REAL_STORE, QWORD), false, XMM15, NO_REGISTER, at(start, 0));
+    asm_vex(a, scalar(REAL_STORE, QWORD), false, XMM15, NO_REGISTER, at_index(start, size, 0, QWORD));
+    return_done(a);
+}
+
 #define MOST_CHARS (LONGEST_ROUTINE_BYTES / 2)
 
 /* SOURCE and TARGET are in place. */

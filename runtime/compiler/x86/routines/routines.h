@@ -2,7 +2,9 @@
  *
  * Copying or comparing a few bytes takes less time than calling C does. A routine takes its arguments as a
  * Java method does, and clobbers only SHORTCUT_CLOBBERS. In every other case it jumps to `otherwise` with its
- * arguments as they were. A negative index or count is a huge one here, and so out of range. */
+ * arguments as they were. A negative index or count is a huge one here, and so out of range.
+ *
+ * A routine leaves the stack alone, so one that faults outside the heap can be made to decline. */
 #pragma once
 
 #include "runtime/compiler/x86/stubs.h"
@@ -11,14 +13,16 @@
 typedef void RoutineGenerator(Assembler *a, unsigned log2, Label otherwise);
 
 RoutineGenerator generate_arraycopy, generate_get_chars, generate_put_chars, generate_inflate,
-    generate_compress, generate_encode_ascii;
+    generate_compress, generate_encode_ascii, generate_copy_memory, generate_set_memory;
 RoutineGenerator generate_equals, generate_compare, generate_mismatch, generate_index_of_char,
-    generate_count_positives, generate_has_negatives;
+    generate_count_positives, generate_has_negatives, generate_index_of, generate_index_of_latin1,
+    generate_crc32c, generate_direct_crc32c;
 
 #define XMM_BYTES 16
 #define LONGEST_ROUTINE_BYTES 256
 
 enum {
+    X86_CRC32_BYTE = PREFIX_F2 | MAP_0F38 | 0xf0, /* The next is for wider operands. */
     VEX_PACKUSWB = PREFIX_66 | MAP_0F | 0x67,
     VEX_PCMPEQB = PREFIX_66 | MAP_0F | 0x74, /* The next is for words. */
     VEX_PMOVMSKB = PREFIX_66 | MAP_0F | 0xd7,
@@ -53,7 +57,7 @@ static inline void check_not_null(Assembler *a, Register one, Register other, La
 
 static inline void limit_to(Assembler *a, Register value, int most, Label otherwise)
 {
-    asm_compute(a, ALU_CMP, DWORD, value, immediate(most));
+    asm_compute(a, ALU_CMP, QWORD, value, immediate(most));
     asm_jump(a, CC_ABOVE, otherwise);
 }
 
@@ -82,6 +86,15 @@ static inline void locate(Assembler *a, Register to, Register array, Register in
     asm_op(a, X86_LEA, QWORD, to, in_object(array, ARRAY_DATA_OFFSET));
     if (index != NO_REGISTER)
         asm_op(a, X86_LEA, QWORD, to, at_index(to, index, log2, 0));
+}
+
+/* As Unsafe has it: with a null base, the offset is an address. This changes SCRATCH. */
+static inline void locate_raw(Assembler *a, Register to, Register base, Register offset)
+{
+    asm_op(a, X86_LEA, QWORD, SCRATCH, in_object(base, 0));
+    asm_test(a, DWORD, in_register(base), in_register(base));
+    asm_op(a, X86_CMOV + CC_EQUAL, QWORD, SCRATCH, in_register(base));
+    asm_op(a, X86_LEA, QWORD, to, at_index(SCRATCH, offset, 0, 0));
 }
 
 /* Sets `count` to `end` less `first`, which must be from zero to `most`. */

@@ -4,18 +4,32 @@
 /* The registers of a scan, once its arguments have been checked. */
 enum { TEXT = RSI, OTHER = RDX, SIZE = CALL_SPARE, PLACE = CALL_TARGET, MARKS = RAX, WANTED = XMM15 - 1 };
 
-typedef enum Quarry { DIFFERENT_BYTE, NEGATIVE_BYTE, WANTED_BYTE, WANTED_CHAR } Quarry;
+typedef enum Quarry { DIFFERENT_BYTE, NEGATIVE_BYTE, WANTED_BYTE, WANTED_CHAR, BYTE_PAIR, CHAR_PAIR } Quarry;
+
+/* A pair is WANTED in TEXT, and this in OTHER. */
+#define SECOND_WANTED thread_argument(1)
+
+static void mark_pairs(Assembler *a, unsigned log2, Register offset)
+{
+    const Register second_marks = RDI;
+    asm_vex(a, (Opcode)(VEX_PBROADCASTB + log2), false, XMM15, NO_REGISTER, SECOND_WANTED);
+    asm_vex(a, (Opcode)(VEX_PCMPEQB + log2), false, XMM15, XMM15, at_index(OTHER, offset, 0, 0));
+    asm_vex(a, (Opcode)VEX_PMOVMSKB, false, second_marks, NO_REGISTER, in_register(XMM15));
+    asm_compute(a, ALU_AND, DWORD, MARKS, in_register(second_marks));
+}
 
 /* Sets a bit in MARKS for each such byte among the sixteen at `offset`. */
 static void mark(Assembler *a, Quarry quarry, Register offset)
 {
     asm_vex(a, REAL_LOAD, false, XMM15, NO_REGISTER, at_index(TEXT, offset, 0, 0));
     if (quarry != NEGATIVE_BYTE)
-        asm_vex(a, (Opcode)(VEX_PCMPEQB + (quarry == WANTED_CHAR)), false, XMM15, XMM15,
-                quarry == DIFFERENT_BYTE ? at_index(OTHER, offset, 0, 0) : in_register(WANTED));
+        asm_vex(a, (Opcode)(VEX_PCMPEQB + (quarry == WANTED_CHAR || quarry == CHAR_PAIR)), false, XMM15,
+                XMM15, quarry == DIFFERENT_BYTE ? at_index(OTHER, offset, 0, 0) : in_register(WANTED));
     asm_vex(a, (Opcode)VEX_PMOVMSKB, false, MARKS, NO_REGISTER, in_register(XMM15));
     if (quarry == DIFFERENT_BYTE)
         asm_compute(a, ALU_XOR, DWORD, MARKS, immediate(UINT16_MAX));
+    if (quarry >= BYTE_PAIR)
+        mark_pairs(a, quarry == CHAR_PAIR, offset);
 }
 
 /* Goes on if there is none among the SIZE bytes. Else it jumps to the label that it returns, for take_find().
@@ -81,6 +95,11 @@ void generate_equals(Assembler *a, unsigned log2, Label otherwise)
     return_value(a, immediate(false));
 }
 
+static Opcode character_load(unsigned log2)
+{
+    return log2 == 0 ? X86_MOVZX_BYTE : X86_MOVZX_WORD;
+}
+
 void generate_compare(Assembler *a, unsigned log2, Label otherwise)
 {
     const Register excess = RCX, other_size = R8;
@@ -97,32 +116,100 @@ void generate_compare(Assembler *a, unsigned log2, Label otherwise)
     return_value(a, in_register(excess));
 
     take_find(a, found, log2);
-    Opcode load = log2 == 0 ? X86_MOVZX_BYTE : X86_MOVZX_WORD;
-    asm_op(a, load, DWORD, excess, at_index(TEXT, PLACE, log2, 0));
-    asm_op(a, load, DWORD, SCRATCH, at_index(OTHER, PLACE, log2, 0));
+    asm_op(a, character_load(log2), DWORD, excess, at_index(TEXT, PLACE, log2, 0));
+    asm_op(a, character_load(log2), DWORD, SCRATCH, at_index(OTHER, PLACE, log2, 0));
     asm_compute(a, ALU_SUB, DWORD, excess, in_register(SCRATCH));
     return_value(a, in_register(excess));
 }
 
-/* Its callers have checked the ranges. Memory outside the heap has no header, and may fault. */
+/* Its callers have checked the ranges. Memory outside the heap has no header for a short scan to begin in. */
 void generate_mismatch(Assembler *a, unsigned log2, Label otherwise)
 {
     const Register *in = argument_registers;
     const Register one = in[0], one_offset = in[1], other = in[2], other_offset = in[3], count = in[4],
                    scale_log2 = in[5];
-    check_not_null(a, one, other, otherwise);
     asm_vex(a, VEX_SHLX, true, SIZE, scale_log2, in_register(count));
-    asm_compute(a, ALU_CMP, QWORD, SIZE, immediate(LONGEST_ROUTINE_BYTES));
-    asm_jump(a, CC_ABOVE, otherwise);
-    asm_op(a, X86_LEA, QWORD, TEXT, at_index(one_offset, one, 3, 0));
-    asm_op(a, X86_LEA, QWORD, OTHER, at_index(other_offset, other, 3, 0));
-    asm_compute(a, ALU_ADD, QWORD, TEXT, in_register(HEAP_REGISTER));
-    asm_compute(a, ALU_ADD, QWORD, OTHER, in_register(HEAP_REGISTER));
+    limit_to(a, SIZE, LONGEST_ROUTINE_BYTES, otherwise);
+    Label is_long_enough = asm_label(a);
+    asm_compute(a, ALU_CMP, DWORD, SIZE, immediate(XMM_BYTES));
+    asm_jump(a, CC_ABOVE_EQUAL, is_long_enough);
+    check_not_null(a, one, other, otherwise);
+    asm_bind(a, is_long_enough);
+    locate_raw(a, TEXT, one, one_offset);
+    locate_raw(a, OTHER, other, other_offset);
     Label found = scan(a, DIFFERENT_BYTE);
     return_value(a, immediate(~0));
     take_find(a, found, 0);
     asm_vex(a, VEX_SHRX, false, PLACE, scale_log2, in_register(PLACE));
     return_value(a, in_register(PLACE));
+}
+
+static void want(Assembler *a, Register character, unsigned log2)
+{
+    asm_vex(a, VEX_MOVD_IN, false, WANTED, NO_REGISTER, in_register(character));
+    asm_vex(a, (Opcode)(VEX_PBROADCASTB + log2), false, WANTED, NO_REGISTER, in_register(WANTED));
+}
+
+/* (text, its length, part, its length, first index). A place whose two ends match is compared in full. */
+static void search(Assembler *a, unsigned log2, unsigned part_log2, Label otherwise)
+{
+    const Register *in = argument_registers;
+    const Register end = in[1], part = in[2], length = in[3], first = in[4], rest = RDI;
+    const Operand end_of_places = thread_argument(2);
+    Label matches = asm_label(a);
+    check_not_null(a, TEXT, part, otherwise);
+    count_between(a, SIZE, first, end, LONGEST_ROUTINE_BYTES >> log2, otherwise);
+    asm_op(a, X86_LEA, QWORD, SCRATCH, at(length, -1));
+    asm_compute(a, ALU_CMP, QWORD, SCRATCH, in_register(SIZE));
+    asm_jump(a, CC_ABOVE_EQUAL, otherwise);
+    check_end(a, TEXT, end, log2 != 0, otherwise);
+    check_end(a, part, length, part_log2 != 0, otherwise);
+
+    const Register last = length;
+    asm_load(a, DWORD, last, in_register(SCRATCH));
+    asm_compute(a, ALU_SUB, DWORD, end, in_register(last));
+    asm_store(a, DWORD, end_of_places, end);
+    locate(a, part, part, NO_REGISTER, 0);
+    locate(a, TEXT, TEXT, first, log2);
+    asm_op(a, character_load(part_log2), DWORD, SCRATCH, at_index(part, last, part_log2, 0));
+    asm_store(a, DWORD, SECOND_WANTED, SCRATCH);
+    asm_op(a, character_load(part_log2), DWORD, SCRATCH, at(part, 0));
+    want(a, SCRATCH, log2);
+
+    Label again = asm_here(a);
+    asm_op(a, X86_LEA, QWORD, OTHER, at_index(TEXT, last, log2, 0));
+    asm_load(a, DWORD, SIZE, end_of_places);
+    asm_compute(a, ALU_SUB, DWORD, SIZE, in_register(first));
+    if (log2 != 0)
+        asm_shift(a, SHIFT_SHL, DWORD, SIZE, log2);
+    Label found = scan(a, log2 == 0 ? BYTE_PAIR : CHAR_PAIR);
+    return_value(a, immediate(-1));
+
+    take_find(a, found, log2);
+    asm_op(a, X86_LEA, QWORD, TEXT, at_index(TEXT, PLACE, log2, 1 << log2));
+    asm_op(a, X86_LEA, DWORD, first, at_index(first, PLACE, 0, 1));
+    asm_load(a, DWORD, rest, in_register(last));
+    Label compare = asm_here(a);
+    asm_compute(a, ALU_SUB, DWORD, rest, immediate(1));
+    asm_jump(a, CC_LESS_EQUAL, matches);
+    asm_op(a, character_load(log2), DWORD, SCRATCH, at_index(TEXT, rest, log2, -(1 << log2)));
+    asm_op(a, character_load(part_log2), DWORD, PLACE, at_index(part, rest, part_log2, 0));
+    asm_compute(a, ALU_CMP, DWORD, SCRATCH, in_register(PLACE));
+    asm_jump(a, CC_EQUAL, compare);
+    asm_jump(a, CC_ALWAYS, again);
+    asm_bind(a, matches);
+    asm_compute(a, ALU_SUB, DWORD, first, immediate(1));
+    return_value(a, in_register(first));
+}
+
+void generate_index_of(Assembler *a, unsigned log2, Label otherwise)
+{
+    search(a, log2, log2, otherwise);
+}
+
+void generate_index_of_latin1(Assembler *a, unsigned log2, Label otherwise)
+{
+    search(a, log2, 0, otherwise);
 }
 
 void generate_index_of_char(Assembler *a, unsigned log2, Label otherwise)
@@ -136,8 +223,7 @@ void generate_index_of_char(Assembler *a, unsigned log2, Label otherwise)
     locate(a, TEXT, TEXT, first, log2);
     if (log2 != 0)
         asm_shift(a, SHIFT_SHL, DWORD, SIZE, log2);
-    asm_vex(a, VEX_MOVD_IN, false, WANTED, NO_REGISTER, in_register(character));
-    asm_vex(a, (Opcode)(VEX_PBROADCASTB + log2), false, WANTED, NO_REGISTER, in_register(WANTED));
+    want(a, character, log2);
     Label found = scan(a, log2 == 0 ? WANTED_BYTE : WANTED_CHAR);
     return_value(a, immediate(-1));
     take_find(a, found, log2);

@@ -74,6 +74,32 @@ public class RangeChecks {
         return sum;
     }
 
+    static int testedLast(int[] array, int from, int to, int step) {
+        int sum = 0, i = from;
+        do {
+            sum += array[i];
+            turns++;
+        } while (++i < to);
+        return sum;
+    }
+
+    static int fallingTestedLast(int[] array, int from, int to, int step) {
+        int sum = 0, i = to;
+        do {
+            sum += array[i];
+            turns++;
+        } while ((i -= 3) >= from);
+        return sum;
+    }
+
+    static int throughLast(int[] array, int from, int to, int step) {
+        int sum = 0;
+        for (int i = from;; i++, turns++) {
+            sum += array[i];
+            if (i == to) return sum;
+        }
+    }
+
     static int[] numbers(int length) {
         int[] array = new int[length];
         for (int i = 0; i < length; i++) array[i] = i * i + 1;
@@ -115,6 +141,9 @@ public class RangeChecks {
         test("two counters", RangeChecks::twoCounters);
         test("masked", RangeChecks::masked);
         test("guarded by hand", RangeChecks::guardedByHand);
+        test("tested last", RangeChecks::testedLast);
+        test("falling, tested last", RangeChecks::fallingTestedLast);
+        test("through last", RangeChecks::throughLast);
     }
 }
 // expect: rising: 517/11 0/0 A32 A0 0/0 A31 205/6 A0 17/3 A0 0/0 A0
@@ -127,3 +156,6 @@ public class RangeChecks {
 // expect: two counters: 4015/11 0/0 A15 3532/6 0/0 A0 4132/6 1572/2 A0 A15 0/0 A0
 // expect: masked: 1034/11 0/0 20898/33 A0 0/0 25150/50 410/6 3486/2 34/3 A1 0/0 A0
 // expect: guarded by hand: 5472/16 0/32 10448/32 A0 10413/32 2/1 A4 A3 2/1 A0 N0 0/0
+// expect: tested last: 517/11 A0 A32 A0 26/1 A31 205/6 A0 17/3 A0 N0 A0
+// expect: falling, tested last: 274/4 A0 A0 A2 10/1 A0 129/3 A0 19/2 A1 N0 A0
+// expect: through last: 662/11 A0 A32 A0 A27 A31 287/6 A0 34/3 A0 N0 A0

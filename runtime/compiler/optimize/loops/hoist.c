@@ -59,10 +59,12 @@ static bool hoist_from_block(Hoisting *hoisting, IrBlock *block, Effects effects
             else if (is_guard)
                 guard_loop_entry(hoisting, node);
             changed = true;
+        } else if (is_certain && (hoisting->counter.test == NULL || hoisting->test_is_ahead) &&
+                   is_counter_test(loop, node, &hoisting->counter)) {
+            hoisting->test_is_ahead = false;
+            hoisting->has_bounds = VERDICT_UNKNOWN;
         } else if (is_guard && moves_guards && hoisting->counter.test != NULL) {
             changed |= predicate_guard(hoisting, node);
-        } else if (is_certain && hoisting->counter.test == NULL) {
-            is_counter_test(loop, node, &hoisting->counter);
         }
     }
     return changed;
@@ -83,6 +85,10 @@ bool hoist_from_loops(IrGraph *graph)
             effects[loop->outer->header->index] |= effects[index];
 
         Hoisting hoisting = {graph, loop, block->predecessors[0]->last, .has_bounds = VERDICT_UNKNOWN};
+        hoisting.test_is_ahead =
+            find_counter(loop, &hoisting.counter) && ir_is_constant(hoisting.counter.step);
+        if (!hoisting.test_is_ahead)
+            hoisting.counter.test = NULL;
         for (uint32_t member = index; member < loop->end; member++) {
             if (graph->blocks[member]->loop == loop)
                 changed |= hoist_from_block(&hoisting, graph->blocks[member], effects[index]);

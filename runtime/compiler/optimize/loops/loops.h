@@ -61,7 +61,8 @@ typedef struct Hoisting {
     const IrLoop *loop;
     IrNode *place;           /* The end of the block before the loop. */
     FrameState *entry_state; /* Made when it is first needed. */
-    Counter counter;         /* Its `test` is NULL until one has been passed. */
+    Counter counter;         /* Its `test` is NULL if there is none so far. */
+    bool test_is_ahead;      /* Then a guard also runs on the turn that fails the test. */
     Verdict has_bounds;      /* Whether the next two are known to enclose what the counter's test lets by. */
     Sum first, last;
 } Hoisting;

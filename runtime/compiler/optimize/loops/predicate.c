@@ -145,6 +145,10 @@ static bool bound_counter(Hoisting *hoisting)
         require_at_most(hoisting, &requirements, rises ? first : limit, rises ? limit : first);
     hoisting->first = first;
     hoisting->last = last_reached(hoisting, first, allowed);
+    if (hoisting->test_is_ahead) { /* The first turn always runs, so the ends must not cross. */
+        require_at_most(hoisting, &requirements, rises ? first : beyond, rises ? beyond : first);
+        hoisting->last = plus(hoisting->last, step.constant);
+    }
     return add_guards(hoisting, &requirements);
 }
 

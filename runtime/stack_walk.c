@@ -1,6 +1,7 @@
 /* runtime/stack_walk.c: walking a thread's frames, for the program and for the collector. */
 #include "runtime/stack_walk.h"
 
+#include "runtime/compiler/compiled.h"
 #include "runtime/compiler/sites.h"
 #include "runtime/continuations/continuation.h"
 #include "runtime/interpreter/code.h"
@@ -95,6 +96,13 @@ bool stack_walk_local_is_reference(const StackWalk *walk, unsigned index)
     return index / 32 < length && (words[index / 32] >> (index % 32) & 1) != 0;
 }
 
+/* A pool's thread that waits for work must not keep the classes of its last task. */
+static Ref keeper_at(const Code *code, const Instruction *pc)
+{
+    bool has_guest = code->tier == TIER_COMPILED && code->compiled->guest != NULL;
+    return has_guest && site_needs_no_guest(code, pc) ? 0 : code_keeper(code);
+}
+
 void stack_visit_roots(Thread *thread, bool full, RefVisitor *visit, void *context)
 {
     const Slot *callee_arguments = NULL;
@@ -107,7 +115,7 @@ void stack_visit_roots(Thread *thread, bool full, RefVisitor *visit, void *conte
         frame_visit_roots(walk.frame, walk.pc, callee_arguments, visit, context);
         callee_arguments = frame_arguments(walk.frame);
 
-        Ref mirror = full ? method_keeper(frame_code(walk.frame)->method) : 0;
+        Ref mirror = full ? keeper_at(frame_code(walk.frame), walk.pc) : 0;
         if (mirror != 0) /* The method area moves the mirror. */
             visit(&mirror, context);
     }

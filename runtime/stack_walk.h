@@ -50,12 +50,5 @@ bool stack_walk_holds(const StackWalk *walk, const Thread *thread, const HeldLoc
 Slot *stack_walk_local(const StackWalk *walk, unsigned index);
 bool stack_walk_local_is_reference(const StackWalk *walk, unsigned index);
 
-/* The mirror that a frame of `method` must keep alive so that its code stays loaded, and with it whatever
- * that inlined; or 0 if none is needed. */
-static inline Ref method_keeper(const Method *method)
-{
-    return (method->holder->traits & CLASS_UNLOADABLE) != 0 ? method->holder->mirror : 0;
-}
-
 /* HeapHooks.visit_frames */
 void stack_visit_roots(Thread *thread, bool full, RefVisitor *visit, void *context);

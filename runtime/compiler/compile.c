@@ -98,8 +98,10 @@ static void describe_code(const Compilation *c)
 
 static bool anchor_objects(const Compilation *c)
 {
+    /* The code lasts no longer than this space. */
+    ClassSpace *space = (c->built.guest != NULL ? c->built.guest : c->method->holder)->space;
     for (size_t index = 0; index < c->built.unanchored.count; index++) {
-        if (anchor_add(c->self, c->method->holder->space, c->built.unanchored.items[index]) == 0) {
+        if (anchor_add(c->self, space, c->built.unanchored.items[index]) == 0) {
             error_clear(c->self);
             return false;
         }
@@ -136,6 +138,7 @@ CompileOutcome compile(Thread *self, Method *method, EntryPoint entry, uint32_t 
     if (refusal == NULL) {
         create_code(&c, entry, number);
         c.compiled->nodes = nodes;
+        c.compiled->guest = c.built.guest;
         outcome = generate(&c) ? install(&c) : OUTCOME_CACHE_FULL;
         if (outcome == OUTCOME_OUTDATED || outcome == OUTCOME_REFUSED)
             machine_release(&c.compiled->machine);

@@ -22,7 +22,7 @@ typedef VECTOR(Compiled *) CompiledList;
 #define LEAST_WASTE (4 * MIB)
 
 static size_t retired_bytes; /* Since the last reclaiming. */
-static CompiledList everything;
+static CompiledList everything, with_guests;
 static CompiledList naming_young; /* Those with a cell that a young collection may have to change. */
 
 CompilerRecord *record_of(Method *method)
@@ -141,6 +141,8 @@ bool compiled_install(Compiled *compiled)
     lock_acquire(LOCK_CODE);
     vector_push(&everything, compiled);
     heap_note_code_size(machine_cache_used());
+    if (compiled->guest != NULL)
+        vector_push(&with_guests, compiled);
     if (names_young_object(compiled))
         vector_push(&naming_young, compiled);
     store_relaxed(&record->loop_notices, 0);
@@ -169,21 +171,42 @@ static void warn_waiting_frame(Thread *thread, void *context)
         thread->must_leave_code = true;
 }
 
+static void invalidate(Compiled *compiled, const char *why)
+{
+    retire_locked(compiled);
+    store_relaxed(&compiled->standing, STANDING_INVALID);
+    for (uint32_t site = 0; site < compiled->sites.count; site++) {
+        if (compiled->sites.details[site].kind <= SITE_OTHER_CALL)
+            machine_forbid_return(compiled->machine.start + compiled->sites.offsets[site]);
+    }
+    tell_of_end(compiled, "invalid", why);
+}
+
 void compiled_invalidate(bool (*is_wrong)(const Compiled *compiled), const char *why)
 {
     for (size_t index = 0; index < everything.count; index++) {
-        Compiled *compiled = everything.items[index];
-        if (compiled->standing == STANDING_INVALID || !is_wrong(compiled))
-            continue;
-        retire_locked(compiled);
-        store_relaxed(&compiled->standing, STANDING_INVALID);
-        for (uint32_t site = 0; site < compiled->sites.count; site++) {
-            if (compiled->sites.details[site].kind <= SITE_OTHER_CALL)
-                machine_forbid_return(compiled->machine.start + compiled->sites.offsets[site]);
-        }
-        tell_of_end(compiled, "invalid", why);
+        if (everything.items[index]->standing != STANDING_INVALID && is_wrong(everything.items[index]))
+            invalidate(everything.items[index], why);
     }
     threads_each(warn_waiting_frame, NULL);
+}
+
+void compiled_lose_guest(const Class *klass)
+{
+    size_t before = with_guests.count;
+    for (size_t index = before; index-- > 0;) {
+        Compiled *compiled = with_guests.items[index];
+        if (compiled->guest != klass)
+            continue;
+        CompilerRecord *record = record_of(compiled->code->method);
+        record->lost_guests += compiled->standing == STANDING_CURRENT;
+        if (compiled->standing != STANDING_INVALID)
+            invalidate(compiled, "a class that it names is unloaded");
+        compiled->guest = NULL;
+        with_guests.items[index] = with_guests.items[--with_guests.count];
+    }
+    if (with_guests.count != before)
+        threads_each(warn_waiting_frame, NULL);
 }
 
 static void note_frames(Thread *thread, void *context)

@@ -29,6 +29,7 @@ typedef struct Compiled {
     Code *code;
     MachineCode machine;
     SiteTable sites;
+    const Class *guest; /* See build/guests.c. NULL if there is none, or it has been unloaded. */
     Assumption *assumptions;
     uint32_t assumption_count;
     uint32_t number;      /* For -XX:+PrintCompilation. */
@@ -56,7 +57,7 @@ typedef struct CompilerRecord {
     Code *resuming;    /* See translate_resuming(). */
     uint32_t loop_notices;
     uint16_t recompilations; /* Those that guards have caused. */
-    uint8_t promotions;
+    uint8_t promotions, lost_guests;
     bool is_queued, loop_is_queued;
     bool is_refused, loops_are_refused;
     uint8_t trapped[]; /* A bit for each bci at which a guard has failed. */
@@ -78,6 +79,15 @@ static inline const Compiled *compiled_for_calls(const Method *method)
     return record == NULL ? NULL : load_acquire(&record->current);
 }
 
+/* The mirror that a frame of the code may need kept alive, so that all it has inlined stays loaded; or 0. */
+static inline Ref code_keeper(const Code *code)
+{
+    const Class *holder = code->method->holder;
+    if ((holder->traits & CLASS_UNLOADABLE) != 0)
+        return holder->mirror;
+    return code->tier == TIER_COMPILED && code->compiled->guest != NULL ? code->compiled->guest->mirror : 0;
+}
+
 static inline bool compiled_is_invalid(const Code *code)
 {
     return load_relaxed(&code->compiled->standing) == STANDING_INVALID;
@@ -94,6 +104,9 @@ void compiled_invalidate(bool (*is_wrong)(const Compiled *compiled), const char 
 /* Stops the world, and frees the code that can never run again. Returns whether there was any. May GC. */
 bool compiled_reclaim(Thread *self);
 bool compiled_is_mostly_waste(void); /* So much has been retired since then that it is worth doing. */
+
+/* Invalidates the code that has this class as its guest. The world must be stopped. */
+void compiled_lose_guest(const Class *klass);
 
 /* Releases the machine code of a class that is being unloaded. */
 void compiled_release(const Class *klass);

@@ -274,6 +274,7 @@ static const SavedFrame *replace_frame(Deoptimization *d)
     InstructionInfo place = *code_info(d->compiled->code, self->pc);
     fetch_add(&count_so_far, 1);
     self->must_leave_code = false;
+    roots_push(self, ref_decode(code_keeper(d->compiled->code))); /* For the classes of the objects. */
 
     size_t held = frame_monitor_count(self, d->place),
            first_lock = (size_t)(self->locks_top - self->locks) - held;

@@ -360,6 +360,7 @@ void queue_notice_trap(const Code *code, const Instruction *pc)
 
 void compiler_class_unloading(const Class *klass)
 {
+    compiled_lose_guest(klass);
     bool was_hot = false;
     for (const Method *method = klass->methods; method < klass->methods + klass->method_count; method++)
         was_hot |= method->profile != NULL && method->profile->compiler != NULL;

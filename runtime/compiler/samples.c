@@ -105,12 +105,11 @@ static void count_edge(CallEdges *edges, CallEdge seen)
     *rarest = seen;
 }
 
-static uint32_t lasting_receiver(const Thread *self, const Code *code, const void *pc)
+static uint32_t receiver_index(const Thread *self, const Code *code, const void *pc)
 {
-    if (site_at(code, pc)->kind != SITE_SELECTING_CALL)
-        return 0;
-    const Class *klass = object_class(slot_object(self->arguments[0]));
-    return klass->space->permanent || klass->space == code->method->holder->space ? klass->index : 0;
+    return site_at(code, pc)->kind == SITE_SELECTING_CALL
+               ? object_class_index(slot_object(self->arguments[0]))
+               : 0;
 }
 
 static unsigned haste(void)
@@ -140,7 +139,7 @@ void samples_note_call(const Thread *self, const Frame *callee_frame, const Meth
     count_edge(edges_of(caller), (CallEdge){{info->scope, info->bci},
                                             metadata_offset(callee),
                                             1,
-                                            lasting_receiver(self, code, callee_frame->caller_pc),
+                                            receiver_index(self, code, callee_frame->caller_pc),
                                             1});
     unsigned promotions = load_relaxed(&code->method->profile->compiler->promotions);
     if (samples == SAMPLES_TO_PROMOTE / haste() << (2 * promotions))

@@ -17,7 +17,7 @@ typedef struct CallEdge {
     Origin origin;
     uint32_t callee; /* As an offset from `vm`. It may have been unloaded. */
     uint32_t count;
-    /* If the callee was selected by its receiver: the index of one's class, which outlives the code, or 0. */
+    /* If the callee was selected by its receiver: the index of one's class, for profile_class(); or 0. */
     uint32_t receiver;
     uint32_t receiver_count;
 } CallEdge;

@@ -297,6 +297,28 @@ Ref site_local_reference(const Frame *frame, const void *pc, unsigned scope, uns
     return 0;
 }
 
+static bool may_name_guest(const Code *code, const StoredFrame *frame)
+{
+    const Compiled *compiled = code->compiled;
+    for (unsigned index = 0; index < (unsigned)frame->locals + frame->operands + frame->locks; index++) {
+        StoredValue value = frame->values[index];
+        if ((value & ~STORED_INDEX) == STORED_CONSTANT &&
+            compiled->sites.constants[value & STORED_INDEX].is_cell)
+            return true;
+    }
+    return (code->scopes[frame->origin.scope].method->holder->traits & CLASS_UNLOADABLE) != 0 ||
+           (frame->caller != 0 &&
+            may_name_guest(code, (const StoredFrame *)(compiled->sites.words + frame->caller)));
+}
+
+bool site_needs_no_guest(const Code *code, const void *pc)
+{
+    const SiteDetail *site = site_at(code, pc);
+    return site->kind <= SITE_VM_CALL && site->objects == 0 &&
+           (code->scopes[code_info(code, pc)->scope].method->holder->traits & CLASS_UNLOADABLE) == 0 &&
+           !may_name_guest(code, (const StoredFrame *)(code->compiled->sites.words + site->frame));
+}
+
 InstructionInfo *code_info_of_machine(const Code *code, const void *pc)
 {
     if (code->tier == TIER_COMPILED)

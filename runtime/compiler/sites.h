@@ -114,5 +114,9 @@ unsigned site_scope_of_lock(const Code *code, const void *pc, unsigned older);
 /* A local of one scope of a compiled frame that waits at `pc`. It is null, or an object that exists. */
 Ref site_local_reference(const Frame *frame, const void *pc, unsigned scope, unsigned local);
 
+/* Whether a frame that waits at `pc` could go on in the interpreter although its code's guest was unloaded.
+ */
+bool site_needs_no_guest(const Code *code, const void *pc);
+
 /* Whether installed code has a SITE_RAW_ACCESS at `pc`. `code_offset` is its Frame.code. Signal-safe. */
 bool site_is_raw_access(uint32_t code_offset, const void *pc);

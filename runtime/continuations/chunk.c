@@ -131,7 +131,7 @@ static uint32_t depth_below(const void *origin, const void *address)
 
 /* ---- Freezing */
 
-/* Marks the depth of a frame, in place of a cell's, where the frame's method_keeper goes. */
+/* Marks the depth of a frame, in place of a cell's, where the frame's code_keeper goes. */
 #define IS_KEEPER 1
 #define USUAL_REFERENCES 128
 
@@ -194,7 +194,7 @@ ALWAYS_INLINE bool survey_frames(Survey *survey, StackTop top)
         frame_visit_slots(top.frame, words, length, top.callee_arguments, note_cell, &notes);
         if (code->tier == TIER_COMPILED && !load_relaxed(&code->compiled->may_be_parked))
             store_relaxed(&code->compiled->may_be_parked, true);
-        if (method_keeper(code->method) != 0)
+        if (code_keeper(code) != 0)
             notes.depths[notes.count++] = depth_below(notes.origin, top.frame) | IS_KEEPER;
         widest = MAX_OF(widest, (uint32_t)code->operand_bytes);
     }
@@ -289,7 +289,7 @@ ALWAYS_INLINE void save_references(const Survey *survey, Frozen *frozen, char *e
         uint32_t depth = depths[i];
         if (unlikely(depth & IS_KEEPER)) {
             const Frame *frame = (const Frame *)(origin - (depth - IS_KEEPER));
-            store_plain_reference(references + i, method_keeper(frame_code(frame)->method));
+            store_plain_reference(references + i, code_keeper(frame_code(frame)));
         } else {
             store_plain_reference(references + i, *(const Ref *)(origin - depth));
             *(Ref *)(end - depth) = chain;
@@ -443,7 +443,7 @@ ALWAYS_INLINE void batch_extend(Batch *batch, Ref **next)
         *cell = take_reference(next);
     }
     batch->first_cell = depth;
-    if (method_keeper(frame_code(batch->oldest)->method) != 0)
+    if (code_keeper(frame_code(batch->oldest)) != 0)
         take_reference(next);
 }
 

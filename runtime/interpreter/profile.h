@@ -24,7 +24,7 @@ typedef struct CallSite {
     uint16_t bci;
     uint8_t kind;
 
-    /* The first classes seen that cannot be unloaded before the caller, and how many calls had others. */
+    /* The first classes seen, for profile_class(), and how many calls had others. */
     uint32_t receivers[PROFILED_RECEIVERS], receiver_counts[PROFILED_RECEIVERS], other_count;
     uint32_t space; /* The caller's ClassSpace, as an offset from `vm`. */
 } CallSite;
@@ -70,6 +70,22 @@ static inline CallSite *profile_site(const MethodProfile *profile, int32_t bci)
             high = middle;
     }
     return &profile->sites[low];
+}
+
+/* The class with a recorded index, or NULL. The one that was seen may have been unloaded, and this be
+ * another. */
+static inline const Class *profile_class(uint32_t index)
+{
+    const Class *klass = index == 0 ? NULL : load_acquire(&classes_by_index[index]);
+    return klass != NULL && (load_acquire(&klass->traits) & CLASS_DEFINED) != 0 &&
+                   load_acquire(&klass->state) >= CLASS_INITIALIZING
+               ? klass
+               : NULL;
+}
+
+static inline bool class_outlives(const Class *klass, const ClassSpace *space)
+{
+    return klass->space->permanent || klass->space == space;
 }
 
 void profile_record_receiver(CallSite *site, const Class *receiver);

@@ -17,8 +17,7 @@ void profile_record_receiver(CallSite *site, const Class *receiver)
 {
     for (int rank = 0; rank < PROFILED_RECEIVERS; rank++) {
         uint32_t recorded = load_relaxed(&site->receivers[rank]);
-        if (recorded == 0 &&
-            (receiver->space->permanent || metadata_offset(receiver->space) == site->space)) {
+        if (recorded == 0) {
             recorded = receiver->index;
             store_release(&site->receivers[rank], recorded);
         }

@@ -9,6 +9,7 @@ typedef struct Built {
     VECTOR(Assumption) assumptions;
     VECTOR(Handle) unanchored; /* Those of the graph's objects that no metadata keeps alive yet. */
     VECTOR(CallEdge) guessed;  /* The sampled receivers that it tests for. */
+    const Class *guest;        /* See guests.c. Or NULL. */
     int32_t interpreted_bytes; /* See MachineJob. */
     uint16_t loop_locals[MOST_MACHINE_ARGUMENTS];
     unsigned loop_local_count;

@@ -211,6 +211,10 @@ void watch_class_use(Builder *b, const Class *klass);
 void watch_loop_turn(Builder *b);
 bool may_take_shortcut(const Method *method); /* It has one, which hides no access from a tool. */
 
+/* guests.c. Returns the class that a profile or a sample has recorded, or NULL if the code may not name it.
+ */
+const Class *usable_receiver(Builder *b, uint32_t index);
+
 /* guide.c. All but the first are about the current bytecode. */
 void guide_begin(Builder *b, Method *method);
 bool guide_inlines(Builder *b, const Method *callee, Guide *next);

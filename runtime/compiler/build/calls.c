@@ -155,11 +155,13 @@ static int read_profile(Builder *b, const CallSite *site, const IrNode *receiver
     int count = 0;
     float total = *rest = (float)load_relaxed(&site->other_count);
     for (int rank = 0; rank < PROFILED_RECEIVERS && load_acquire(&site->receivers[rank]) != 0; rank++) {
-        Guess guess = {classes_by_index[site->receivers[rank]], NULL,
+        Guess guess = {usable_receiver(b, site->receivers[rank]), NULL,
                        (float)load_relaxed(&site->receiver_counts[rank]) + 0.5F};
-        if (receiver->klass != NULL && !class_is_subtype(guess.receiver, receiver->klass))
+        if (guess.receiver != NULL && receiver->klass != NULL &&
+            !class_is_subtype(guess.receiver, receiver->klass))
             continue;
-        guess.target = target_for(b, guess.receiver, site->required, site->target);
+        guess.target =
+            guess.receiver == NULL ? NULL : target_for(b, guess.receiver, site->required, site->target);
         total += guess.share;
         if (guess.target == NULL) {
             *rest += guess.share;
@@ -229,7 +231,9 @@ static void try_sampled_receivers(Builder *b, const Call *call, const Class *req
     float left;
     int count = guide_receivers(b, edges, SAMPLED_RECEIVERS, &left);
     for (const CallEdge *edge = edges; edge != edges + count && b->block != NULL; edge++) {
-        const Class *klass = classes_by_index[edge->receiver];
+        const Class *klass = usable_receiver(b, edge->receiver);
+        if (klass == NULL)
+            continue;
         bool by_target =
             selects_by_vtable(call, required) && edge->receiver_count < edge->count - edge->count / 8;
         float hits = (float)(by_target ? edge->count : edge->receiver_count);

@@ -28,6 +28,7 @@
 /* Promoted code is large from the start, but what it has learned about types should still lead somewhere. */
 #define PROMOTED_LENIENCE 6
 
+#define MOST_GUIDED_RECURSIONS 3
 #define MOST_DEPTH 12
 #define MOST_ACTIVATIONS 60
 #define MOST_LOCKS 8
@@ -139,7 +140,8 @@ static bool should_inline(Builder *b, const Call *call, Guide *guide)
     Analysis *analysis = analysis_of(b, callee);
     if (activations >= MOST_ACTIVATIONS || analysis->is_unfit || analysis->warm_bytes == 0)
         return false;
-    bool is_guided = b->graph->node_count < GUIDED_BUDGET && guide_inlines(b, callee, guide);
+    bool is_guided = b->graph->node_count < GUIDED_BUDGET && recursions <= MOST_GUIDED_RECURSIONS &&
+                     guide_inlines(b, callee, guide);
     return (is_guided || is_worth_it(b, call, analysis, recursions)) &&
            regions_of(b, analysis, NO_LOOP) != NULL;
 }

@@ -162,7 +162,8 @@ static bool inline_known_callee(Translator *t, Method *callee, bool has_receiver
 /* Returns NULL unless the call is known to succeed for this class, and its target has run. */
 static Method *target_for(const CallSite *site, const Class *receiver)
 {
-    if (site->required != NULL && !class_is_subtype(receiver, site->required))
+    if (!class_is_subtype(receiver, site->target->holder) ||
+        (site->required != NULL && !class_is_subtype(receiver, site->required)))
         return NULL;
     Method *target = select_known_method(receiver, site->target);
     return target != NULL && load_acquire(&target->code) != NULL ? target : NULL;
@@ -178,10 +179,10 @@ static int choose_guards(const CallSite *site, Guard *guards)
     uint64_t counts[PROFILED_RECEIVERS], total = load_relaxed(&site->other_count);
     Guard seen[PROFILED_RECEIVERS] = {0};
     for (int rank = 0; rank < PROFILED_RECEIVERS; rank++) {
-        uint32_t index = load_acquire(&site->receivers[rank]);
+        const Class *receiver = profile_class(load_acquire(&site->receivers[rank]));
         total += counts[rank] = load_relaxed(&site->receiver_counts[rank]);
-        if (index != 0)
-            seen[rank] = (Guard){classes_by_index[index], target_for(site, classes_by_index[index])};
+        if (receiver != NULL && class_outlives(receiver, metadata_at(site->space)))
+            seen[rank] = (Guard){receiver, target_for(site, receiver)};
     }
 
     /* Subclasses that all inherit one method need only one guard. */

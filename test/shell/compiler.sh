@@ -54,20 +54,24 @@ run "$heddle" -Xcomp -XX:ReservedCodeCacheSize=64k Hot.java
 is "a full cache only stops compiling" "$status $out" "0 $value compiled mode"
 contains "and says so" "$err" "The code cache is full"
 
-# Each phase takes a case that has never run, so that the large method is compiled again.
+# Each of six large methods is compiled twice, and the cache has room for only one version of each.
 {
-    echo 'public class Phases { static int[] cells = new int[64]; static void step(int phase, int[] a) {'
-    for ((line = 0; line < 200; line++)); do echo "a[a[$((line % 64))] & 63] += $line;"; done
-    echo 'switch (phase) {'
-    for ((line = 0; line < 10; line++)); do echo "case $line: cells[$line]++; break;"; done
-    echo '} } public static void main(String[] args) {'
-    echo 'for (int turn = 0; turn < 20_000; turn++) step(turn / 2000, new int[64]);'
-    echo 'System.out.println(cells[9]); } }'
+    echo 'public class Phases { static int late;'
+    for ((method = 0; method < 6; method++)); do
+        echo "static void step$method(boolean isLate, int[] a) { if (isLate) late++;"
+        for ((line = 20 * method; line < 400; line++)); do echo "a[a[$((line % 64))] & 63] += $line;"; done
+        echo '}'
+    done
+    echo 'public static void main(String[] args) {'
+    for ((method = 0; method < 6; method++)); do
+        echo "for (int turn = 0; turn < 6000; turn++) step$method(turn >= 2000, new int[64]);"
+    done
+    echo 'System.out.println(late); } }'
 } >Phases.java
 javac Phases.java
-run "$heddle" -Xbatch -XX:ReservedCodeCacheSize=64k -XX:+PrintCompilation -XX:CompileOnly=Phases::step Phases
-contains "code that is replaced again and again fills the cache" "$out" "the cache is full"
-is "and is then reclaimed" "$status ${out##*$'\n'}$err" "0 2000"
+run "$heddle" -Xbatch -XX:ReservedCodeCacheSize=128k -XX:+PrintCompilation -XX:CompileOnly=Phases::step Phases
+contains "replaced code fills the cache" "$out" "the cache is full"
+is "and is then reclaimed" "$status ${out##*$'\n'}$err" "0 24000"
 
 # It runs until its input ends, which is once the line has appeared.
 cat >Busy.java <<'JAVA'

@@ -5,28 +5,47 @@
 #include "gc/copy.h"
 
 /* The two ends are read first and written last, so that the stores between them can be aligned. */
+#define COPY_IN_BLOCKS(bytes)                                                                            \
+    typedef uint64_t Block __attribute__((vector_size(bytes), aligned(1)));                              \
+    Block first = *(const Block *)from, last = *(const Block *)(from + count - sizeof(Block));           \
+    if ((size_t)(to - from) >= count) {                                                                  \
+        size_t at = sizeof(Block) - (uintptr_t)to % sizeof(Block);                                       \
+        _Pragma("GCC unroll 2") for (; at + sizeof(Block) < count; at += sizeof(Block)) *                \
+            (volatile Block *)(to + at) = *(const Block *)(from + at);                                   \
+    } else {                                                                                             \
+        size_t end = count - (uintptr_t)(to + count) % sizeof(Block);                                    \
+        _Pragma("GCC unroll 2") for (; end > sizeof(Block); end -= sizeof(Block)) *                      \
+            (volatile Block *)(to + end - sizeof(Block)) = *(const Block *)(from + end - sizeof(Block)); \
+    }                                                                                                    \
+    *(volatile Block *)to = first;                                                                       \
+    *(volatile Block *)(to + count - sizeof(Block)) = last
+
 VECTOR_FUNCTION(size_t, copy_blocks, (char *to, const char *from, size_t count), (to, from, count))
 {
-    typedef uint64_t Block __attribute__((vector_size(MOST_SHORT_COPY), aligned(1)));
-    Block first = *(const Block *)from, last = *(const Block *)(from + count - sizeof(Block));
-    if ((size_t)(to - from) >= count) {
-        size_t at = sizeof(Block) - (uintptr_t)to % sizeof(Block);
-#pragma GCC unroll 2
-        for (; at + sizeof(Block) < count; at += sizeof(Block))
-            *(volatile Block *)(to + at) = *(const Block *)(from + at);
-    } else {
-        size_t end = count - (uintptr_t)(to + count) % sizeof(Block);
-#pragma GCC unroll 2
-        for (; end > sizeof(Block); end -= sizeof(Block))
-            *(volatile Block *)(to + end - sizeof(Block)) = *(const Block *)(from + end - sizeof(Block));
-    }
-    *(volatile Block *)to = first;
-    *(volatile Block *)(to + count - sizeof(Block)) = last;
+    COPY_IN_BLOCKS(MOST_SHORT_COPY);
     return count;
 }
 
+#ifdef HAVE_X86_64_ASSEMBLY
+#define LINE_BYTES 64
+
+/* Beyond this, memory is the limit whatever the width. */
+#define MOST_BYTES_IN_LINES (256 * KIB)
+
+USING(AVX512) static void copy_lines(char *to, const char *from, size_t count)
+{
+    COPY_IN_BLOCKS(LINE_BYTES);
+}
+#endif
+
 void copy_long_range(char *to, const char *from, size_t size)
 {
+#ifdef HAVE_X86_64_ASSEMBLY
+    if (size >= LINE_BYTES && size <= MOST_BYTES_IN_LINES && PROCESSOR_HAS_AVX512) {
+        copy_lines(to, from, size);
+        return;
+    }
+#endif
     /* With an odd address or size the elements are bytes, which cannot tear. */
     if ((((uintptr_t)to | (uintptr_t)from | size) & 1) != 0)
         memmove(to, from, size);

@@ -96,11 +96,7 @@ static Slot copy_bytes(Thread *self, Slot *arguments)
 {
     size_t size = (size_t)ARGUMENT(arguments, 7).j;
     const char *from = touch_bytes(self, arguments, 1, size, false);
-    char *to = touch_bytes(self, arguments, 4, size, true);
-    if (size <= MOST_SHORT_COPY)
-        copy_primitives(to, from, size);
-    else
-        memmove(to, from, size);
+    copy_primitives(touch_bytes(self, arguments, 4, size, true), from, size);
     return NO_VALUE;
 }
 

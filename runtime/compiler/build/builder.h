@@ -190,6 +190,7 @@ void exit_newest_monitor(Builder *b);
 /* memory.c: fields, arrays, allocation and type checks. */
 
 IrNode *field_node(Builder *b, IrNode *object, const Field *field, IrNode *stored); /* A load if NULL. */
+IrNode *load_field(Builder *b, IrNode *object, const Field *field);
 IrNode *check_null(Builder *b, IrNode *object);
 IrNode *check_bounds(Builder *b, IrNode *index, IrNode *length);
 void check_initialized(Builder *b, const Class *klass);

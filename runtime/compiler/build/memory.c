@@ -1,7 +1,7 @@
 /* runtime/compiler/build/memory.c: fields, arrays, allocation and type checks.
  *
  * A check is a guard until it has failed at its bytecode. From then on it is a branch to code that throws. */
-#include "runtime/compiler/build/builder.h"
+#include "runtime/compiler/build/intrinsics/intrinsics.h"
 #include "runtime/compiler/helpers.h"
 #include "runtime/resolve.h"
 
@@ -63,7 +63,7 @@ static IrNode *guess_call_target(Builder *b, IrNode *site, IrNode *loaded)
     return guess;
 }
 
-static IrNode *load_field(Builder *b, IrNode *object, const Field *field)
+IrNode *load_field(Builder *b, IrNode *object, const Field *field)
 {
     /* It is declared final, but the VM changes it. */
     if (field->holder == LOADED_CLASS(CallSite) && field->offset == KNOWN_OFFSET(CallSite, target))
@@ -244,6 +244,8 @@ void build_class_use(Builder *b)
     const Class *klass = resolved_class(b->activation->method->holder, (unsigned)bytecode->operand);
     switch (bytecode->opcode) {
     case BC_new:
+        if (try_builder_chain(b))
+            break;
         check_initialized(b, klass);
         push(b, emit_allocation(b, node_new(b, IR_NEW, TYPE_REFERENCE, 0, NULL), klass));
         break;

@@ -162,6 +162,15 @@ public class LibraryMethods {
 
     static final VarHandle BITS = MethodHandles.arrayElementVarHandle(long[].class);
 
+    record Label(String text, char mark, long number) {
+        static String end = ">";
+
+        static String chain(Label label, int index) {
+            return new StringBuilder().append("<").append(label.text).append(label.mark).append(label.number).append(',')
+                .append(index).append(end).toString();
+        }
+    }
+
     static void concatenations() {
         long[] numbers = {0, 9, 10, -99, 100, Long.MIN_VALUE, 999_999_999_999_999_999L, 1_000_000_000_000_000_000L};
         check(8, n -> "<" + numbers[n] + ":" + (int) numbers[n] + (byte) n + ">");
@@ -174,6 +183,10 @@ public class LibraryMethods {
                 " is followed by a text that is too long for a few words ", words[n], "1.5"));
         });
         // expect: true true true true true true true
+        Label[] labels = {new Label("a", 'b', -5), new Label("", '\u00ff', 1L << 40), new Label("long ".repeat(8), '.', 0),
+            new Label("c", ':', 10), new Label(null, '-', 1), new Label("\u0161", 'x', 2), new Label("d", '\u0161', 3), null};
+        check(8, n -> Label.chain(labels[n], n).replace("long ", "l").replace('\u0161', 'S').replace('\u00ff', 'y'));
+        // expect: <ab-5,0> <y1099511627776,1> <llllllll.0,2> <c:10,3> <null-1,4> <Sx2,5> <dS3,6> NullPointerException
     }
 
     static int divide(int[] divisors, int index) {

@@ -1,46 +1,31 @@
-/* runtime/compiler/build/intrinsics/concatenation.c: a busy site of `+`, when all of its parts are Latin-1.
- *
- * It measures and then fills, as runtime/invoke/direct/concatenate.c does, which it calls for all other
- * cases. */
+/* runtime/compiler/build/intrinsics/concatenation.c: the nodes of a concatenation, and the sites of `+`. */
+#include "runtime/compiler/build/intrinsics/concatenation.h"
+
 #include "core/vm.h"
-#include "runtime/compiler/build/intrinsics/intrinsics.h"
 #include "runtime/intrinsics/intrinsics.h"
 #include "runtime/invoke/direct/concatenate.h"
 #include "runtime/invoke/direct/decimal.h"
 
-#define MOST_PARTS 8
 #define LEAST_FREQUENCY 0.25F
 #define MOST_NODES 1500
 
-typedef struct Concatenation {
-    Recipe recipe;
-    RecipePart parts[MOST_PARTS];
-    IrNode *values[MOST_PARTS], *lengths[MOST_PARTS]; /* A string's value is its array. */
-    Join unusual;
-} Concatenation;
-
-static bool read_recipe(Builder *b, const Call *call, Concatenation *site)
+bool is_worth_concatenating(const Builder *b)
 {
-    const Object *array = constant_object(b, call->arguments[call->count - 1]);
-    const Recipe *recipe = array == NULL ? NULL : array_data(array);
-    if (recipe == NULL || recipe->is_utf16 || recipe->part_count > MOST_PARTS)
-        return false;
-    site->recipe = *recipe;
-    for (unsigned index = 0; index < recipe->part_count; index++) {
-        site->parts[index] = recipe->parts[index];
-        if (recipe->parts[index].type == TYPE_BOOLEAN)
-            return false;
-    }
-    return true;
+    return b->block->frequency >= LEAST_FREQUENCY && b->graph->node_count <= MOST_NODES &&
+           probes.access == NULL;
 }
 
 /* Returns false if it can never hold. */
 static bool expect(Builder *b, Concatenation *site, IrTest test)
 {
-    Otherwise holds =
-        branch_on(b, (IrTest){ir_negated(test.condition, test.left->type), test.left, test.right}, 0.01F);
-    result_arrive(b, &site->unusual, NULL);
-    resume(b, holds);
+    if (site->unusual == NULL) {
+        speculate(b, test);
+    } else {
+        Otherwise holds =
+            branch_on(b, (IrTest){ir_negated(test.condition, test.left->type), test.left, test.right}, 0.01F);
+        result_arrive(b, site->unusual, NULL);
+        resume(b, holds);
+    }
     return b->block != NULL;
 }
 
@@ -62,9 +47,7 @@ static IrNode *count_digits(Builder *b, IrNode *value)
 
 static IrNode *string_field(Builder *b, IrNode *string, const char *name)
 {
-    const Field *field = field_named(LOADED_CLASS(String), name);
-    IrNode *constant = fold_field(b, string, field);
-    return constant != NULL ? constant : add(b, field_node(b, string, field, NULL));
+    return load_field(b, string, field_named(LOADED_CLASS(String), name));
 }
 
 /* Returns NULL if it never has one. */
@@ -79,20 +62,21 @@ static IrNode *latin1_bytes(Builder *b, Concatenation *site, IrNode *string)
     return expect(b, site, (IrTest){IF_NOT_EQUAL, bytes, null_constant(b)}) ? known(b, bytes) : NULL;
 }
 
-/* Returns the length of one argument. */
-static IrNode *measure(Builder *b, Concatenation *site, JavaType type, IrNode **value)
+void concatenation_add(Builder *b, Concatenation *site, JavaType type, IrNode *value)
 {
+    Part part = {type, value, int_constant(b, 1), 0};
     if (type == TYPE_REFERENCE) {
-        *value = latin1_bytes(b, site, *value);
-        return *value == NULL ? int_constant(b, 0) : emit(b, IR_ARRAY_LENGTH, TYPE_INT, *value);
+        part.value = latin1_bytes(b, site, value);
+        if (part.value == NULL)
+            return;
+        part.length = emit(b, IR_ARRAY_LENGTH, TYPE_INT, part.value);
+    } else if (type == TYPE_CHAR) {
+        expect(b, site, (IrTest){IF_BELOW_EQUAL, value, int_constant(b, UINT8_MAX)});
+    } else {
+        part.value = type == TYPE_LONG ? value : emit(b, IR_CONVERT, TYPE_LONG, value);
+        part.length = count_digits(b, part.value);
     }
-    if (type == TYPE_CHAR) {
-        expect(b, site, (IrTest){IF_BELOW_EQUAL, *value, int_constant(b, UINT8_MAX)});
-        return int_constant(b, 1);
-    }
-    if (type != TYPE_LONG)
-        *value = emit(b, IR_CONVERT, TYPE_LONG, *value);
-    return count_digits(b, *value);
+    site->parts[site->count++] = part;
 }
 
 static IrNode *offset_of_byte(Builder *b, IrNode *index)
@@ -101,55 +85,67 @@ static IrNode *offset_of_byte(Builder *b, IrNode *index)
                 long_constant(b, ARRAY_DATA_OFFSET));
 }
 
-static void fill(Builder *b, const Concatenation *site, IrNode *recipe, IrNode *bytes)
+/* Returns the index after it. */
+static IrNode *put_part(Builder *b, const Part *part, IrNode *bytes, IrNode *start)
 {
-    IrNode *at = int_constant(b, 0);
-    int32_t text = (int32_t)(sizeof(Recipe) + sizeof(RecipePart) * site->recipe.part_count);
-    for (unsigned index = 0;; index++) {
-        RecipePart part = site->parts[index];
-        IrNode *size = int_constant(b, (int32_t)part.text_length), *value = site->values[index];
-        if (part.text_length > MOST_BYTES_IN_WORDS)
-            emit_sure_shortcut(b, array_copy_shortcut, NODES(recipe, int_constant(b, text), bytes, at, size));
-        else if (part.text_length != 0)
-            copy_words(b, recipe, long_constant(b, ARRAY_DATA_OFFSET + text), bytes, offset_of_byte(b, at),
-                       part.text_length);
-        if (part.type == TYPE_VOID)
-            return;
-        text += (int32_t)part.text_length;
-        IrNode *start = emit(b, IR_ADD, TYPE_INT, at, size);
-        at = emit(b, IR_ADD, TYPE_INT, start, site->lengths[index]);
-        if (part.type == TYPE_REFERENCE)
-            emit_sure_shortcut(b, array_copy_shortcut,
-                               NODES(value, int_constant(b, 0), bytes, start, site->lengths[index]));
-        else if (part.type == TYPE_CHAR)
-            emit_raw_store(b, bytes, offset_of_byte(b, start), TYPE_BYTE, ACCESS_PLAIN, value);
-        else
-            emit_sure_shortcut(b, decimal_shortcut, NODES(bytes, at, value));
+    IrNode *end = emit(b, IR_ADD, TYPE_INT, start, part->length), *first = int_constant(b, part->first);
+    if (part->type == TYPE_CHAR)
+        emit_raw_store(b, bytes, offset_of_byte(b, start), TYPE_BYTE, ACCESS_PLAIN, part->value);
+    else if (part->type != TYPE_REFERENCE)
+        emit_sure_shortcut(b, decimal_shortcut, NODES(bytes, end, part->value));
+    else if (ir_is_constant(part->length) && part->length->bits <= MOST_BYTES_IN_WORDS)
+        copy_words(b, part->value, offset_of_byte(b, first), bytes, offset_of_byte(b, start),
+                   part->length->bits);
+    else
+        emit_sure_shortcut(b, array_copy_shortcut, NODES(part->value, first, bytes, start, part->length));
+    return end;
+}
+
+IrNode *concatenation_finish(Builder *b, Concatenation *site)
+{
+    IrNode *total = long_constant(b, 0), *at = int_constant(b, 0);
+    for (const Part *part = site->parts; part < site->parts + site->count; part++)
+        total = emit(b, IR_ADD, TYPE_LONG, total, emit(b, IR_CONVERT, TYPE_LONG, part->length));
+    if (!expect(b, site, (IrTest){IF_LESS_EQUAL, total, long_constant(b, INT32_MAX)}))
+        return NULL;
+    IrNode *bytes = emit_new_array(b, vm->known.arrays[TYPE_BYTE], emit(b, IR_CONVERT, TYPE_INT, total));
+    for (const Part *part = site->parts; part < site->parts + site->count; part++)
+        at = put_part(b, part, bytes, at);
+    IrNode *string = emit_allocation(b, node_new(b, IR_NEW, TYPE_REFERENCE, 0, NULL), LOADED_CLASS(String));
+    add(b, field_node(b, string, field_named(LOADED_CLASS(String), "value"), bytes));
+    return string;
+}
+
+static bool suits_expansion(const Recipe *recipe)
+{
+    for (unsigned index = 0; index < recipe->part_count; index++) {
+        if (recipe->parts[index].type == TYPE_BOOLEAN)
+            return false;
     }
+    return !recipe->is_utf16 && 2 * recipe->part_count <= MOST_PARTS;
 }
 
 IrNode *expand_concatenation(Builder *b, const Call *call)
 {
-    Concatenation site = {0};
-    if (b->block->frequency < LEAST_FREQUENCY || b->graph->node_count > MOST_NODES ||
-        !read_recipe(b, call, &site))
+    IrNode *appendix = call->arguments[call->count - 1];
+    const Object *array = constant_object(b, appendix);
+    if (array == NULL || !is_worth_concatenating(b) || !suits_expansion(array_data(array)))
         return NOT_EXPANDED;
-    IrNode *total = long_constant(b, site.recipe.text_length);
-    for (unsigned index = 0; index + 1 < site.recipe.part_count; index++) {
-        site.values[index] = call->arguments[index];
-        site.lengths[index] = measure(b, &site, site.parts[index].type, &site.values[index]);
-        total = emit(b, IR_ADD, TYPE_LONG, total, emit(b, IR_CONVERT, TYPE_LONG, site.lengths[index]));
+    const Recipe *recipe = array_data(array);
+    Join join = {0}, unusual = {0};
+    Concatenation site = {.unusual = &unusual};
+    int32_t text = (int32_t)(sizeof(Recipe) + sizeof(RecipePart) * recipe->part_count);
+    for (unsigned index = 0; index < recipe->part_count; index++) {
+        RecipePart part = recipe->parts[index];
+        site.parts[site.count++] =
+            (Part){TYPE_REFERENCE, appendix, int_constant(b, (int32_t)part.text_length), text};
+        text += (int32_t)part.text_length;
+        if (part.type != TYPE_VOID)
+            concatenation_add(b, &site, part.type, call->arguments[index]);
     }
-    Join join = {0};
-    if (expect(b, &site, (IrTest){IF_LESS_EQUAL, total, long_constant(b, INT32_MAX)})) {
-        IrNode *bytes = emit_new_array(b, vm->known.arrays[TYPE_BYTE], emit(b, IR_CONVERT, TYPE_INT, total));
-        fill(b, &site, call->arguments[call->count - 1], bytes);
-        IrNode *string =
-            emit_allocation(b, node_new(b, IR_NEW, TYPE_REFERENCE, 0, NULL), LOADED_CLASS(String));
-        add(b, field_node(b, string, field_named(LOADED_CLASS(String), "value"), bytes));
-        result_arrive(b, &join, string);
-    }
-    result_merge(b, &site.unusual);
+    result_arrive(b, &join, concatenation_finish(b, &site));
+
+    result_merge(b, &unusual);
     IrNode *made = call_bound_function(b, call, TYPE_REFERENCE);
     made->klass = LOADED_CLASS(String);
     made->flags |= IR_NONNULL;

@@ -58,9 +58,13 @@ const Field *field_named(const Class *klass, const char *name);
 /* Calls a shortcut whose arguments are known to be in range, so that it does not decline. */
 void emit_sure_shortcut(Builder *b, Shortcut *shortcut, unsigned count, IrNode *const *arguments);
 
-/* Copies from 1 to MOST_BYTES_IN_WORDS bytes between arrays. `source` and `target` are offsets in them. */
+/* Copies at most MOST_BYTES_IN_WORDS bytes between arrays. `source` and `target` are offsets in them. */
 #define MOST_BYTES_IN_WORDS 32
 void copy_words(Builder *b, IrNode *from, IrNode *source, IrNode *to, IrNode *target, int64_t size);
 
 /* For a call of runtime/invoke/direct/concatenate.h. */
 IrNode *expand_concatenation(Builder *b, const Call *call);
+
+/* At a `new`, which may begin `new StringBuilder().append(...)...toString()`. If it returns true it has
+ * pushed the String, and the bytecode's `next` is after the whole chain. */
+bool try_builder_chain(Builder *b);

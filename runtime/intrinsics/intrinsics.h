@@ -82,7 +82,7 @@ typedef struct LibraryField {
 } LibraryField;
 
 /* Looks in the class and its superclasses, and remembers what it finds. */
-const Field *library_field_find(LibraryField *field, const Class *klass);
+const Field *library_field_find(LibraryField *wanted, const Class *klass);
 
 /* Returns the field's address, or NULL if the object is null or has no such field. No GC. */
 ALWAYS_INLINE void *library_field_address(LibraryField *field, const Object *object)

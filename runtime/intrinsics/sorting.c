@@ -18,16 +18,16 @@
 
 /* A key is an element whose bits have been changed so that they compare as unsigned. The library has already
  * set aside each NaN and negative zero. */
-#define DEFINE_SORT(name, Key, is_real)                                                                      \
-    ALWAYS_INLINE Key name##_flip(Key bits, bool is_negative)                                                \
+#define DEFINE_SORT(name, width, is_real)                                                                    \
+    ALWAYS_INLINE uint##width##_t name##_flip(uint##width##_t bits, bool is_negative)                        \
     {                                                                                                        \
-        return bits ^ ((is_real) && is_negative ? (Key)-1 : ~((Key)-1 >> 1));                                \
+        return bits ^ ((is_real) && is_negative ? UINT##width##_MAX : (uint##width##_t)INT##width##_MIN);    \
     }                                                                                                        \
-    ALWAYS_INLINE Key name##_key(Key element)                                                                \
+    ALWAYS_INLINE uint##width##_t name##_key(uint##width##_t element)                                        \
     {                                                                                                        \
-        return name##_flip(element, element > (Key)-1 >> 1);                                                 \
+        return name##_flip(element, element > INT##width##_MAX);                                             \
     }                                                                                                        \
-    static bool name##_has_long_runs(const Key *elements, size_t count)                                      \
+    static bool name##_has_long_runs(const uint##width##_t *elements, size_t count)                          \
     {                                                                                                        \
         size_t rises = 0, falls = 0;                                                                         \
         for (size_t i = 1; i < count && MIN_OF(rises, falls) <= count / LONG_RUN; i++) {                     \
@@ -36,36 +36,37 @@
         }                                                                                                    \
         return MIN_OF(rises, falls) <= count / LONG_RUN;                                                     \
     }                                                                                                        \
-    static void name##_by_bytes(Key *elements, size_t count, Key *keys, Key *spare)                          \
+    static void name##_by_bytes(uint##width##_t *elements, size_t count, uint##width##_t *keys,              \
+                                uint##width##_t *spare)                                                      \
     {                                                                                                        \
-        uint32_t places[sizeof(Key)][DIGITS] = {0};                                                          \
+        uint32_t places[sizeof(uint##width##_t)][DIGITS] = {0};                                              \
         for (size_t i = 0; i < count; i++) {                                                                 \
-            Key key = keys[i] = name##_key(load_relaxed(&elements[i]));                                      \
-            _Pragma("GCC unroll 8") for (size_t byte = 0; byte < sizeof(Key); byte++)                        \
+            uint##width##_t key = keys[i] = name##_key(load_relaxed(&elements[i]));                          \
+            _Pragma("GCC unroll 8") for (size_t byte = 0; byte < sizeof(uint##width##_t); byte++)            \
                 places[byte][(uint8_t)(key >> CHAR_BIT * byte)]++;                                           \
         }                                                                                                    \
-        for (size_t byte = 0; byte < sizeof(Key); byte++) {                                                  \
+        for (size_t byte = 0; byte < sizeof(uint##width##_t); byte++) {                                      \
             if (!counts_to_places(places[byte], count))                                                      \
                 continue;                                                                                    \
             for (size_t i = 0; i < count; i++)                                                               \
                 spare[places[byte][(uint8_t)(keys[i] >> CHAR_BIT * byte)]++] = keys[i];                      \
-            Key *sorted = spare;                                                                             \
+            uint##width##_t *sorted = spare;                                                                 \
             spare = keys;                                                                                    \
             keys = sorted;                                                                                   \
         }                                                                                                    \
         for (size_t i = 0; i < count; i++)                                                                   \
-            store_relaxed(&elements[i], name##_flip(keys[i], keys[i] <= (Key)-1 >> 1));                      \
+            store_relaxed(&elements[i], name##_flip(keys[i], keys[i] <= INT##width##_MAX));                  \
     }                                                                                                        \
     /* sort(sorter, array, depth, from, end) */                                                              \
     static ShortcutResult name(Thread *self, Slot *arguments)                                                \
     {                                                                                                        \
         int64_t first = int_argument(arguments, 3), length = int_argument(arguments, 4) - first;             \
         size_t count = (size_t)length;                                                                       \
-        Key *elements = ELEMENTS(Key, object_argument(arguments, 1), first, length);                         \
-        if (elements == NULL || count < FEWEST_PER_BYTE * sizeof(Key) || count * sizeof(Key) > MOST_BYTES || \
-            name##_has_long_runs(elements, count))                                                           \
+        uint##width##_t *elements = ELEMENTS(uint##width##_t, object_argument(arguments, 1), first, length); \
+        if (elements == NULL || count < FEWEST_PER_BYTE * sizeof(uint##width##_t) ||                         \
+            count * sizeof(uint##width##_t) > MOST_BYTES || name##_has_long_runs(elements, count))           \
             return DECLINED;                                                                                 \
-        Key *keys = malloc(2 * count * sizeof(Key));                                                         \
+        uint##width##_t *keys = malloc(2 * count * sizeof(uint##width##_t));                                 \
         if (keys == NULL)                                                                                    \
             return DECLINED;                                                                                 \
         name##_by_bytes(elements, count, keys, keys + count);                                                \
@@ -88,10 +89,10 @@ static bool counts_to_places(uint32_t *counts, size_t total)
     return true;
 }
 
-DEFINE_SORT(sort_ints, uint32_t, false)
-DEFINE_SORT(sort_longs, uint64_t, false)
-DEFINE_SORT(sort_floats, uint32_t, true)
-DEFINE_SORT(sort_doubles, uint64_t, true)
+DEFINE_SORT(sort_ints, 32, false)
+DEFINE_SORT(sort_longs, 64, false)
+DEFINE_SORT(sort_floats, 32, true)
+DEFINE_SORT(sort_doubles, 64, true)
 
 #define QUICKSORT "java/util/DualPivotQuicksort"
 #define OF_ARRAY(letter) "(L" QUICKSORT "$Sorter;[" letter "III)V"

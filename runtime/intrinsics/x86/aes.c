@@ -48,7 +48,7 @@ WITH_AES ALWAYS_INLINE Block round_key(Schedule schedule, size_t round, bool dec
 
 /* `spread` makes a Type of a key, and `prefix` begins the names of the instructions for that type. */
 #define DEFINE_ROUNDS(name, Type, spread, prefix, suffix)                                                 \
-    ALWAYS_INLINE void name(Schedule schedule, Type *states, size_t count, bool decrypts)                 \
+    ALWAYS_INLINE void name(Schedule schedule, Type states[], size_t count, bool decrypts)                \
     {                                                                                                     \
         Type key = spread(round_key(schedule, 0, decrypts));                                              \
         UNROLLED for (size_t i = 0; i < count; i++) states[i] ^= key;                                     \

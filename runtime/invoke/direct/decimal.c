@@ -45,7 +45,8 @@ void decimal_write_before(char *end, int64_t value)
 
 ShortcutResult decimal_shortcut(Thread *self, Slot *arguments)
 {
-    decimal_write_before((char *)array_data(object_argument(arguments, 0)) + ARGUMENT(arguments, 1).i,
+    decimal_write_before((char *)array_data(ref_decode_nonnull(ARGUMENT(arguments, 0).ref)) +
+                             ARGUMENT(arguments, 1).i,
                          ARGUMENT(arguments, 2).j);
     return (ShortcutResult){.done = true};
 }

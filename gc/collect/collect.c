@@ -17,6 +17,7 @@
 
 #define ALLOCATION_FAILURE "Allocation Failure"
 #define FINALIZER_GRACE_NANOS (50 * NANOS_PER_MILLI)
+#define MOST_FINALIZER_STALLS 4
 
 /* -Xstress:gc spaces its full collections out as the old generation grows, to keep their share of the time.
  */
@@ -110,14 +111,19 @@ static char *take_where_it_belongs(size_t size, bool for_old)
 }
 
 /* A program can make finalizable garbage faster than the one Finalizer thread gets through it. So the world
- * goes on without this thread for as long as that backlog shrinks. Returns true once `size` bytes fit. */
+ * goes on without this thread for as long as that backlog shrinks. On a busy machine it may not for a
+ * while, so each wait in vain is followed by a longer one. Returns true once `size` bytes fit. */
 static bool outwait_finalizers(Thread *self, size_t size)
 {
-    for (size_t before = SIZE_MAX, backlog;
-         (backlog = references_awaiting_finalizers()) != 0 && backlog < before; before = backlog) {
+    unsigned stalls = 0;
+    for (size_t least = SIZE_MAX, backlog; (backlog = references_awaiting_finalizers()) != 0;) {
+        stalls = backlog < least ? 0 : stalls + 1;
+        if (stalls > MOST_FINALIZER_STALLS)
+            break;
+        least = MIN_OF(least, backlog);
         pause_end(self);
         safe_state_enter(self);
-        os_wait(&(uint32_t){0}, 0, clock_deadline_after(FINALIZER_GRACE_NANOS));
+        os_wait(&(uint32_t){0}, 0, clock_deadline_after(FINALIZER_GRACE_NANOS << stalls));
         safe_state_leave(self);
         pause_begin(self, "GenCollectForAllocation");
         if (run_full(self, ALLOCATION_FAILURE, true, size))

@@ -323,7 +323,7 @@ Onward helper_returned(Thread *self, Slot result)
         self->pc = &frame_code(gate)->instructions[1];
         ((Slot *)gate)[FIRST_OPERAND] = result;
     }
-    return pass_on(self);
+    return frame_is_entry(caller) ? TO_INTERPRETER : pass_on(self);
 }
 
 /* The operation call_vm. A virtual call reaches a VmFunction this way, as Object.hashCode's often does. */

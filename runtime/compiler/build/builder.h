@@ -231,7 +231,8 @@ void throw_value(Builder *b, IrNode *exception);
 void catch_after_call(Builder *b); /* The call is the block's last node. */
 void dispatch_thrown(Builder *b);
 
-/* calls.c, inlining.c and the intrinsics. These return the result, or NULL for void or if it is unreachable.
+/* calls.c, receivers.c, inlining.c and the intrinsics. These return the result, or NULL for void or if it is
+ * unreachable.
  */
 
 typedef struct Call {
@@ -243,6 +244,8 @@ typedef struct Call {
 
 void build_call(Builder *b);
 IrNode *call_known_target(Builder *b, const Call *call);
+IrNode *call_selected(Builder *b, const Call *call, const CallSite *site); /* `site` may be NULL. */
+IrNode *emit_call(Builder *b, IrOperation operation, const Call *call);
 IrNode *call_without_shortcut(Builder *b, const Call *call); /* Nor is it inlined or expanded. */
 IrNode *call_indirectly(Builder *b, const Call *call, IrNode *method, bool selects); /* Of a Method *. */
 IrNode *call_vm_function(Builder *b, VmFunction *function, JavaType result, unsigned count,

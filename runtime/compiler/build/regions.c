@@ -9,7 +9,7 @@
 #define MOST_SPANS 64
 #define MOST_COPIES 8U /* Of each block, on average. */
 #define EVERYWHERE (-1)
-#define LEAST_TURNS 1.5F
+#define LEAST_TURNS 1.15F
 #define MOST_TURNS 200.0F
 
 typedef struct Span {

@@ -89,6 +89,7 @@ static void thin_out_polls(IrGraph *graph)
     RUN(cut_loops_into_strips);
     if (RUN(unroll_long_loops))
         RUN(clean_up);
+    RUN(delay_polls);
 }
 
 static void lower(IrGraph *graph)

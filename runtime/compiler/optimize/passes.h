@@ -28,6 +28,7 @@ bool unroll_short_loops(IrGraph *graph);
 bool unroll_long_loops(IrGraph *graph);
 bool cut_loops_into_strips(IrGraph *graph);
 bool remove_needless_polls(IrGraph *graph);
+bool delay_polls(IrGraph *graph);
 bool vectorize_loops(IrGraph *graph);
 
 bool expand_boxes(IrGraph *graph); /* lower/ */

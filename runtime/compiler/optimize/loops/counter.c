@@ -1,8 +1,5 @@
-/* runtime/compiler/optimize/loops/counter.c: recognising counted loops, and those too short to need a poll.
- */
+/* runtime/compiler/optimize/loops/counter.c: recognising counted loops. */
 #include "runtime/compiler/optimize/loops/loops.h"
-
-#define MOST_TURNS_WITHOUT_POLL 1024
 
 bool runs_every_turn(const IrLoop *loop, const IrBlock *block)
 {
@@ -102,33 +99,4 @@ IrNode *emit_first_tested(IrGraph *graph, const Counter *counter, IrNode *place)
     JavaType type = counter->phi->type;
     return emit_simplified(graph, place, IR_ADD, type, counter->phi->inputs[0],
                            ir_constant(graph, type, counter->offset));
-}
-
-static bool is_short(const IrLoop *loop)
-{
-    Counter counter;
-    if (!loop->is_innermost || !find_counter(loop, &counter) || !ir_is_constant(counter.step) ||
-        !cannot_wrap(&counter))
-        return false;
-    Range start = range_of(counter.phi->inputs[0]), limit = range_of(counter.limit);
-    int64_t step = counter.step->bits;
-    start = (Range){start.low + counter.offset, start.high + counter.offset};
-    return range_within(start, range_of_type(TYPE_INT)) &&
-           (step > 0 ? limit.high - start.low : limit.low - start.high) / step <= MOST_TURNS_WITHOUT_POLL;
-}
-
-bool remove_needless_polls(IrGraph *graph)
-{
-    bool changed = false;
-    for (uint32_t index = 0; index < graph->block_count; index++) {
-        IrBlock *block = graph->blocks[index];
-        IrNode *needed = ir_is_loop_header(block) && !is_short(block->loop) ? ir_after_phis(block) : NULL;
-        for (IrNode *node = block->first; node != NULL; node = node->next) {
-            if (node->operation == IR_POLL && node != needed) {
-                ir_unlink(node);
-                changed = true;
-            }
-        }
-    }
-    return changed;
 }

@@ -245,7 +245,7 @@ typedef struct Call {
 void build_call(Builder *b);
 IrNode *call_known_target(Builder *b, const Call *call);
 IrNode *call_selected(Builder *b, const Call *call, const CallSite *site); /* `site` may be NULL. */
-IrNode *emit_call(Builder *b, IrOperation operation, const Call *call);
+IrNode *call_as_node(Builder *b, IrOperation operation, const Call *call);
 IrNode *call_without_shortcut(Builder *b, const Call *call); /* Nor is it inlined or expanded. */
 IrNode *call_indirectly(Builder *b, const Call *call, IrNode *method, bool selects); /* Of a Method *. */
 IrNode *call_vm_function(Builder *b, VmFunction *function, JavaType result, unsigned count,

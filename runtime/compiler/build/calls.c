@@ -40,7 +40,7 @@ static IrNode *declared(IrNode *result, const Method *target)
     return result;
 }
 
-IrNode *emit_call(Builder *b, IrOperation operation, const Call *call)
+IrNode *call_as_node(Builder *b, IrOperation operation, const Call *call)
 {
     IrNode *node = node_new(b, operation, call->result, call->count, call->arguments);
     node->method = call->target;
@@ -78,7 +78,7 @@ IrNode *call_without_shortcut(Builder *b, const Call *call)
     VmFunction *function = binding->function != NULL ? binding->function : is_jni ? helper_call_jni : NULL;
     bool locks = (call->target->access & ACC_SYNCHRONIZED) != 0;
     if (function == NULL || (locks && function != helper_call_jni))
-        return emit_call(b, IR_CALL, call);
+        return call_as_node(b, IR_CALL, call);
     IrNode *node = function == helper_call_jni && !locks ? direct_native_call(b, call) : NULL;
     if (node == NULL) {
         node = node_new(b, IR_CALL_VM, call->result, call->count, call->arguments);

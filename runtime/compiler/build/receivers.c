@@ -2,6 +2,7 @@
  * classes that exist, by the profile, or by samples. */
 #include "runtime/compiler/build/builder.h"
 #include "runtime/dispatch.h"
+#include "threads/error.h"
 
 /* Of a site's calls, for a receiver to get a test of its own when there are others besides. */
 #define LEAST_SHARE 0.1F
@@ -156,7 +157,7 @@ static IrNode *call_by_dispatch(Builder *b, const Call *call, const Class *requi
         call->arguments[0] = guard_subtype(b, call->arguments[0], required);
     IrOperation operation =
         call->target->vtable_index == NO_VTABLE_INDEX ? IR_CALL_INTERFACE : IR_CALL_VIRTUAL;
-    result_arrive(b, join, emit_call(b, operation, call));
+    result_arrive(b, join, call_as_node(b, operation, call));
     return result_merge(b, join);
 }
 

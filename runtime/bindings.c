@@ -61,7 +61,6 @@ void native_methods_install(const NativeHooks *hooks)
         digest_intrinsics, hash_intrinsics,   memory_intrinsics, sorting_intrinsics,
 #ifdef HAVE_X86_64_ASSEMBLY
         aes_intrinsics,    base64_intrinsics, chacha_intrinsics, crc_intrinsics,     ghash_intrinsics,
-        memory_intrinsics,
 #endif
     };
     for (size_t list = 0; list < COUNT_OF(intrinsics); list++) {

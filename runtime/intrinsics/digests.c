@@ -1,10 +1,12 @@
-/* runtime/intrinsics/digests.c: Adler-32, and the rounds of MD5 and the SHA families.
+/* runtime/intrinsics/digests.c: Adler-32, CRC-32, and the rounds of MD5 and the SHA families.
  *
  * The rounds are Nettle's, which uses the processor's own instructions where it has some. That library is
  * loaded for the first digest, so that no other program's start pays for it. Without it, the JDK's
  * code runs. */
 #include "core/vectors.h"
 #include "runtime/intrinsics/intrinsics.h"
+
+#include <zlib.h>
 
 #define ADLER_MODULUS 65521
 #define ADLER_LANES 32
@@ -68,6 +70,25 @@ static ShortcutResult adler32_byte(Thread *self, Slot *arguments)
 {
     uint8_t byte = (uint8_t)int_argument(arguments, 1);
     return int_result((int32_t)adler32_of((uint32_t)int_argument(arguments, 0), &byte, 1));
+}
+
+#ifndef HAVE_X86_64_ASSEMBLY
+int32_t crc32_of(int32_t crc, const uint8_t *bytes, int32_t count)
+{
+    return (int32_t)crc32_z((uint32_t)crc, bytes, (size_t)count);
+}
+#endif
+
+/* CRC32.updateByteBuffer0(crc, address, offset, count) */
+static Slot crc32_at_address(Thread *self, Slot *arguments)
+{
+    return slot_of_int(
+        crc32_of(int_argument(arguments, 0), address_from(arguments, 1), int_argument(arguments, 4)));
+}
+
+static Slot crc32_buffer(Thread *self, Slot *arguments)
+{
+    return throw_on_fault(self, arguments, crc32_at_address);
 }
 
 #if __has_include(<nettle/sha3.h>)
@@ -166,6 +187,7 @@ const Binding digest_intrinsics[] = {
     {"java/util/zip/Adler32", "updateBytes", "(I[BII)I", .shortcut = adler32_update, .only_reads = true},
     {"java/util/zip/Adler32", "update", "(II)I", .shortcut = adler32_byte, .only_reads = true},
     {"java/util/zip/Adler32", "updateByteBuffer", "(IJII)I", .function = adler32_buffer},
+    {"java/util/zip/CRC32", "updateByteBuffer0", "(IJII)I", .function = crc32_buffer},
 #if __has_include(<nettle/sha3.h>)
     {PROVIDER "MD5", "implCompress0", "([BI)V", .shortcut = md5_block},
     {PROVIDER "SHA", "implCompress0", "([BI)V", .shortcut = sha1_block},

@@ -101,3 +101,6 @@ ALWAYS_INLINE Object *library_field_object(LibraryField *field, const Object *ob
     const Ref *cell = library_field_address(field, object);
     return cell == NULL ? NULL : ref_decode(load_relaxed(cell));
 }
+
+/* CRC-32, in the fastest way that the processor has. */
+int32_t crc32_of(int32_t crc, const uint8_t *bytes, int32_t count);

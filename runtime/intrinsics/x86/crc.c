@@ -124,7 +124,7 @@ WITH_CLMUL static uint32_t crc32_by_instructions(uint32_t crc, const uint8_t *by
     return ~add_bytes(CRC32, ~crc, bytes, size);
 }
 
-ALWAYS_INLINE int32_t crc32_of(int32_t crc, const uint8_t *bytes, int32_t count)
+int32_t crc32_of(int32_t crc, const uint8_t *bytes, int32_t count)
 {
     return (int32_t)(HAS_INSTRUCTIONS ? crc32_by_instructions((uint32_t)crc, bytes, (size_t)count)
                                       : crc32_z((uint32_t)crc, bytes, (size_t)count));
@@ -136,18 +136,6 @@ static ShortcutResult crc32_bytes(Thread *self, Slot *arguments)
     int32_t count = int_argument(arguments, 3);
     const uint8_t *bytes = ELEMENTS_FROM(uint8_t, arguments, 1, count);
     return bytes == NULL ? DECLINED : int_result(crc32_of(int_argument(arguments, 0), bytes, count));
-}
-
-/* CRC32.updateByteBuffer0(crc, address, offset, count) */
-static Slot crc32_at_address(Thread *self, Slot *arguments)
-{
-    return slot_of_int(
-        crc32_of(int_argument(arguments, 0), address_from(arguments, 1), int_argument(arguments, 4)));
-}
-
-static Slot crc32_buffer(Thread *self, Slot *arguments)
-{
-    return throw_on_fault(self, arguments, crc32_at_address);
 }
 
 /* CRC32.update(crc, byte) */
@@ -185,7 +173,6 @@ const Binding crc_intrinsics[] = {
     {"java/util/zip/CRC32", "updateBytes0", "(I[BII)I", .shortcut = crc32_bytes, .only_reads = true},
     {"java/util/zip/CRC32", "update", "(II)I", .shortcut = crc32_byte, .only_reads = true},
     {"java/util/zip/CRC32C", "updateBytes", "(I[BII)I", .shortcut = crc32c_bytes, .only_reads = true},
-    {"java/util/zip/CRC32", "updateByteBuffer0", "(IJII)I", .function = crc32_buffer},
     {"java/util/zip/CRC32C", "updateDirectByteBuffer", "(IJII)I", .shortcut = crc32c_buffer,
      .only_reads = true},
     {0},

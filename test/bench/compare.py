@@ -119,13 +119,20 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def parser_for(command: str, description: str | None) -> argparse.ArgumentParser:
+    """Return a parser with the option that every benchmark takes."""
+    parser = argparse.ArgumentParser(prog=command, description=description,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--vm", type=executable, default=str(BUILD / "heddle"), help="default: build/heddle")
+    return parser
+
+
 def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser = parser_for("scripts/bench", __doc__)
     parser.add_argument("suites", nargs="*", metavar="SUITE", default=SUITES,
                         help=f"any of {', '.join(SUITES)}; by default all. On JDK 21 or later also "
                              "virtual, and on 25 foreign")
     parser.add_argument("--only", default="", metavar="TEXT", help="only programs whose name holds TEXT")
-    parser.add_argument("--vm", type=executable, default=str(BUILD / "heddle"), help="default: build/heddle")
     parser.add_argument("--with", dest="vm_flags", default="", metavar="FLAGS", help="as in --with=-Xint")
     parser.add_argument("--peer", type=executable, default=str(configured_jdk() / "bin/java"),
                         help="the java to compare with; by default the configured JDK's")

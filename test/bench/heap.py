@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 from statistics import median, quantiles
 
-from compare import BENCH, BUILD, Program, compile_programs, configured_jdk, executable, positive
+from compare import BENCH, Program, compile_programs, configured_jdk, executable, parser_for, positive
 
 SIZES = ["-Xms512m", "-Xmx512m", "-Xmn32m"]
 PAUSE_PROGRAMS = ["garbage", "trees", "cards", "cache"]
@@ -61,10 +61,8 @@ def measure_scaling(classes: str, options: argparse.Namespace) -> None:
 
 def main() -> None:
     measures = {"pauses": measure_pauses, "scaling": measure_scaling}
-    parser = argparse.ArgumentParser(prog="scripts/bench-heap", description=__doc__,
-                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = parser_for("scripts/bench-heap", __doc__)
     parser.add_argument("measure", choices=measures)
-    parser.add_argument("--vm", type=executable, default=str(BUILD / "heddle"), help="default: build/heddle")
     parser.add_argument("--peer", type=executable, default=str(configured_jdk() / "bin/java"),
                         help="the java to compare with; by default the configured JDK's")
     parser.add_argument("--runs", type=positive, default=3, help="runs on each VM; default: 3")

@@ -5,14 +5,13 @@ explore: the schedules that one process tries in a second, by each strategy.
 """
 from __future__ import annotations
 
-import argparse
 import re
 import subprocess
 import tempfile
 from pathlib import Path
 from statistics import geometric_mean
 
-from compare import BENCH, BUILD, Program, compile_programs, executable, run
+from compare import BENCH, Program, compile_programs, parser_for, run
 
 TOOLS = ["-Xrace", "-Xlockorder", "-Xtimeline:trace.json", "-XX:VMStatisticsFile=locks.json",
          "-Xrecord:run.html"]
@@ -67,10 +66,8 @@ def measure_explorer(vm: str, classes: Path) -> None:
 
 def main() -> None:
     measures = {"tools": measure_tools, "explore": measure_explorer}
-    parser = argparse.ArgumentParser(prog="scripts/bench-lab", description=__doc__,
-                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = parser_for("scripts/bench-lab", __doc__)
     parser.add_argument("measure", choices=measures)
-    parser.add_argument("--vm", type=executable, default=str(BUILD / "heddle"), help="default: build/heddle")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as classes:
         measures[options.measure](options.vm, Path(classes))

@@ -134,8 +134,9 @@ static bool should_inline(Builder *b, const Call *call, Guide *guide)
         (callee->bytecode_length > 4 * HOT_BYTES && !only_adapts(callee)) ||
         b->graph->scopes.count >= UINT16_MAX / 2)
         return false;
-    int activations = 0, recursions = 0;
-    for (const Activation *active = b->activation; active != NULL; active = active->caller, activations++)
+    int activations = 1, recursions = b->activation->method == callee;
+    for (const Activation *active = b->activation->caller; active != NULL;
+         active = active->caller, activations++)
         recursions += active->method == callee;
     Analysis *analysis = analysis_of(b, callee);
     if (activations >= MOST_ACTIVATIONS || analysis->is_unfit || analysis->warm_bytes == 0)

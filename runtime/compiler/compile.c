@@ -93,6 +93,8 @@ static void describe_code(const Compilation *c)
     compiled->loop_locals = keep(c, built->loop_locals, sizeof(uint16_t) * built->loop_local_count);
     compiled->loop_local_count = (uint8_t)built->loop_local_count;
     samples_inherit(compiled, built->guessed.items, built->guessed.count);
+    compiled->wide_arguments = c->method->profile->wide_arguments;
+    compiled->argument_slots = c->method->argument_slots;
     compiled->needed_bytes = MAX_OF(compiled->machine.used_bytes, built->interpreted_bytes);
 }
 

@@ -95,8 +95,8 @@ static void retire_locked(Compiled *compiled)
         store_release(link, compiled->next_loop);
         return;
     }
-    if (record->current == compiled) {
-        store_release(&record->current, NULL);
+    if (record->gate->compiled == compiled) {
+        store_release(&record->gate->compiled, NULL);
         store_release(&method->machine_entry, 0);
         send_calls_to(method, method->profile->interpreted);
     }
@@ -150,9 +150,9 @@ bool compiled_install(Compiled *compiled)
         compiled->next_loop = record->loops;
         store_release(&record->loops, compiled);
     } else {
-        Compiled *replaced = record->current;
+        Compiled *replaced = record->gate->compiled;
         store_release(&method->profile->interpreted, tiers_newest(method));
-        store_release(&record->current, compiled);
+        store_release(&record->gate->compiled, compiled);
         store_release(&method->machine_entry, compiled->machine.entry_offset);
         send_calls_to(method, record->gate);
         if (replaced != NULL)

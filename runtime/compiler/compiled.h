@@ -26,15 +26,21 @@ typedef struct EntryPoint {
 } EntryPoint;
 
 typedef struct Compiled {
-    Code *code;
+    /* A call through the gate reads only these and the start of `machine`, since it often misses the cache.
+     */
+    uint64_t wide_arguments; /* As in the profile. */
+    uint32_t argument_slots;
+    int32_t needed_bytes; /* Of stack, from its Frame down. */
     MachineCode machine;
+
+    Code *code;
     SiteTable sites;
     const Class *guest; /* See build/guests.c. NULL if there is none, or it has been unloaded. */
     Assumption *assumptions;
     uint32_t assumption_count;
-    uint32_t number;      /* For -XX:+PrintCompilation. */
-    int32_t needed_bytes; /* Of stack, from its Frame down. */
-    uint32_t nodes;       /* Of its graph, as it was built. */
+    uint32_t number; /* For -XX:+PrintCompilation. */
+
+    uint32_t nodes; /* Of its graph, as it was built. */
     uint32_t traps;
     uint32_t sampled_entries, sampled_calls; /* See samples.h. */
     struct CallEdges *edges;                 /* Or NULL. */
@@ -51,10 +57,10 @@ typedef struct Compiled {
 
 /* One for each method that has been hot, or has been deoptimised as part of another. */
 typedef struct CompilerRecord {
-    Compiled *current; /* For calls, or NULL. */
-    Compiled *loops;   /* The current ones. */
-    Code *gate;        /* See transfer.h. */
-    Code *resuming;    /* See translate_resuming(). */
+
+    Compiled *loops; /* The current ones. */
+    Code *gate;      /* See transfer.h. Its `compiled` is the current code for calls, or NULL. */
+    Code *resuming;  /* See translate_resuming(). */
     uint32_t loop_notices;
     uint16_t recompilations; /* Those that guards have caused. */
     uint8_t promotions, lost_guests;
@@ -76,7 +82,8 @@ static inline bool method_has_trapped(const Method *method, int32_t bci)
 static inline const Compiled *compiled_for_calls(const Method *method)
 {
     const CompilerRecord *record = load_acquire(&method->profile->compiler);
-    return record == NULL ? NULL : load_acquire(&record->current);
+    const Code *gate = record == NULL ? NULL : load_acquire(&record->gate);
+    return gate == NULL ? NULL : load_acquire(&gate->compiled);
 }
 
 /* The mirror that a frame of the code may need kept alive, so that all it has inlined stays loaded; or 0. */

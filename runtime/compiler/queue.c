@@ -307,7 +307,7 @@ bool compiler_notice_heat(Thread *self)
 
     /* A method that has been called only once may never be called again. */
     bool is_called = !in_loop || load_relaxed(&method->profile->block_counts[0]) > 1;
-    if (is_called && load_relaxed(&record->current) == NULL && !load_relaxed(&record->is_refused)) {
+    if (is_called && compiled_for_calls(method) == NULL && !load_relaxed(&record->is_refused)) {
         request(method, (EntryPoint){NO_LOOP, 0});
     } else if (in_loop && !load_relaxed(&record->loops_are_refused)) {
         store_relaxed(&record->loop_notices, load_relaxed(&record->loop_notices) + 1);

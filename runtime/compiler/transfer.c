@@ -187,11 +187,11 @@ static Onward call_below_gate(const Thread *self, const Compiled *compiled)
 
 ALWAYS_INLINE Onward pass_gate(Thread *self)
 {
-    const Method *method = frame_code(self->frame)->method;
-    const Compiled *compiled = compiled_for_calls(method);
+    const Code *gate = frame_code(self->frame);
+    const Compiled *compiled = load_acquire(&gate->compiled);
     if (unlikely(compiled == NULL || !has_room(self, frame_below_gate(self), compiled))) {
         /* Near the end of the stack the interpreter takes over, since it knows who may use the reserve. */
-        const Code *code = tiers_newest(method);
+        const Code *code = tiers_newest(gate->method);
         if (stack_has_room(self, self->frame, code)) {
             self->frame->code = code->offset;
             self->pc = code->instructions;
@@ -199,8 +199,8 @@ ALWAYS_INLINE Onward pass_gate(Thread *self)
         return TO_INTERPRETER;
     }
     const Slot *arguments = frame_arguments(self->frame);
-    uint64_t wide = method->profile->wide_arguments;
-    for (unsigned index = 0, slot = 0; slot < method->argument_slots;
+    uint64_t wide = compiled->wide_arguments;
+    for (unsigned index = 0, slot = 0; slot < compiled->argument_slots;
          index++, slot += 1 + (wide & 1), wide >>= 1)
         self->arguments[index] =
             (wide & 1) != 0 ? ARGUMENT(arguments, slot) : slot_of_int(ARGUMENT(arguments, slot).i);

@@ -106,6 +106,10 @@ bool try_unsafe_access(Builder *b, const Call *call, IrNode **result)
         !read_name(call->target->name->text, &access))
         return false;
     access.object = call->arguments[BASE];
+
+    /* What is declared as an array is seldom null, and the access then need not allow for an address. */
+    if (access.object->klass != NULL && class_is_array(access.object->klass) && may_speculate(b))
+        access.object = check_null(b, access.object);
     access.offset = call->arguments[OFFSET];
     access.values = call->arguments + VALUES;
 

@@ -5,6 +5,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -110,6 +111,23 @@ public class LibraryMethods {
         return count;
     }
 
+    static void buffers() {
+        ByteBuffer heap = ByteBuffer.wrap(new byte[200]);
+        for (int index = 0; index < 200; index++) heap.put(index, (byte) (index % 4 / 3));
+        int[] limits = {200, 170, 161, 160, 159, 157, 0};
+        check(7, n -> {
+            ByteBuffer buffer = heap.limit(limits[n]);
+            int sum = 0;
+            try {
+                for (int index = 0; index < 160; index += 4) sum += buffer.getInt(index);
+            } catch (IndexOutOfBoundsException e) {
+                return -sum;
+            }
+            return sum;
+        });
+        // expect: 40 40 40 40 -39 -39 0
+    }
+
     static void classes() {
         Class<?>[] types = {Object.class, Number.class, Integer.class, Comparable.class, int.class, int[].class,
             Object[].class, Map.Entry.class, null};
@@ -213,6 +231,7 @@ public class LibraryMethods {
 
     public static void main(String[] args) {
         copies();
+        buffers();
         classes();
         numbers();
         concatenations();

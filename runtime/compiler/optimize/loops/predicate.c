@@ -226,8 +226,8 @@ static Sum value_when(const Hoisting *hoisting, IrNode *value, Sum tested)
     return combine(hoisting, operation, side == 0 ? varying : fixed, side == 0 ? fixed : varying);
 }
 
-/* Makes sure that 0 <= index < length on every turn. */
-static bool predicate_range(Hoisting *hoisting, IrNode *index, IrNode *length)
+/* Makes sure that least <= index < length on every turn. */
+static bool predicate_range(Hoisting *hoisting, int64_t least, IrNode *index, IrNode *length)
 {
     if (!ir_is_invariant(hoisting->loop, length) || hoisting->counter.phi->type != TYPE_INT)
         return false;
@@ -244,7 +244,7 @@ static bool predicate_range(Hoisting *hoisting, IrNode *index, IrNode *length)
     Requirements requirements = {0};
     for (unsigned end = 0; end < 2; end++) {
         if (course == 0 || (course < 0) == end)
-            require_at_most(hoisting, &requirements, (Sum){NULL, 0}, ends[end]);
+            require_at_most(hoisting, &requirements, (Sum){NULL, least}, ends[end]);
         if (course == 0 || (course > 0) == end)
             require_at_most(hoisting, &requirements, plus(ends[end], 1), sum_of(length));
     }
@@ -260,11 +260,15 @@ static bool predicate_check(Hoisting *hoisting, IrNode *check)
         test = (IrTest){ir_swapped(test.condition), test.right, test.left};
     if (test.left->type != TYPE_INT)
         return false;
-    if (test.condition == IF_GREATER_EQUAL && is_constant_of(test.right, 0))
-        return predicate_range(hoisting, test.left, ir_constant(hoisting->graph, TYPE_INT, INT32_MAX));
+    /* A buffer tests that its limit less the index leaves room for the value. */
+    int64_t most_room = test.left->operation == IR_SUB ? sizeof(int64_t) : 0;
+    if (test.condition == IF_GREATER_EQUAL && ir_is_constant(test.right) && test.right->bits >= 0 &&
+        test.right->bits <= most_room)
+        return predicate_range(hoisting, test.right->bits, test.left,
+                               ir_constant(hoisting->graph, TYPE_INT, INT32_MAX));
     bool is_index_test =
         test.condition == IF_BELOW || (test.condition == IF_LESS && !ir_is_constant(test.right));
-    return is_index_test && predicate_range(hoisting, test.left, test.right);
+    return is_index_test && predicate_range(hoisting, 0, test.left, test.right);
 }
 
 bool predicate_guard(Hoisting *hoisting, IrNode *guard)
@@ -273,7 +277,8 @@ bool predicate_guard(Hoisting *hoisting, IrNode *guard)
         ir_replace(guard, no_guard(hoisting->graph));
         return true;
     }
-    if (guard->operation != IR_CHECK_BOUNDS || !predicate_range(hoisting, guard->inputs[0], guard->inputs[1]))
+    if (guard->operation != IR_CHECK_BOUNDS ||
+        !predicate_range(hoisting, 0, guard->inputs[0], guard->inputs[1]))
         return false;
     guard->operation = IR_ASSUME;
     guard->input_count = 1;

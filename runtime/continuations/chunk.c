@@ -13,11 +13,9 @@
 
 #define CHUNK(field) KNOWN_OFFSET(StackChunk, field)
 
-/* About the frames between a blocking call in the library and its yield. */
+/* About the frames between a blocking call in the library and its yield. A longer run of compiled frames is
+ * parted. */
 #define THAWED_BYTES 320
-
-/* A run of compiled frames is parted after this many bytes. */
-#define PARTED_BYTES 640
 
 /* About the most that one thaw reads. */
 #define PREFETCHED_BYTES 768
@@ -458,7 +456,7 @@ ALWAYS_INLINE bool is_enough(const Batch *batch)
 /* Whether the batch should end between two compiled frames, because there are many of those. */
 ALWAYS_INLINE bool should_part(const Thread *self, const Object *chunk, const Batch *batch)
 {
-    return batch->before - batch->after >= PARTED_BYTES && batch->after >= PARTED_BYTES &&
+    return batch->before - batch->after >= THAWED_BYTES && batch->after >= THAWED_BYTES &&
            frame_is_compiled(batch->oldest) && frame_is_compiled(batch->rest.frame) &&
            (char *)self->mount - chunk_room_needed(chunk) - transfer_parting_bytes(batch->oldest) >
                self->stack_low;

@@ -125,8 +125,9 @@ Slot helper_call_jni(Thread *self, Slot *arguments)
     if (!monitor_try_enter(self, handle_get(lock), *lock.cell, frame))
         monitor_enter(self, lock, frame);
     Slot result = call_jni_hook(self, method, arguments);
-    if (!monitor_try_exit(self, handle_get(lock), *lock.cell))
-        monitor_exit(self, handle_get(lock));
+    if (!monitor_try_exit(self, handle_get(lock), *lock.cell) && !monitor_exit(self, handle_get(lock)))
+        return NO_VALUE;
+    /* Not stale: an exit collects only if it fails, to make its exception. */
     return result;
 }
 

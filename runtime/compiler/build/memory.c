@@ -194,11 +194,31 @@ IrNode *emit_new_array(Builder *b, const Class *klass, IrNode *length)
     return emit_allocation(b, make(b, IR_NEW_ARRAY, TYPE_REFERENCE, length), klass);
 }
 
+#define MOST_ROWS_IN_LINE 6
+
+/* A store ends the checkpoint that a failed allocation needs, so the stores come last. */
+static IrNode *emit_rows(Builder *b, const Class *klass, IrNode *count, IrNode *length)
+{
+    IrNode *array = emit_new_array(b, klass, count), *rows[MOST_ROWS_IN_LINE];
+    int32_t row_count = (int32_t)count->bits;
+    for (int32_t row = 0; row < row_count; row++)
+        rows[row] = emit_new_array(b, klass->component, length);
+    for (int32_t row = 0; row < row_count; row++) {
+        IrNode *store = make(b, IR_STORE_ELEMENT, TYPE_VOID, array, int_constant(b, row), rows[row]);
+        store->detail = TYPE_REFERENCE;
+        add(b, store);
+    }
+    return array;
+}
+
 static IrNode *build_multi_array(Builder *b, const Class *klass, int dimensions)
 {
     IrNode *arguments[2 + UINT8_MAX] = {long_constant(b, (intptr_t)klass), int_constant(b, dimensions)};
     for (int dimension = dimensions; dimension-- > 0;)
         arguments[2 + dimension] = pop(b, TYPE_INT);
+    IrNode *rows = arguments[2];
+    if (dimensions == 2 && ir_is_constant(rows) && rows->bits > 0 && rows->bits <= MOST_ROWS_IN_LINE)
+        return emit_rows(b, klass, rows, arguments[3]);
     b->activation->call_top = b->activation->top;
     IrNode *array =
         call_vm_function(b, helper_new_multi_array, TYPE_REFERENCE, 2U + (unsigned)dimensions, arguments);

@@ -203,6 +203,30 @@ static ShortcutResult has_negatives(Thread *self, Slot *arguments)
     return positives.done ? int_result(positives.value.i < int_argument(arguments, 2)) : DECLINED;
 }
 
+/* It looks at `count` characters and the one after them. */
+VECTOR_FUNCTION(size_t, count_surrogate_pairs, (const uint16_t *text, size_t count), (text, count))
+{
+    enum { KIND = 0xfc00, HIGH = 0xd800, LOW = 0xdc00 };
+    size_t index = 0, pairs = 0;
+    IN_BLOCKS({
+        uint16_t in_block = 0;
+        for (size_t at = 0; at < block; at++)
+            in_block += ((text[index + at] & KIND) == HIGH) & ((text[index + at + 1] & KIND) == LOW);
+        pairs += in_block;
+    });
+    return pairs;
+}
+
+/* codePointCount(value, from, end) */
+static ShortcutResult utf16_count_code_points(Thread *self, Slot *arguments)
+{
+    int64_t count = (int64_t)int_argument(arguments, 2) - int_argument(arguments, 1);
+    const uint16_t *text = characters(object_argument(arguments, 0), int_argument(arguments, 1), count);
+    if (text == NULL || count == 0)
+        return DECLINED;
+    return int_result((int32_t)((size_t)count - count_surrogate_pairs(text, (size_t)count - 1)));
+}
+
 /* ---- Changing the width of characters. The shortcuts take (from, its offset, to, its offset, count). */
 
 /* Stops at the first character above `limit`, which is one less than a power of two. */
@@ -310,6 +334,7 @@ const Binding text_intrinsics[] = {
     {UTF16, "indexOfChar", "([BIII)I", .shortcut = utf16_index_of_char, .only_reads = true},
     {UTF16, "indexOfUnsafe", "([BI[BII)I", .shortcut = utf16_index_of, .only_reads = true},
     {UTF16, "indexOfLatin1Unsafe", "([BI[BII)I", .shortcut = utf16_index_of_latin1, .only_reads = true},
+    {UTF16, "codePointCount", "([BII)I", .shortcut = utf16_count_code_points, .only_reads = true},
     {UTF16, "compress", "([CI[BII)I", .shortcut = chars_to_latin1},
     {UTF16, "compress", "([BI[BII)I", .shortcut = utf16_to_latin1},
     {UTF16, "getChars", "([BII[CI)V", .shortcut = utf16_get_chars},

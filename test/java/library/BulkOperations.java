@@ -103,6 +103,16 @@ public class BulkOperations {
         }
     }
 
+    static void codePoints(int length) {
+        char[] chars = new char[length];
+        for (int i = 0; i < length; i++) chars[i] = "a\ud7ff\ud800\udbff\udc00\udfff\ue000".charAt(random.nextInt(7));
+        String text = new String(chars);
+        for (int from = 0; from <= Math.min(length, 3); from++) {
+            add(text.codePointCount(from, length));
+            add(text.codePointCount(0, length - from));
+        }
+    }
+
     static void arrays(int length) {
         byte[] bytes = bytes(length), other = bytes.clone();
         int from = random.nextInt(length + 1), to = from + random.nextInt(length - from + 1);
@@ -220,6 +230,7 @@ public class BulkOperations {
 
     public static void main(String[] args) {
         check("strings", 600, BulkOperations::strings);
+        check("code points", 600, BulkOperations::codePoints);
         check("arrays", 2000, BulkOperations::arrays);
         check("sorting", 5000, BulkOperations::sorting);
         check("checksums", 40000, BulkOperations::checksums);
@@ -237,6 +248,7 @@ public class BulkOperations {
 }
 
 // expect: strings: -5214091176613355966
+// expect: code points: -8253349414089922394
 // expect: arrays: 9140386629872951793
 // expect: sorting: 2634411674814918640
 // expect: checksums: 4413391070507071791

@@ -7,6 +7,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
@@ -134,6 +135,14 @@ public class World {
     static final int[] ROW = new int[2500];
     static final Colour[] COLOURS = Colour.values();
     static final AtomicLong ATOMIC = new AtomicLong();
+    static final ByteBuffer heapBuffer = filled(ByteBuffer.allocate(1024));
+    static final ByteBuffer directBuffer = filled(ByteBuffer.allocateDirect(1024)).order(ByteOrder.LITTLE_ENDIAN);
+
+    static ByteBuffer filled(ByteBuffer buffer) {
+        for (long bits = 1; buffer.hasRemaining(); bits *= 0x9e3779b97f4a7c15L) buffer.putLong(bits);
+        return buffer;
+    }
+
     static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);
     static final VarHandle LONG_VIEW = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
     static final AtomicIntegerFieldUpdater<Node> UPDATER = AtomicIntegerFieldUpdater.newUpdater(Node.class, "intVolatile");

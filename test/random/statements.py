@@ -6,7 +6,7 @@ from dataclasses import replace
 import forms
 from expressions import LENGTH, Expressions, Variable
 from source import declaration, optional
-from themes import Theme, elementwise
+from themes import Theme, buffer_reads, elementwise
 
 MOST_REPEATS = 130
 MOST_NESTING = 4
@@ -222,9 +222,11 @@ class Statements(Expressions):
                                 f"int {name}To = (age * 7 & 63) + 8 + 30 * $late;\n")
         offsets = [""] * self.pick([2, 12]) + [" + 1", " - 1", " + 4", " + 8", f" + {name}Shift"]
         places = [f"{name}@{row}[{name}{offset}]" for row in "AB" for offset in offsets]
-        outer, self.theme = self.theme, Theme([kind], [], {each: elementwise(each) for each in forms.NUMERIC},
-                                              places, 0.7)
+        reads = buffer_reads(name) * self.pick([0, 0, 1])
+        operations = {each: elementwise(each) + reads for each in forms.NUMERIC}
+        outer, self.theme = self.theme, Theme([kind], [], operations, places, 0.7)
         totals = [each.name for each in self.scope.variables if each.type == kind and each.assignable]
+        totals.append(f"{kind}Static")
         reductions = ["@ += $T", f"@ = ({kind}) (@ * 31 + $T)", "@ -= $T", f"@ = ({kind}) Math.max(@, $T)",
                       "@ ^= $T"]
         body = ""
@@ -235,14 +237,15 @@ class Statements(Expressions):
                          depth=self.pick([1, 2, 2, 3])):
             for _ in range(self.pick([1, 1, 2, 3])):
                 form = f"{self.place_in_heap(kind)} = $T"
-                if totals and self.chance(0.3):
+                if self.chance(0.7 if reads else 0.3):
                     form = self.pick(reductions[:5 if kind in forms.INTEGRAL else 4])
                     form = form.replace("@", self.pick(totals))
                 body += optional(self.expand(f"{form};\n"))
         self.theme = outer
         self.statements_left -= 3
         header = self.pick(["@From; @ < @To; @++", "@From; @ <= @To; @++", "@To; @ > @From; @--",
-                            "@To; @ >= @From; @--"]).replace("@", name)
+                            "@To; @ >= @From; @--", "@From; @ <= @To; @ += 2", "@To; @ > @From; @ -= 2"]
+                           ).replace("@", name)
         return f"{{\n{text}for (int {name} = {header}) {{\n{body}}}\n}}\n"
 
     def switch(self) -> str:

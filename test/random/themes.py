@@ -49,6 +49,12 @@ def elementwise(kind: str) -> list[str]:
         Integer.rotateLeft((int) $T, $shift)"""))
 
 
+def buffer_reads(counter: str) -> list[str]:
+    """Reads by address that move with a loop's counter."""
+    reads = ["get(@)", "getShort(@)", "getChar(2 * @ + 1)", "getInt(4 * @)", "getLong(8 * @ + 3)"]
+    return [f"{kind}Buffer.{read}".replace("@", counter) for kind in ("heap", "direct") for read in reads]
+
+
 ARRAY_LOOPS = ["loop"] * 4 + ["change"] * 6 + ["sweep", "observe", "branch", "leave", "attempt"]
 
 # The library's code once it is inlined, and accesses that reach fields and elements by their addresses.

@@ -32,10 +32,11 @@ typedef struct VectorStep {
     int32_t bits;
 } VectorStep;
 
-/* Consecutive elements of one array. These two are inputs of the node. */
+/* Consecutive elements of one array. The first two are inputs of the node. */
 typedef struct Stream {
     uint8_t array, first_index;
     uint8_t type;
+    bool is_raw; /* Then they are an object and an offset, as for LOAD_RAW, and it is only read. */
 } Stream;
 
 typedef struct VectorLoop {
@@ -43,6 +44,7 @@ typedef struct VectorLoop {
     int8_t
         direction; /* 1 or -1: what each turn adds to every index. Lanes are in the order of the elements. */
     uint8_t narrow_bytes; /* If not 0, only this many of each int's bytes matter, and a lane has no more. */
+    uint8_t step_log2;    /* Of how far each turn moves the counter. */
     bool includes_limit;
     uint8_t step_count, stream_count, register_count;
     VectorStep steps[MOST_VECTOR_STEPS];

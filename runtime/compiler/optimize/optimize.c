@@ -79,6 +79,11 @@ static void optimize_loops(IrGraph *graph)
     simplify(graph);
     if (RUN(hoist_from_loops))
         simplify(graph);
+    if (RUN(unswitch_loops)) {
+        simplify(graph);
+        if (RUN(hoist_from_loops))
+            simplify(graph);
+    }
     RUN(carry_stored_elements);
 }
 

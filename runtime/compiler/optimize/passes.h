@@ -24,6 +24,7 @@ bool replace_objects(IrGraph *graph); /* escape/ */
 
 bool hoist_from_loops(IrGraph *graph); /* loops/ */
 bool carry_stored_elements(IrGraph *graph);
+bool unswitch_loops(IrGraph *graph);
 bool unroll_short_loops(IrGraph *graph);
 bool unroll_long_loops(IrGraph *graph);
 bool cut_loops_into_strips(IrGraph *graph);

@@ -356,6 +356,14 @@ static void select_extreme(Generator *g, const IrNode *node)
 
 const Rule extreme_rule = {select_extreme, emit_extreme};
 
+static void emit_masked_bits(Generator *g, const IrNode *node)
+{
+    asm_vex(g->a, node->operation == IR_COMPRESS_BITS ? VEX_PEXT : VEX_PDEP, node->type == TYPE_LONG,
+            result_of(g), register_of(g, node->inputs[0]), operand_of(g, node->inputs[1]));
+}
+
+const Rule masked_bits_rule = {use_all_in_registers, emit_masked_bits};
+
 static void emit_unary(Generator *g, const IrNode *node)
 {
     if (type_is_real(node->type)) {

@@ -169,8 +169,8 @@ void lay_out_blocks(Generator *g);
 
 /* arithmetic.c and reals.c */
 extern HIDDEN const Rule binary_rule, multiply_rule, divide_rule, multiply_high_rule, shift_rule,
-    extreme_rule, unary_rule, convert_rule;
-extern HIDDEN const Rule real_binary_rule, real_unary_rule, fma_rule;
+    extreme_rule, masked_bits_rule, unary_rule, convert_rule;
+extern HIDDEN const Rule real_binary_rule, real_unary_rule, fma_rule, half_rule;
 Opcode real_opcode(IrOperation operation); /* For ADD, SUB, MUL or DIV. */
 void emit_real_conversion(Generator *g, const IrNode *node);
 

@@ -12,7 +12,7 @@
 bool host_runs_machine_code(void)
 {
     return PROCESSOR_HAS(AVX2) && PROCESSOR_HAS(BMI1) && PROCESSOR_HAS(BMI2) && PROCESSOR_HAS(FMA) &&
-           PROCESSOR_HAS(POPCNT) && PROCESSOR_HAS(LZCNT);
+           PROCESSOR_HAS(F16C) && PROCESSOR_HAS(POPCNT) && PROCESSOR_HAS(LZCNT);
 }
 
 /* Remapping no bytes of a shared mapping makes a second one. A memfd would do too, but perf reads its map of

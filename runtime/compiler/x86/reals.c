@@ -63,6 +63,21 @@ static void emit_fma(Generator *g, const IrNode *node)
 
 const Rule fma_rule = {use_all_in_registers, emit_fma};
 
+static void emit_half(Generator *g, const IrNode *node)
+{
+    Register input = register_of(g, node->inputs[0]), result = result_of(g);
+    if (node->type == TYPE_FLOAT) {
+        asm_vex(g->a, VEX_MOVD_IN, false, result, NO_REGISTER, in_register(input));
+        asm_vex(g->a, VEX_CVTPH2PS, false, result, NO_REGISTER, in_register(result));
+    } else {
+        asm_vex_immediate(g->a, VEX_CVTPS2PH, false, input, NO_REGISTER, in_register(REAL_SCRATCH),
+                          ROUND_NEAREST);
+        asm_vex(g->a, VEX_MOVD_OUT, false, REAL_SCRATCH, NO_REGISTER, in_register(result));
+    }
+}
+
+const Rule half_rule = {use_all_in_registers, emit_half};
+
 /* For NaN and for what is out of range the processor gives the least integer, where Java has 0 or the nearest
  * one (JVMS 2.8). */
 static void emit_truncation(Generator *g, Width from, Width to, Register input)

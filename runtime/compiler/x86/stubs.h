@@ -92,3 +92,12 @@ void restore_registers(Assembler *a, RegisterSet registers);
 
 /* Calls the C function in SCRATCH, on the C stack. */
 void call_on_c_stack(Assembler *a);
+
+/* As Unsafe has it: with a null base, the offset is an address. This changes SCRATCH. */
+static inline void locate_raw(Assembler *a, Register to, Register base, Register offset)
+{
+    asm_op(a, X86_LEA, QWORD, SCRATCH, in_object(base, 0));
+    asm_test(a, DWORD, in_register(base), in_register(base));
+    asm_op(a, X86_CMOV + CC_EQUAL, QWORD, SCRATCH, in_register(base));
+    asm_op(a, X86_LEA, QWORD, to, at_index(SCRATCH, offset, 0, 0));
+}

@@ -158,6 +158,8 @@ static void emit_load(const Lanes *l, const VectorStep *step)
                                                   [TYPE_CHAR] = PACKED_38(0x33),
                                                   [TYPE_SHORT] = PACKED_38(0x23)};
     bool widens = type_width(step->detail) < lane_width(l, step->type);
+    if (l->node->state != NULL)
+        add_site(l->g, SITE_RAW_ACCESS);
     emit(l, widens ? widening[step->detail] : REAL_LOAD, step->type, vector_register(step->reg), NO_REGISTER,
          element_of(l, step));
 }
@@ -291,6 +293,11 @@ static void emit_unary(const Lanes *l, const VectorStep *step, Register result, 
         emit(l, for_reals(REAL_SQRT, type), type, result, NO_REGISTER, in_register(input));
     } else if (step->operation == IR_BIT_CAST || l->loop->narrow_bytes != 0) {
         emit(l, VEX_MOVAPS, type, result, NO_REGISTER, in_register(input));
+    } else if (step->operation == IR_REVERSE_BYTES) {
+        uint8_t picks[VECTOR_BYTES];
+        for (unsigned byte = 0; byte < VECTOR_BYTES; byte++)
+            picks[byte] = (uint8_t)(byte % HALF_BYTES ^ (width - 1));
+        emit(l, PSHUFB, type, result, input, asm_data(l->g->a, picks, sizeof picks));
     } else if (step->operation == IR_NARROW) {
         int distance = 8 * (int)(DWORD - type_width(step->detail));
         shift(l, LEFT, type, result, input, distance);
@@ -346,12 +353,15 @@ static void count_turns(const Lanes *l, Label none)
     asm_compute(a, ALU_SUB, QWORD, TURN_COUNT, in_register(SCRATCH));
     if (l->loop->includes_limit)
         asm_compute(a, ALU_ADD, QWORD, TURN_COUNT, immediate(1));
+    if (l->loop->step_log2 != 0)
+        asm_shift(a, SHIFT_SAR, QWORD, TURN_COUNT, l->loop->step_log2);
     asm_compute(a, ALU_AND, QWORD, TURN_COUNT, immediate(-l->loop->lanes));
     asm_jump(a, CC_LESS_EQUAL, none);
     if (l->loop->direction < 0)
         asm_unary(a, UNARY_NEG, QWORD, in_register(TURN_COUNT));
 }
 
+/* This changes TURN. */
 static void locate_streams(const Lanes *l)
 {
     Assembler *a = l->g->a;
@@ -359,6 +369,11 @@ static void locate_streams(const Lanes *l)
         const Stream *stream = &l->loop->streams[index];
         Register reg = stream_registers[index];
         asm_load(a, DWORD, reg, source(l, stream->array));
+        if (stream->is_raw) {
+            emit_move(l->g, TYPE_LONG, in_register(TURN), source(l, stream->first_index));
+            locate_raw(a, reg, reg, TURN);
+            continue;
+        }
         asm_op(a, X86_LEA, QWORD, reg, in_object(reg, ARRAY_DATA_OFFSET));
         if (!is_constant_of(l->node->inputs[stream->first_index], 0)) {
             asm_load(a, DWORD, SCRATCH, source(l, stream->first_index));
@@ -396,8 +411,8 @@ static void fill_lanes(const Lanes *l, const VectorStep *step)
     emit_move(l->g, step->type, in_register(reg), source(l, step->source));
     emit(l, broadcasts[__builtin_ctz(width)], step->type, reg, NO_REGISTER, in_register(reg));
     if (step->operation == LANES_COUNTER) {
-        emit(l, binary_opcode(IR_ADD, TYPE_INT, DWORD), TYPE_INT, reg, reg,
-             series(l, DWORD, (uint64_t)step->bits * (uint64_t)lane_of_first_turn(l),
+        emit(l, binary_opcode(IR_ADD, TYPE_INT, width), TYPE_INT, reg, reg,
+             series(l, width, (uint64_t)step->bits * (uint64_t)lane_of_first_turn(l),
                     (uint64_t)step->bits * (uint64_t)l->loop->direction));
     } else if (step->operation == LANES_ACCUMULATOR && (step->detail == IR_ADD || step->detail == IR_XOR)) {
         /* The start must count only once. */
@@ -420,9 +435,10 @@ static void emit_turn(const Lanes *l)
     }
     for (const VectorStep *step = l->loop->steps; step != end; step++) {
         Register reg = vector_register(step->reg);
+        Width width = lane_width(l, TYPE_INT);
         if (step->operation == LANES_COUNTER)
-            emit(l, binary_opcode(IR_ADD, TYPE_INT, DWORD), TYPE_INT, reg, reg,
-                 series(l, DWORD, (uint64_t)step->bits * l->loop->lanes, 0));
+            emit(l, binary_opcode(IR_ADD, TYPE_INT, width), TYPE_INT, reg, reg,
+                 series(l, width, (uint64_t)step->bits * l->loop->lanes, 0));
         else if (step->operation == LANES_ACCUMULATOR)
             emit(l, VEX_MOVAPS, step->type, reg, NO_REGISTER, in_register(input_register(l, step, 0)));
     }
@@ -471,7 +487,6 @@ static void emit_vector_loop(Generator *g, const IrNode *node)
     Assembler *a = g->a;
     Lanes lanes = {g, node, node->subject_address}, *l = &lanes;
     Label none = asm_label(a), finished = asm_label(a);
-    emit_move(g, TYPE_INT, in_register(TURN), immediate(0));
     count_turns(l, none);
     locate_streams(l);
     check_overlaps(l, none);
@@ -480,6 +495,7 @@ static void emit_vector_loop(Generator *g, const IrNode *node)
             fill_lanes(l, step);
     }
 
+    emit_move(g, TYPE_INT, in_register(TURN), immediate(0));
     asm_align(a, 32, 31);
     Label again = asm_here(a);
     emit_turn(l);
@@ -498,6 +514,7 @@ static void emit_vector_loop(Generator *g, const IrNode *node)
 
     asm_enter(a, SECTION_SLOW);
     asm_bind(a, none);
+    emit_move(g, TYPE_INT, in_register(TURN), immediate(0));
     leave_accumulators(l, false);
     asm_jump(a, CC_ALWAYS, done);
     asm_enter(a, SECTION_MAIN);

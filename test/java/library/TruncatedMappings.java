@@ -31,6 +31,12 @@ public class TruncatedMappings {
         });
     }
 
+    static long sum(ByteBuffer buffer, int end) {
+        long sum = 0;
+        for (int offset = 0; offset < end; offset += 4) sum += buffer.getInt(offset);
+        return sum;
+    }
+
     public static void main(String[] args) throws IOException {
         int size = 1 << 18;
         Path file = Files.write(Path.of("mapped"), new byte[size]);
@@ -46,6 +52,9 @@ public class TruncatedMappings {
             attemptCompiled(mapped, part -> new CRC32C().update(part)); // expect: InternalError
             attemptCompiled(mapped, part -> part.get(new byte[32])); // expect: InternalError
             attemptCompiled(mapped, part -> part.mismatch(ByteBuffer.allocate(32))); // expect: InternalError
+            for (int turn = 0; turn < 300; turn++) sum(mapped.clear(), 4096);
+            attempt(() -> sum(mapped, size / 2)); // expect: returned
+            attempt(() -> sum(mapped, size)); // expect: InternalError
         }
     }
 }

@@ -1,5 +1,4 @@
 /* runtime/compiler/build/intrinsics/numbers.c: Math, and the bits and boxes of numbers. */
-#include "core/vectors.h"
 #include "loader/loader.h"
 #include "runtime/arithmetic.h"
 #include "runtime/compiler/build/intrinsics/intrinsics.h"
@@ -58,18 +57,17 @@ static IrNode *multiply_exact(Builder *b, const Call *call, const Intrinsic *int
     return low;
 }
 
-#ifdef HAVE_X86_64_ASSEMBLY
-#define ONE_INSTRUCTION(name, Type, builtin)             \
-    USING("bmi2") static Type name(Type bits, Type mask) \
-    {                                                    \
-        return builtin(bits, mask);                      \
-    }
-
-ONE_INSTRUCTION(compress_int, uint32_t, __builtin_ia32_pext_si)
-ONE_INSTRUCTION(compress_long, uint64_t, __builtin_ia32_pext_di)
-ONE_INSTRUCTION(expand_int, uint32_t, __builtin_ia32_pdep_si)
-ONE_INSTRUCTION(expand_long, uint64_t, __builtin_ia32_pdep_di)
-#endif
+/* The processor keeps other bits of a NaN than the library's code does. */
+static IrNode *convert_half(Builder *b, const Call *call, const Intrinsic *intrinsic)
+{
+    if (!may_speculate(b))
+        return NOT_EXPANDED;
+    bool widens = call->result == TYPE_FLOAT;
+    IrNode *result = emit(b, IR_CONVERT_HALF, widens ? TYPE_FLOAT : TYPE_INT, call->arguments[0]);
+    IrNode *real = widens ? result : call->arguments[0];
+    speculate(b, (IrTest){IF_EQUAL, real, real});
+    return widens ? result : emit_narrow(b, result, TYPE_SHORT);
+}
 
 #define MATH "java/lang/Math"
 #define INTEGER "java/lang/Integer"
@@ -84,6 +82,8 @@ ONE_INSTRUCTION(expand_long, uint64_t, __builtin_ia32_pdep_di)
 const Intrinsic number_expansions[] = {
     {"java/lang/Float", "floatToRawIntBits", "(", as_operation, IR_BIT_CAST},
     {"java/lang/Float", "intBitsToFloat", "(", as_operation, IR_BIT_CAST},
+    {"java/lang/Float", "floatToFloat16", "(", convert_half},
+    {"java/lang/Float", "float16ToFloat", "(", convert_half},
     {"java/lang/Double", "doubleToRawLongBits", "(", as_operation, IR_BIT_CAST},
     {"java/lang/Double", "longBitsToDouble", "(", as_operation, IR_BIT_CAST},
     OF_BOTH_INTEGERS("valueOf", box),
@@ -93,6 +93,8 @@ const Intrinsic number_expansions[] = {
     OF_BOTH_INTEGERS("reverseBytes", as_operation, IR_REVERSE_BYTES),
     OF_BOTH_INTEGERS("rotateLeft", as_operation, IR_ROTATE_LEFT),
     OF_BOTH_INTEGERS("rotateRight", rotate_right),
+    OF_BOTH_INTEGERS("compress", as_operation, IR_COMPRESS_BITS),
+    OF_BOTH_INTEGERS("expand", as_operation, IR_EXPAND_BITS),
     {MATH, "min", "(I", as_operation, IR_MIN},
     {MATH, "min", "(J", as_operation, IR_MIN},
     {MATH, "max", "(I", as_operation, IR_MAX},
@@ -113,11 +115,5 @@ const Intrinsic number_expansions[] = {
     {MATH, "log", "(", as_operation, IN_C(log)},
     {MATH, "pow", "(", power, IN_C(java_pow)},
     {MATH, "multiplyExact", "(JJ", multiply_exact},
-#ifdef HAVE_X86_64_ASSEMBLY
-    {INTEGER, "compress", "(II)", as_operation, IN_C(compress_int)},
-    {LONG, "compress", "(JJ)", as_operation, IN_C(compress_long)},
-    {INTEGER, "expand", "(II)", as_operation, IN_C(expand_int)},
-    {LONG, "expand", "(JJ)", as_operation, IN_C(expand_long)},
-#endif
     {0},
 };

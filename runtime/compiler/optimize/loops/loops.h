@@ -49,6 +49,22 @@ uint32_t exit_edge(const PlainLoop *plain);                  /* Of the header. *
 IrBlock *add_header(IrGraph *graph, const PlainLoop *plain, float frequency);
 void enter_old_header(IrGraph *graph, IrBlock *from, IrBlock *header);
 
+/* copy.c */
+
+typedef struct Copier Copier;
+
+/* Offers each plain loop with one exit and latch to `rebuild`, which returns whether it changed the graph. */
+bool copy_plain_loops(IrGraph *graph, bool (*rebuild)(IrGraph *, Copier *, const PlainLoop *));
+
+/* Returns the phis' values after the turns, and moves `*block` to the end of them. */
+IrNode **copy_turns(Copier *copier, const PlainLoop *plain, IrBlock **block, int64_t turns);
+
+/* Makes a loop of a header from add_header(). It runs `turns` copies while the counter so compares with
+ * `limit`, and then goes to `done`. */
+void copy_as_loop(Copier *copier, const PlainLoop *plain, IrBlock *header, IrCondition condition,
+                  IrNode *limit, int64_t turns, IrBlock *done);
+void keep_only_last_test(const PlainLoop *plain); /* Once the copies make every turn. */
+
 /* An exact integer: an int, a long or nothing, plus a constant. */
 typedef struct Sum {
     IrNode *node;

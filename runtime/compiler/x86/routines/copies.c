@@ -181,9 +181,21 @@ void generate_set_memory(Assembler *a, unsigned log2, Label otherwise)
 
 #define MOST_CHARS (LONGEST_ROUTINE_BYTES / 2)
 
-/* SOURCE and TARGET are in place. */
-static void copy_chars(Assembler *a, Register count)
+/* Between a string's bytes and a char[]. `source` is (array, first index, end), and `target` (array, index).
+ */
+static void copy_chars(Assembler *a, const Register *source, const Register *target, bool from_string,
+                       Label otherwise)
 {
+    const Register from = source[0], first = source[1], end = source[2], to = target[0], to_index = target[1],
+                   count = CALL_SPARE;
+    check_not_null(a, from, to, otherwise);
+    count_between(a, count, first, end, MOST_CHARS, otherwise);
+    check_end(a, from, end, from_string, otherwise);
+    check_range(a, to, to_index, count, !from_string, otherwise);
+    /* SOURCE and TARGET may hold arguments. */
+    locate(a, SCRATCH, to, to_index, 1);
+    locate(a, SOURCE, from, first, 1);
+    asm_load(a, QWORD, TARGET, in_register(SCRATCH));
     asm_op(a, X86_LEA, DWORD, SIZE, at_index(count, count, 0, 0));
     asm_load(a, DWORD, SHAPE, immediate(SHAPE_PRIMITIVE_ARRAY));
     copy_bytes(a);
@@ -191,29 +203,12 @@ static void copy_chars(Assembler *a, Register count)
 
 void generate_get_chars(Assembler *a, unsigned log2, Label otherwise)
 {
-    const Register *in = argument_registers;
-    const Register from = in[0], first = in[1], end = in[2], to = in[3], to_index = in[4], count = CALL_SPARE;
-    check_not_null(a, from, to, otherwise);
-    count_between(a, count, first, end, MOST_CHARS, otherwise);
-    check_end(a, from, end, true, otherwise);
-    check_range(a, to, to_index, count, false, otherwise);
-    locate(a, SOURCE, from, first, 1);
-    locate(a, TARGET, to, to_index, 1);
-    copy_chars(a, count);
+    copy_chars(a, argument_registers, argument_registers + 3, true, otherwise);
 }
 
 void generate_put_chars(Assembler *a, unsigned log2, Label otherwise)
 {
-    const Register *in = argument_registers;
-    const Register to = in[0], to_index = in[1], from = in[2], first = in[3], end = in[4], count = CALL_SPARE;
-    check_not_null(a, from, to, otherwise);
-    count_between(a, count, first, end, MOST_CHARS, otherwise);
-    check_end(a, from, end, false, otherwise);
-    check_range(a, to, to_index, count, true, otherwise);
-    locate(a, SCRATCH, to, to_index, 1);
-    locate(a, SOURCE, from, first, 1);
-    asm_load(a, QWORD, TARGET, in_register(SCRATCH));
-    copy_chars(a, count);
+    copy_chars(a, argument_registers + 2, argument_registers, false, otherwise);
 }
 
 /* The registers of a change of width, whose arguments are (from, its index, to, its index, count). */

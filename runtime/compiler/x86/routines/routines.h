@@ -88,15 +88,6 @@ static inline void locate(Assembler *a, Register to, Register array, Register in
         asm_op(a, X86_LEA, QWORD, to, at_index(to, index, log2, 0));
 }
 
-/* As Unsafe has it: with a null base, the offset is an address. This changes SCRATCH. */
-static inline void locate_raw(Assembler *a, Register to, Register base, Register offset)
-{
-    asm_op(a, X86_LEA, QWORD, SCRATCH, in_object(base, 0));
-    asm_test(a, DWORD, in_register(base), in_register(base));
-    asm_op(a, X86_CMOV + CC_EQUAL, QWORD, SCRATCH, in_register(base));
-    asm_op(a, X86_LEA, QWORD, to, at_index(SCRATCH, offset, 0, 0));
-}
-
 /* Sets `count` to `end` less `first`, which must be from zero to `most`. */
 static inline void count_between(Assembler *a, Register count, Register first, Register end, int most,
                                  Label otherwise)

@@ -1,38 +1,11 @@
-/* runtime/compiler/optimize/loops/vectorize.c: running several turns of a simple loop at once.
+/* runtime/compiler/optimize/vectors/vectorize.c: running several turns of a simple loop at once.
  *
- * The loop counts by one, has no branch or guard but its test, and walks its arrays an element at a time.
- * It gets a VECTOR_LOOP before it, and stays as it is to run the turns that are left over. */
-#include "runtime/compiler/ir/vector_loop.h"
-#include "runtime/compiler/optimize/loops/loops.h"
-#include "threads/thread.h"
+ * The loop counts by a power of two, has no branch or guard but its test, and walks memory an element at a
+ * time. It gets a VECTOR_LOOP before it, and stays as it is to run the turns that are left over. */
+#include "runtime/compiler/optimize/vectors/vectorizer.h"
 
 #define FEWEST_TURNS 8 /* On average, and at least a vector's worth. */
-#define MOST_BODY_NODES 96
-#define MOST_INPUTS (2 + 2 * MOST_STREAMS + MOST_VECTOR_REGISTERS)
-#define DEEPEST_INDEX 4
-#define LARGEST_DISPLACEMENT (1 << 20)
 #define NO_STEP (-1)
-
-typedef struct Vectorizer {
-    IrGraph *graph;
-    const IrLoop *loop;
-    Counter counter;
-    VectorLoop vector;
-
-    /* The loop's nodes in order, and whether the vectors need each one. */
-    IrNode *body[MOST_BODY_NODES];
-    bool is_needed[MOST_BODY_NODES];
-    unsigned body_count;
-
-    /* By step. */
-    const IrNode *scalars[MOST_VECTOR_STEPS];
-    int accumulators[MOST_VECTOR_STEPS]; /* The one that it carries forward, or NO_STEP. */
-    bool is_scaled[MOST_VECTOR_STEPS];
-    unsigned accumulator_count;
-
-    IrNode *inputs[MOST_INPUTS]; /* Each stands for its value on the first turn. */
-    unsigned input_count;
-} Vectorizer;
 
 static int place_in_body(const Vectorizer *v, const IrNode *node)
 {
@@ -43,10 +16,17 @@ static int place_in_body(const Vectorizer *v, const IrNode *node)
     return -1;
 }
 
-static bool is_harmless(const IrNode *node)
+static bool is_harmless(const IrLoop *loop, const IrNode *node)
 {
+    bool is_plain = node->mode == ACCESS_PLAIN && node->detail != TYPE_REFERENCE;
     if (ir_is_element_access(node))
-        return node->mode == ACCESS_PLAIN && node->detail != TYPE_REFERENCE;
+        return is_plain;
+    if (node->operation == IR_LOAD_RAW)
+        return is_plain && node->detail != TYPE_BOOLEAN;
+    if (node->operation == IR_KEEP_ALIVE)
+        return ir_is_invariant(loop, node->inputs[0]);
+    if (node->operation == IR_STORE)
+        return is_plain && stored_phi(loop, node) != NULL;
     return node->operation == IR_PHI || node->operation == IR_POLL || node->operation == IR_GOTO ||
            ir_has(node, IR_PURE);
 }
@@ -60,20 +40,17 @@ static bool list_body(Vectorizer *v)
         for (IrNode *node = v->graph->blocks[index]->first; node != NULL; node = node->next) {
             if (v->counter.test == NULL && is_counter_test(loop, node, &v->counter))
                 continue;
-            if (!is_harmless(node) || v->body_count == MOST_BODY_NODES)
+            if (!is_harmless(loop, node) || v->body_count == MOST_BODY_NODES)
                 return false;
             v->body[v->body_count++] = node;
         }
     }
+    if (v->counter.test == NULL || v->counter.phi->type != TYPE_INT || !ir_is_constant(v->counter.step) ||
+        !is_power_of_two(v->counter.step->bits * v->counter.direction))
+        return false;
     v->vector.direction = (int8_t)v->counter.direction;
-    return v->counter.test != NULL && v->counter.phi->type == TYPE_INT &&
-           is_constant_of(v->counter.step, v->counter.direction);
-}
-
-/* Lanes count only in ints. A long that grows steadily is gathered like any other sum. */
-static IrNode *counter_step(const Vectorizer *v, const IrNode *node)
-{
-    return node->type == TYPE_INT ? step_of(v->loop, node) : NULL;
+    v->vector.step_log2 = (uint8_t)__builtin_ctzll((uint64_t)v->counter.step->bits);
+    return true;
 }
 
 static bool is_accumulator(const Vectorizer *v, const IrNode *node)
@@ -96,9 +73,12 @@ static void need(Vectorizer *v, const IrNode *node)
 }
 
 /* Whether the low `bytes` of the node's value depend only on the same of its inputs. */
-static bool works_narrowly(const IrNode *node, unsigned bytes)
+static bool works_narrowly(const Vectorizer *v, const IrNode *node, unsigned bytes)
 {
     switch (node->operation) {
+    case IR_PHI:
+        return !is_accumulator(v, node);
+    case IR_LOAD_RAW:
     case IR_LOAD_ELEMENT:
     case IR_STORE_ELEMENT:
     case IR_NARROW:
@@ -121,10 +101,10 @@ static void choose_lanes(Vectorizer *v)
         const IrNode *node = v->body[index];
         if (!v->is_needed[index])
             continue;
-        fits_byte &= works_narrowly(node, 1);
-        fits_short &= works_narrowly(node, 2);
+        fits_byte &= works_narrowly(v, node, 1);
+        fits_short &= works_narrowly(v, node, 2);
         is_wide |= type_slots(node->type) == 2;
-        for (unsigned input = 0; input < node->input_count; input++)
+        for (unsigned input = 0; node->operation != IR_LOAD_RAW && input < node->input_count; input++)
             is_wide |= type_slots(node->inputs[input]->type) == 2;
     }
     v->vector.narrow_bytes = fits_byte ? 1 : fits_short ? 2 : 0;
@@ -140,6 +120,7 @@ static bool has_vector_form(const IrNode *node)
     case IR_NEG:
     case IR_SQRT:
     case IR_FMA:
+    case IR_REVERSE_BYTES:
     case IR_NARROW:
     case IR_BIT_CAST:
         return true;
@@ -208,53 +189,6 @@ static bool translate_phi(Vectorizer *v, IrNode *phi)
                NO_STEP;
 }
 
-/* How much an index grows in each turn. Anything but a small constant gives a large result. */
-static int64_t stride_of(const Vectorizer *v, const IrNode *index, int depth)
-{
-    if (ir_is_invariant(v->loop, index))
-        return 0;
-    const IrNode *step = counter_step(v, index);
-    if (step != NULL && ir_is_constant(step))
-        return step->bits;
-    if (depth == DEEPEST_INDEX || (index->operation != IR_ADD && index->operation != IR_SUB))
-        return INT32_MAX;
-    int64_t left = stride_of(v, index->inputs[0], depth + 1),
-            right = stride_of(v, index->inputs[1], depth + 1);
-    if (left == INT32_MAX || right == INT32_MAX)
-        return INT32_MAX;
-    return MIN_OF(index->operation == IR_ADD ? left + right : left - right, INT32_MAX);
-}
-
-static Sum split_index(IrNode *index)
-{
-    bool splits = has_constant_operand(index, IR_ADD) && index->inputs[1]->bits > -LARGEST_DISPLACEMENT &&
-                  index->inputs[1]->bits < LARGEST_DISPLACEMENT;
-    return splits ? (Sum){index->inputs[0], index->inputs[1]->bits} : (Sum){index, 0};
-}
-
-static bool find_stream(Vectorizer *v, const IrNode *access, VectorStep *step)
-{
-    VectorLoop *vector = &v->vector;
-    IrNode *array = access->inputs[0], *index = access->inputs[1];
-    if (!ir_is_invariant(v->loop, array) || stride_of(v, index, 0) != vector->direction)
-        return false;
-    for (step->source = 0; step->source < vector->stream_count; step->source++) {
-        const Stream *stream = &vector->streams[step->source];
-        Sum first = split_index(v->inputs[stream->first_index]), own = split_index(index);
-        if (v->inputs[stream->array] == array && first.node == own.node) {
-            step->bits = (int32_t)(own.constant - first.constant);
-            return true;
-        }
-    }
-    if (vector->stream_count == MOST_STREAMS || v->input_count + 2 > MOST_INPUTS)
-        return false;
-    vector->streams[vector->stream_count++] =
-        (Stream){(uint8_t)v->input_count, (uint8_t)(v->input_count + 1), access->detail};
-    v->inputs[v->input_count++] = array;
-    v->inputs[v->input_count++] = index;
-    return true;
-}
-
 static bool add_input(Vectorizer *v, VectorStep *step, IrNode *input)
 {
     int number = step_for(v, input);
@@ -264,8 +198,9 @@ static bool add_input(Vectorizer *v, VectorStep *step, IrNode *input)
 
 static bool translate_access(Vectorizer *v, const IrNode *node)
 {
-    VectorStep step = {.operation = node->operation, .type = node->type, .detail = node->detail};
+    VectorStep step = {.operation = IR_LOAD_ELEMENT, .type = node->type, .detail = node->detail};
     if (node->operation == IR_STORE_ELEMENT) {
+        step.operation = IR_STORE_ELEMENT;
         step.type = node->inputs[2]->type;
         if (!add_input(v, &step, node->inputs[2]) || v->accumulators[step.inputs[0]] != NO_STEP)
             return false;
@@ -408,66 +343,18 @@ static bool assign_registers(VectorLoop *vector)
     return true;
 }
 
-static IrNode *on_first_turn(const Vectorizer *v, IrNode *node, IrNode *place)
-{
-    if (ir_is_invariant(v->loop, node))
-        return node;
-    if (node->operation == IR_PHI)
-        return node->inputs[0];
-    IrNode *left = on_first_turn(v, node->inputs[0], place),
-           *right = on_first_turn(v, node->inputs[1], place);
-    return emit_simplified(v->graph, place, node->operation, node->type, left, right);
-}
-
-static IrNode *emit_outcome(IrGraph *graph, IrNode *place, IrNode *thread, JavaType type, unsigned slot)
-{
-    IrNode *load = ir_emit(graph, place, IR_LOAD_NATIVE, type, thread, NULL);
-    load->detail = (uint8_t)type;
-    load->bits = (int64_t)(offsetof(Thread, arguments) + sizeof(Slot) * slot);
-    return load;
-}
-
-static void insert_vector_loop(Vectorizer *v)
-{
-    IrGraph *graph = v->graph;
-    IrNode *place = v->loop->header->predecessors[0]->last;
-    bool rises = v->vector.direction > 0;
-    v->inputs[rises ? 0 : 1] = emit_simplified(graph, place, IR_ADD, TYPE_INT, v->counter.phi->inputs[0],
-                                               ir_constant(graph, TYPE_INT, v->counter.offset));
-    v->inputs[rises ? 1 : 0] = v->counter.limit;
-    for (unsigned index = 2; index < v->input_count; index++)
-        v->inputs[index] = on_first_turn(v, v->inputs[index], place);
-    v->vector.includes_limit = v->counter.condition == (rises ? IF_LESS_EQUAL : IF_GREATER_EQUAL);
-    IrNode *node = ir_node_new(graph, IR_VECTOR_LOOP, TYPE_VOID, v->input_count, v->inputs);
-    node->subject_address =
-        memcpy(scratch_array(&graph->scratch, VectorLoop, 1), &v->vector, sizeof(VectorLoop));
-    ir_insert_before(place, node);
-
-    IrNode *thread = ir_node_new(graph, IR_THREAD, TYPE_LONG, 0, NULL);
-    ir_insert_before(place, thread);
-    IrNode *turns = emit_outcome(graph, place, thread, TYPE_INT, 0);
-    unsigned slot = 1;
-    for (IrNode *phi = v->loop->header->first; phi->operation == IR_PHI; phi = phi->next) {
-        IrNode *step = counter_step(v, phi);
-        if (step == NULL)
-            phi->inputs[0] = emit_outcome(graph, place, thread, phi->type, slot++);
-        else
-            phi->inputs[0] = emit_simplified(graph, place, IR_ADD, TYPE_INT, phi->inputs[0],
-                                             emit_simplified(graph, place, IR_MUL, TYPE_INT, turns, step));
-    }
-}
-
 static bool vectorize(IrGraph *graph, const IrLoop *loop)
 {
     float entries = loop->header->predecessors[0]->frequency, turns = loop->header->frequency;
     if (turns < FEWEST_TURNS * entries)
         return false;
     Vectorizer vectorizer = {.graph = graph, .loop = loop, .input_count = 2}, *v = &vectorizer;
-    if (!list_body(v))
+    if (!list_body(v) || !admit_raw_loads(v))
         return false;
     for (unsigned index = 0; index < v->body_count; index++) {
-        if (v->body[index]->operation == IR_STORE_ELEMENT || is_accumulator(v, v->body[index]))
-            need(v, v->body[index]);
+        const IrNode *node = v->body[index];
+        if (node->operation == IR_STORE_ELEMENT || node->operation == IR_LOAD_RAW || is_accumulator(v, node))
+            need(v, node);
     }
     choose_lanes(v);
     if (turns < (float)v->vector.lanes * entries || !translate_body(v) || !assign_registers(&v->vector))
@@ -486,5 +373,7 @@ bool vectorize_loops(IrGraph *graph)
         if (ir_is_loop_header(block) && block->loop->is_innermost)
             changed |= vectorize(graph, block->loop);
     }
+    if (changed)
+        ir_order_blocks(graph);
     return changed;
 }

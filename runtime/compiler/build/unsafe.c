@@ -1,4 +1,4 @@
-/* runtime/compiler/build/unsafe.c: the accesses of Unsafe, and of VarHandles that are constants. */
+/* runtime/compiler/build/unsafe.c: the accesses of Unsafe and of VarHandles. */
 #include "gc/access.h"
 #include "runtime/compiler/build/intrinsics/intrinsics.h"
 #include "runtime/invoke/direct/var_handle_site.h"
@@ -179,13 +179,60 @@ static IrNode *update_bits(Builder *b, const Call *call, const RawAccess *access
     return result_merge(b, &join);
 }
 
-/* The same checks as runtime/invoke/direct/var_handle_access.c makes, but as guards. */
+static IrNode *widened(Builder *b, IrNode *value, JavaType type)
+{
+    return value->type == TYPE_INT && type == TYPE_LONG ? emit(b, IR_CONVERT, TYPE_LONG, value) : value;
+}
+
+/* A field, through a handle of the class that the site last served. Every other case takes the call. */
+static bool try_unknown_handle(Builder *b, const Call *call, const VarHandleSite *site, IrNode **result)
+{
+    const HandleLayout *layout = load_acquire(&site->layout);
+    bool casts_result = call->result == TYPE_REFERENCE && site->result != LOADED_CLASS(Object);
+    if (layout == NULL || site->kind == VARIABLE_ELEMENT || site->operation > VARIABLE_GET_AND_ADD ||
+        (casts_result && site->operation != VARIABLE_GET))
+        return false;
+
+    Join failed = {0}, done = {0};
+    require_or(b, &failed, (IrTest){IF_NOT_EQUAL, call->arguments[0], null_constant(b)});
+    IrNode *handle = assume(b, call->arguments[0], NULL, NULL, IR_NONNULL);
+    require_or(
+        b, &failed,
+        (IrTest){IF_EQUAL, emit_class_index(b, handle), int_constant(b, (int32_t)layout->class_index)});
+    require_or(b, &failed,
+               (IrTest){IF_EQUAL, load_word(b, handle, layout->exact, TYPE_BYTE), int_constant(b, 0)});
+
+    IrNode *container = load_word(b, handle, layout->container, TYPE_REFERENCE), *values[2] = {0};
+    if (site->kind == VARIABLE_INSTANCE) {
+        require_instance(b, &failed, container, call->arguments[1]);
+        container = call->arguments[1];
+    }
+    for (unsigned index = 0; 1U + site->kind + index < call->count; index++) {
+        IrNode *value = values[index] = widened(b, call->arguments[1 + site->kind + index], layout->type);
+        if (value->type == TYPE_REFERENCE)
+            require_instance_or_null(b, &failed, load_word(b, handle, layout->value_type, TYPE_REFERENCE),
+                                     value);
+    }
+    IrNode *found = emit_access(b, &(RawAccess){site->operation, layout->type, site->mode,
+                                                assume(b, container, NULL, NULL, IR_NONNULL),
+                                                load_word(b, handle, layout->offset, TYPE_LONG), values});
+    if (casts_result)
+        require_instance_or_null(b, &failed, mirror_constant(b, site->result), found);
+    result_arrive(b, &done, call->result == TYPE_VOID ? NULL : found);
+    result_merge(b, &failed);
+    result_arrive(b, &done, call_without_shortcut(b, call));
+    *result = result_merge(b, &done);
+    return true;
+}
+
+/* The same checks as runtime/invoke/direct/var_handle_access.c makes. For a constant they are guards. */
 bool try_var_handle(Builder *b, const Call *call, IrNode **result)
 {
-
     VarHandleSite *site = (VarHandleSite *)call->target;
     const Object *handle = constant_object(b, call->arguments[0]);
-    const HandleLayout *layout = handle == NULL ? NULL : var_handle_site_learn(site, object_class(handle));
+    if (handle == NULL)
+        return try_unknown_handle(b, call, site, result);
+    const HandleLayout *layout = var_handle_site_learn(site, object_class(handle));
     if (layout == NULL || !may_speculate(b) || handle_field(handle, layout->exact, TYPE_BOOLEAN).i != 0)
         return false;
 
@@ -199,10 +246,8 @@ bool try_var_handle(Builder *b, const Call *call, IrNode **result)
     RawAccess access = {site->operation, layout->type, site->mode, .values = values};
     locate_variable(b, call, site, layout, &access);
     for (unsigned index = 0; 1U + site->kind + index < call->count; index++) {
-        IrNode *value = values[index] = call->arguments[1 + site->kind + index];
-        if (value->type == TYPE_INT && layout->type == TYPE_LONG)
-            values[index] = emit(b, IR_CONVERT, TYPE_LONG, value);
-        else if (value->type == TYPE_REFERENCE && site->kind == VARIABLE_ELEMENT)
+        IrNode *value = values[index] = widened(b, call->arguments[1 + site->kind + index], layout->type);
+        if (value->type == TYPE_REFERENCE && site->kind == VARIABLE_ELEMENT)
             emit(b, IR_CHECK_STORE, TYPE_VOID, access.object, value);
         else if (value->type == TYPE_REFERENCE)
             guard_subtype(b, value, handle_class(handle, layout->value_type));

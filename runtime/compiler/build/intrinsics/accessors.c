@@ -35,40 +35,6 @@ static IrNode *invoke(Builder *b, const Call *call, const Intrinsic *intrinsic)
         b, call, emit_select(b, has_none, long_constant(b, (intptr_t)call->target), adapter), false);
 }
 
-/* Goes on where the test holds. The other path arrives at `failed`. */
-static void require_or(Builder *b, Join *failed, IrTest test)
-{
-    Otherwise otherwise = branch_on(b, test, USUALLY);
-    Join passed = {0};
-    result_arrive(b, &passed, NULL);
-    resume(b, otherwise);
-    result_arrive(b, failed, NULL);
-    result_merge(b, &passed);
-}
-
-/* A null `mirror` has no instances. */
-static void require_instance(Builder *b, Join *failed, IrNode *mirror, IrNode *object)
-{
-    require_or(b, failed, (IrTest){IF_NOT_EQUAL, mirror, null_constant(b)});
-    if (b->block == NULL)
-        return;
-    IrNode *is_instance = emit_is_instance(b, assume(b, mirror, NULL, NULL, IR_NONNULL), object);
-    require_or(b, failed, (IrTest){IF_NOT_EQUAL, is_instance, int_constant(b, 0)});
-}
-
-static void require_storable(Builder *b, Join *failed, IrNode *accessor, IrNode *value)
-{
-    Join storable = {0};
-    Otherwise is_null = branch_on(b, (IrTest){IF_NOT_EQUAL, value, null_constant(b)}, 0.9F);
-    require_instance(b, failed,
-                     accessor_part(b, accessor, KNOWN_OFFSET(HandleFieldAccessor, vmType), TYPE_REFERENCE),
-                     value);
-    result_arrive(b, &storable, NULL);
-    resume(b, is_null);
-    result_arrive(b, &storable, NULL);
-    result_merge(b, &storable);
-}
-
 /* (accessor, object[, value]). The accessor names no class unless the access is a plain one that is allowed.
  */
 static IrNode *access_field(Builder *b, const Call *call, const Intrinsic *intrinsic)
@@ -82,8 +48,11 @@ static IrNode *access_field(Builder *b, const Call *call, const Intrinsic *intri
         sets ? KNOWN_OFFSET(HandleFieldAccessor, vmWritable) : KNOWN_OFFSET(HandleFieldAccessor, vmReadable);
     Join failed = {0}, done = {0};
     require_instance(b, &failed, accessor_part(b, accessor, holder, TYPE_REFERENCE), call->arguments[1]);
-    if (sets && type == TYPE_REFERENCE && b->block != NULL)
-        require_storable(b, &failed, accessor, call->arguments[2]);
+    if (sets && type == TYPE_REFERENCE && b->block != NULL) {
+        IrNode *mirror =
+            accessor_part(b, accessor, KNOWN_OFFSET(HandleFieldAccessor, vmType), TYPE_REFERENCE);
+        require_instance_or_null(b, &failed, mirror, call->arguments[2]);
+    }
     if (b->block != NULL) {
         IrNode *object = assume(b, call->arguments[1], NULL, NULL, IR_NONNULL);
         IrNode *offset = accessor_part(b, accessor, KNOWN_OFFSET(HandleFieldAccessor, vmOffset), TYPE_LONG);

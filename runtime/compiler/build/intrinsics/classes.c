@@ -38,7 +38,8 @@ static void test_subtype(Builder *b, Join *join, IrNode *sub, IrNode *super)
     result_arrive(b, join, add(b, search));
 }
 
-IrNode *emit_is_instance(Builder *b, IrNode *mirror, IrNode *object)
+/* The `mirror` is not null. */
+static IrNode *emit_is_instance(Builder *b, IrNode *mirror, IrNode *object)
 {
     const Class *klass = constant_class(b, mirror);
     if (klass != NULL)
@@ -49,6 +50,26 @@ IrNode *emit_is_instance(Builder *b, IrNode *mirror, IrNode *object)
     resume(b, is_null);
     result_arrive(b, &join, int_constant(b, 0));
     return result_merge(b, &join);
+}
+
+void require_instance(Builder *b, Join *failed, IrNode *mirror, IrNode *object)
+{
+    require_or(b, failed, (IrTest){IF_NOT_EQUAL, mirror, null_constant(b)});
+    if (b->block == NULL)
+        return;
+    IrNode *is_instance = emit_is_instance(b, assume(b, mirror, NULL, NULL, IR_NONNULL), object);
+    require_or(b, failed, (IrTest){IF_NOT_EQUAL, is_instance, int_constant(b, 0)});
+}
+
+void require_instance_or_null(Builder *b, Join *failed, IrNode *mirror, IrNode *value)
+{
+    Join passed = {0};
+    Otherwise is_null = branch_on(b, (IrTest){IF_NOT_EQUAL, value, null_constant(b)}, 0.9F);
+    require_instance(b, failed, mirror, value);
+    result_arrive(b, &passed, NULL);
+    resume(b, is_null);
+    result_arrive(b, &passed, NULL);
+    result_merge(b, &passed);
 }
 
 static IrNode *is_instance(Builder *b, const Call *call, const Intrinsic *intrinsic)

@@ -41,6 +41,16 @@ IrNode *unless_zero(Builder *b, const Call *call, IrNode *cached, int32_t mask)
     return result_merge(b, &join);
 }
 
+void require_or(Builder *b, Join *failed, IrTest test)
+{
+    Otherwise otherwise = branch_on(b, test, USUALLY);
+    Join passed = {0};
+    result_arrive(b, &passed, NULL);
+    resume(b, otherwise);
+    result_arrive(b, failed, NULL);
+    result_merge(b, &passed);
+}
+
 static const Intrinsic *const lists[] = {accessor_expansions, class_expansions,  copy_expansions,
                                          number_expansions,   object_expansions, thread_expansions};
 

@@ -46,8 +46,11 @@ static inline IrNode *load_word(Builder *b, IrNode *object, size_t offset, JavaT
 /* Calls the method's VmFunction after all, for a rare case. `result` is not void. */
 IrNode *call_bound_function(Builder *b, const Call *call, JavaType result);
 
-/* Class.isInstance, for a `mirror` that is not null. */
-IrNode *emit_is_instance(Builder *b, IrNode *mirror, IrNode *object);
+/* These go on where the test holds, and the other path arrives at `failed`. A null `mirror` has no instances.
+ */
+void require_or(Builder *b, Join *failed, IrTest test);
+void require_instance(Builder *b, Join *failed, IrNode *mirror, IrNode *object);
+void require_instance_or_null(Builder *b, Join *failed, IrNode *mirror, IrNode *value);
 
 /* For a value that the method's VmFunction works out once, and that is zero until then. `cached` is what the
  * object holds now. */

@@ -34,28 +34,32 @@ void throw_value(Builder *b, IrNode *exception)
     throw_in(b, b->activation, exception);
 }
 
-/* Whether the handler that will catch an exception of this class drops it unread. */
-static bool is_never_read(const Activation *activation, const Class *thrown)
+/* Returns the handler that will catch an exception of this class, if it drops it unread, and else NULL. Moves
+ * `*catcher` to the handler's activation. */
+static const ExceptionHandler *dropping_handler(const Activation **catcher, const Class *thrown)
 {
+    const Activation *activation = *catcher;
     if (activation == NULL || activation->region == NULL)
-        return false;
+        return NULL;
     const Method *method = activation->method;
     for (const ExceptionHandler *row = method->handlers; row != method->handlers + method->handler_count;
          row++) {
         if (!handler_covers(row, activation->region->block))
             continue;
         if (row->catch_type != 0 && resolution_state(method->holder, row->catch_type) != RESOLUTION_DONE)
-            return false;
+            return NULL;
         if (row->catch_type != 0 &&
             !class_is_subtype(thrown, resolved_class(method->holder, row->catch_type)))
             continue;
         Bytecode first;
         bytecode_decode(method, row->handler, &first);
-        return first.opcode == BC_pop ||
-               (first.opcode == BC_astore &&
-                !has_local(live_locals(activation->analysis, first.next), first.operand));
+        bool drops = first.opcode == BC_pop ||
+                     (first.opcode == BC_astore &&
+                      !has_local(live_locals(activation->analysis, first.next), first.operand));
+        return drops ? row : NULL;
     }
-    return is_never_read(activation->caller, thrown);
+    *catcher = activation->caller;
+    return dropping_handler(catcher, thrown);
 }
 
 /* Returns NULL if no such exception has been made yet. */
@@ -70,17 +74,38 @@ static const Class *class_made_by(VmFunction *helper)
     return klass != NULL && class_is_initialized(klass) ? klass : NULL;
 }
 
-/* An exception that is never read needs no message and no stack trace, and usually not even its memory. */
-static IrNode *make_exception(Builder *b, VmFunction *helper, unsigned count, IrNode *const *arguments)
+static void catch_nothing(Builder *b, const Region *handler)
+{
+    Activation *activation = b->activation;
+    IrNode *lowest = activation->values[activation->stack_base];
+    int top = activation->top;
+    activation->values[activation->stack_base] = null_constant(b);
+    activation->top = activation->stack_base + 1;
+    go_to_region(b, handler);
+    activation->values[activation->stack_base] = lowest;
+    activation->top = top;
+}
+
+/* An exception that is never read needs no message and no stack trace. One that stays in its method is not
+ * made. */
+static void fail_check(Builder *b, VmFunction *helper, unsigned count, IrNode *const *arguments)
 {
     const Class *klass = probes.seeking_handler == NULL ? class_made_by(helper) : NULL;
-    if (klass != NULL && is_never_read(b->activation, klass))
-        return emit_allocation(b, node_new(b, IR_NEW, TYPE_REFERENCE, 0, NULL), klass);
-    IrNode *exception = node_new(b, IR_CALL_VM, TYPE_REFERENCE, count, arguments);
-    exception->function = (void (*)(void))helper;
-    exception->flags = IR_NONNULL;
-    exception->state = state_at(b, RESUME_THROW, b->activation->bytecode.bci, b->activation->stack_base);
-    return add(b, exception);
+    const Activation *catcher = b->activation;
+    const ExceptionHandler *row = klass == NULL ? NULL : dropping_handler(&catcher, klass);
+    const Region *handler =
+        row != NULL && catcher == b->activation ? region_successor(catcher->region, row->handler) : NULL;
+    if (handler != NULL) {
+        catch_nothing(b, handler);
+    } else if (row != NULL) {
+        throw_value(b, emit_allocation(b, node_new(b, IR_NEW, TYPE_REFERENCE, 0, NULL), klass));
+    } else {
+        IrNode *exception = node_new(b, IR_CALL_VM, TYPE_REFERENCE, count, arguments);
+        exception->function = (void (*)(void))helper;
+        exception->flags = IR_NONNULL;
+        exception->state = state_at(b, RESUME_THROW, b->activation->bytecode.bci, b->activation->stack_base);
+        throw_value(b, add(b, exception));
+    }
 }
 
 void require(Builder *b, IrTest test, VmFunction *helper, unsigned count, IrNode *const *arguments)
@@ -89,7 +114,7 @@ void require(Builder *b, IrTest test, VmFunction *helper, unsigned count, IrNode
     Otherwise passes =
         branch_on(b, (IrTest){ir_negated(test.condition, test.left->type), test.left, test.right}, RARELY);
     if (b->block != NULL)
-        throw_value(b, make_exception(b, helper, count, arguments));
+        fail_check(b, helper, count, arguments);
     resume(b, passes);
     b->checkpoint = still_valid;
 }

@@ -40,6 +40,15 @@ public class UnknownHandles {
 
     static Object name(VarHandle handle, Object value) { return handle.getAndSet(value); }
 
+    // Once add() is inlined here, the compiler can tell that its checks must fail.
+    static int misuse(VarHandle handle, UnknownHandles target, int way) {
+        try {
+            return (int) (way == 0 ? add(null, target, 1) : way == 1 ? add(handle, null, 1) : add(handle, "", 1));
+        } catch (NullPointerException | ClassCastException e) {
+            return 1;
+        }
+    }
+
     static VarHandle field(Class<?> holder, String name) throws ReflectiveOperationException {
         return MethodHandles.lookup().unreflectVarHandle(holder.getDeclaredField(name));
     }
@@ -71,6 +80,10 @@ public class UnknownHandles {
         System.out.println(target.first + " " + target.second + " " + lengths); // expect: -1000 -2000 12945
         System.out.println(target.real + " " + addShared(shared)); // expect: 1500.0 3005
         System.out.println(name(sharedName, null) + " " + UnknownHandles.sharedName); // expect: s2999 null
+
+        int refusals = 0;
+        for (int i = 0; i < 3000; i++) refusals += misuse(first, target, i % 3);
+        System.out.println(refusals); // expect: 3000
 
         show(() -> add(null, target, 1)); // expect: NullPointerException
         show(() -> add(first, null, 1)); // expect: NullPointerException

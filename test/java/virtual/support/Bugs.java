@@ -10,8 +10,12 @@ import java.util.concurrent.locks.ReentrantLock;
 public final class Bugs {
     static int siblings, yielded, slept, tasks, unjoined, count;
 
-    static void await(AtomicInteger turn, int wanted) {
-        while (turn.getOpaque() < wanted) Thread.yield();
+    /** It also sleeps: JDK 25's scheduler can rerun a thread that only yields for ever, while others are queued. */
+    static void await(AtomicInteger turn, int wanted) throws InterruptedException {
+        while (turn.getOpaque() < wanted) {
+            Thread.yield();
+            Thread.sleep(1);
+        }
     }
 
     /** Each pair of accesses runs in turn, and on one carrier, but nothing in the program orders it. */

@@ -9,8 +9,9 @@
 
 #define THREAD_STACK_SIZE (256 * KIB)
 
-/* Less than this is not worth waking the thread. */
-#define SMALLEST_REQUEST (256 * KIB)
+/* Less than this is not worth waking the thread. More is not mapped in one call, since any mmap in the
+ * process, such as one for a worker's stack, waits until that call returns. */
+#define PIECE_SIZE (256 * KIB)
 
 typedef struct Range {
     char *start, *end;
@@ -36,7 +37,7 @@ static Range take_piece(void)
         char *end = page_below(load_relaxed(&heap.spaces[order[i]].end));
         range->end = MAX_OF(range->start, MIN_OF(range->end, end));
         piece = (Range){range->start,
-                        MIN_OF(range->end, (char *)align_up((uintptr_t)range->start + 1, HUGE_PAGE))};
+                        MIN_OF(range->end, (char *)align_up((uintptr_t)range->start + 1, PIECE_SIZE))};
         range->start = piece.end;
     }
     os_mutex_unlock(&queue.lock);
@@ -61,7 +62,7 @@ static bool want(Space *space, size_t above_top)
     char *top = load_relaxed(&space->top);
     char *start = page_below(MAX_OF(MAX_OF(top, space->untouched), space->prefaulted));
     char *end = page_below(top + MIN_OF(above_top, space_free(space)));
-    if (start + SMALLEST_REQUEST > end)
+    if (start + PIECE_SIZE > end)
         return false;
     Range *range = &queue.wanted[space - heap.spaces];
     *range = (Range){range->start != range->end ? MIN_OF(range->start, start) : start, end};
@@ -85,6 +86,22 @@ void prefault_request(size_t allocation, size_t survivors, size_t promotion)
         fetch_add(&queue.requests, 1);
         os_wake_one(&queue.requests);
     }
+}
+
+void prefault_beyond_promotion(char *start, size_t size)
+{
+    /* One piece lies between, so that other workers have mapped pages to go on with. */
+    char *boundary = (char *)((uintptr_t)(start + size) & ~(PIECE_SIZE - 1));
+    Range piece = {boundary + PIECE_SIZE, boundary + 2 * PIECE_SIZE};
+    if (boundary <= start || piece.end > OLD->end)
+        return;
+    os_mutex_lock(&queue.lock);
+    bool is_fresh = piece.end > MAX_OF(OLD->prefaulted, OLD->untouched);
+    if (is_fresh)
+        OLD->prefaulted = piece.end;
+    os_mutex_unlock(&queue.lock);
+    if (is_fresh)
+        pages_populate(piece.start, PIECE_SIZE);
 }
 
 void prefault_cancel(void)

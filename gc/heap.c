@@ -6,9 +6,9 @@
 #include "gc/cards.h"
 #include "gc/collect/collect.h"
 #include "gc/collect/compact.h"
+#include "gc/collect/evacuate.h"
 #include "gc/collect/mark.h"
 #include "gc/collect/workers.h"
-#include "gc/collect/young.h"
 #include "gc/report.h"
 #include "gc/sizing.h"
 #include "gc/tlab.h"
@@ -45,7 +45,7 @@ bool heap_create(const HeapHooks *hooks, Text *problem)
     heap.hooks = *hooks;
     layouts_create();
     cards_create();
-    young_create();
+    evacuation_create();
     marks_create();
     compaction_create();
     report_heap_created();

@@ -23,8 +23,7 @@ static Layout describe(const Class *klass)
         Layout kind = klass->shape == SHAPE_PRIMITIVE_ARRAY ? LAYOUT_PRIMITIVE_ARRAY : LAYOUT_REFERENCE_ARRAY;
         return kind | (Layout)klass->element_size_log2 << LAYOUT_SIZE_SHIFT;
     }
-    if (klass->shape != SHAPE_INSTANCE ||
-        klass->instance_size > sizeof(Object) + LAYOUT_SMALL_CELLS * sizeof(Ref))
+    if (klass->shape != SHAPE_INSTANCE || klass->instance_size > LAYOUT_SMALL_SIZE)
         return LAYOUT_GENERAL;
 
     Layout cells = 0;

@@ -26,6 +26,7 @@ typedef enum LayoutKind {
 #define LAYOUT_SIZE_MASK 0xf8
 #define LAYOUT_CELLS_SHIFT 8
 #define LAYOUT_SMALL_CELLS (64 - LAYOUT_CELLS_SHIFT)
+#define LAYOUT_SMALL_SIZE (sizeof(Object) + LAYOUT_SMALL_CELLS * sizeof(Ref))
 
 /* By class index; zero until first asked for. */
 extern HIDDEN Layout *layouts;
@@ -74,13 +75,31 @@ ALWAYS_INLINE size_t array_size(int32_t length, unsigned element_size_log2)
     return align_up(ARRAY_DATA_OFFSET + ((size_t)length << element_size_log2), OBJECT_ALIGNMENT);
 }
 
+ALWAYS_INLINE size_t layout_array_size(Layout layout, const Object *array)
+{
+    return array_size(array_length(array), (layout & LAYOUT_SIZE_MASK) >> LAYOUT_SIZE_SHIFT);
+}
+
+/* Describes an array that is short enough as if it were a small instance. Other layouts stay as they are. */
+ALWAYS_INLINE Layout layout_as_small(Layout layout, const Object *object)
+{
+    if (likely(layout_kind(layout) == LAYOUT_SMALL) || layout_kind(layout) == LAYOUT_GENERAL)
+        return layout;
+    size_t size = layout_array_size(layout, object);
+    if (size > LAYOUT_SMALL_SIZE)
+        return layout;
+    int32_t cell_count = layout_kind(layout) == LAYOUT_REFERENCE_ARRAY ? array_length(object) : 0;
+    Layout cells = (((Layout)1 << cell_count) - 1) << (ARRAY_DATA_OFFSET - sizeof(Object)) / sizeof(Ref);
+    return LAYOUT_SMALL | (layout & LAYOUT_UNLOADABLE) | size | cells << LAYOUT_CELLS_SHIFT;
+}
+
 /* `header` is passed in because a young collection overwrites the object's own. */
 ALWAYS_INLINE size_t layout_object_size(Layout layout, const Object *object, uint64_t header)
 {
     if (likely(layout_kind(layout) == LAYOUT_SMALL))
         return layout & LAYOUT_SIZE_MASK;
     if (likely(layout_kind(layout) != LAYOUT_GENERAL))
-        return array_size(array_length(object), (layout & LAYOUT_SIZE_MASK) >> LAYOUT_SIZE_SHIFT);
+        return layout_array_size(layout, object);
     const Class *klass = header_class(header);
     return klass->shape == SHAPE_MIRROR ? mirror_class(object)->mirror_size : klass->instance_size;
 }

@@ -1,13 +1,11 @@
 /* gc/collect/mark.c: parallel marking. An item of work is a Ref that was not marked when it was pushed. */
 #include "gc/collect/mark.h"
 
+#include "gc/collect/batches.h"
 #include "gc/collect/references.h"
 #include "gc/collect/roots.h"
 #include "gc/layout.h"
 #include "gc/spaces.h"
-
-/* An object is prefetched this many items before it is read. */
-#define PREFETCH_DEPTH 8
 
 Marks marks;
 
@@ -102,27 +100,35 @@ ALWAYS_INLINE void mark_object(Worker *worker, Ref ref)
     }
 }
 
-/* Objects pass from the stack through a short queue, where they wait for their prefetch. */
+ALWAYS_INLINE Ref item_target(WorkItem item)
+{
+    return (Ref)(item >> 32);
+}
+
+static NOINLINE size_t mark_chain(Worker *worker)
+{
+    size_t count = 0;
+    for (; count < COOPERATION_INTERVAL && has_lone_item(worker, worker->top); count++)
+        mark_object(worker, item_target(*--worker->top));
+    return count;
+}
+
 static void drain(Worker *worker)
 {
-    Ref queue[PREFETCH_DEPTH];
-    size_t entered = 0, left = 0;
-    for (;;) {
-        while (entered - left < PREFETCH_DEPTH && worker->top != worker->bottom) {
-            WorkItem item = *--worker->top;
-            Ref ref = (Ref)(item >> 32);
-            if (unlikely(item_is_slice(item))) {
-                push_elements(worker, ref_decode_nonnull(ref), slice_start(item));
-            } else {
-                __builtin_prefetch(ref_decode_nonnull(ref));
-                queue[entered++ % PREFETCH_DEPTH] = ref;
-            }
-        }
-        if (entered == left)
+    Batches batches = {0};
+    for (size_t effort = 0;;) {
+        if (batches_are_empty(&batches))
+            effort += mark_chain(worker);
+        const Batch *batch = batches_advance(&batches, worker, (ItemReader){item_target, push_elements});
+        if (batch == NULL)
             return;
-        mark_object(worker, queue[left++ % PREFETCH_DEPTH]);
-        if (left % COOPERATION_INTERVAL == 0)
-            worker_cooperate(worker, COOPERATION_INTERVAL);
+        for (size_t i = 0; i < batch->count; i++)
+            mark_object(worker, item_target(batch->items[i]));
+        effort += 1 + batch->count;
+        if (effort >= COOPERATION_INTERVAL) {
+            worker_cooperate(worker, effort);
+            effort = 0;
+        }
     }
 }
 

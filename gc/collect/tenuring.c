@@ -13,13 +13,6 @@ static AgeTable ages;
 static unsigned chosen = MAX_AGE + 1;
 static unsigned bypasses_left;
 
-void copies_add(Copies *sum, const Copies *more)
-{
-    for (unsigned age = 1; age <= MAX_AGE; age++)
-        sum->kept_by_age[age] += more->kept_by_age[age];
-    sum->promoted_from_survivor += more->promoted_from_survivor;
-}
-
 unsigned tenuring_threshold(void)
 {
     unsigned threshold = chosen > MAX_AGE ? options.InitialTenuringThreshold : chosen;

@@ -10,8 +10,6 @@ typedef struct Copies {
     size_t promoted_from_survivor;
 } Copies;
 
-void copies_add(Copies *sum, const Copies *more);
-
 /* Objects of this age or more are promoted. */
 unsigned tenuring_threshold(void);
 

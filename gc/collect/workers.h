@@ -31,7 +31,7 @@ typedef struct Phase {
 } Phase;
 
 /* How many items to do between calls of worker_cooperate. */
-#define COOPERATION_INTERVAL 64
+#define COOPERATION_INTERVAL 128
 
 /* Does every task and item, and returns the effort. Worker 0 runs task 0, alone until it calls
  * worker_cooperate. */

@@ -3,8 +3,6 @@
 
 #include "gc/inspect.h"
 
-void young_create(void);
-
 /* Returns the bytes that it promoted, which may have taken the old generation beyond its capacity.
  * The world must be stopped, and no thread may have a TLAB. */
 size_t collect_young(void);

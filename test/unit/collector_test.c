@@ -103,11 +103,20 @@ static Object *link_from(Object *holder, Object *target)
     return displaced;
 }
 
+/* The middle range spans the length up to which an array is copied like a small instance. */
+static int32_t random_length(int kind)
+{
+    uint32_t rarity = below(100);
+    if (rarity == 0)
+        return (int32_t)below(kind == ARRAY ? 3000 : 200000);
+    return (int32_t)below(rarity >= 10 ? 20 : kind == ARRAY ? 70 : 280);
+}
+
 static Object *allocate(Model *model)
 {
     static const int kinds[] = {NODE, NODE, NODE, NODE, NODE, NODE, WIDE, WEAK, PHANTOM, ARRAY, ARRAY, BYTES};
     model->kind = below(200) == 0 ? MIRROR : kinds[below(COUNT_OF(kinds))];
-    model->length = (int32_t)below(below(100) != 0 ? 20 : model->kind == ARRAY ? 3000 : 200000);
+    model->length = random_length(model->kind);
     switch (model->kind) {
     case ARRAY:
         model->edge_count = (uint32_t)model->length;

@@ -34,7 +34,7 @@ void evacuation_create(void);
 void evacuation_begin(void);
 
 /* Whether workers divide the young generation into plots. If so, they set aside the cells that lead into
- * another's plot, and a later phase without plots must trace those. Call it between phases. */
+ * another's plot, which must be traced without plots. No worker may be busy. */
 void evacuation_use_plots(bool wanted);
 
 /* Updates one root at once, and leaves the cells of its object on the stack. The context is a Worker. */

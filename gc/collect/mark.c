@@ -149,6 +149,6 @@ static Ref resolve(Ref ref, void *context)
 
 void marks_find_live(void)
 {
-    workers_run(&(Phase){roots_divide(), push_roots, drain});
+    workers_run(&(Phase){.task_count = roots_divide(), .run_task = push_roots, .drain = drain});
     references_process(&(Tracer){resolve, push_root, drain});
 }

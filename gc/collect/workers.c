@@ -82,14 +82,20 @@ static void take_items(Worker *worker, const WorkItem *items, size_t count)
     worker->top += count;
 }
 
+/* The caller holds the lock. */
+static void pool_items(const WorkItem *items, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        vector_push(&crew.pool, items[i]);
+    store_relaxed(&crew.pool_filled, crew.pool.count != 0);
+}
+
 /* The oldest items are given away, since in a depth-first trace they stand for the most work. */
 static void give_half(Worker *worker)
 {
     size_t count = (size_t)(worker->top - worker->bottom), given = count / 2;
     os_mutex_lock(&crew.lock);
-    for (size_t i = 0; i < given; i++)
-        vector_push(&crew.pool, worker->bottom[i]);
-    store_relaxed(&crew.pool_filled, true);
+    pool_items(worker->bottom, given);
     os_mutex_unlock(&crew.lock);
     memmove(worker->bottom, worker->bottom + given, (count - given) * sizeof(WorkItem));
     worker->top -= given;
@@ -115,6 +121,21 @@ static void spin_until_news(uint32_t phase_number)
     }
 }
 
+/* The caller holds the lock, and was the last busy worker. */
+static void take_up_set_aside_or_close(void)
+{
+    if (crew.phase->before_set_aside != NULL) {
+        for (Worker *worker = workers; worker < workers + crew.started; worker++) {
+            pool_items(worker->set_aside.items, worker->set_aside.count);
+            worker->set_aside.count = 0;
+        }
+    }
+    if (crew.pool.count != 0)
+        crew.phase->before_set_aside(crew.pool.count);
+    else
+        store_relaxed(&crew.open_phase, 0);
+}
+
 /* Called by a busy worker with an empty stack. Returns false when the phase is over. */
 static bool await_items(Worker *worker)
 {
@@ -122,7 +143,7 @@ static bool await_items(Worker *worker)
     uint32_t phase_number = crew.open_phase;
     store_relaxed(&crew.hungry, crew.hungry + 1);
     if (--crew.busy == 0 && crew.pool.count == 0)
-        store_relaxed(&crew.open_phase, 0);
+        take_up_set_aside_or_close();
 
     while (crew.open_phase == phase_number && crew.pool.count == 0) {
         os_mutex_unlock(&crew.lock);

@@ -28,6 +28,10 @@ typedef struct Phase {
 
     /* Empties the worker's stack, calling worker_cooperate now and then. May be NULL if no task pushes. */
     void (*drain)(Worker *worker);
+
+    /* If given, the items that workers in company set aside are done last in this same phase, while the
+     * helpers are still awake. It is called first, with their number, when no worker is busy. */
+    void (*before_set_aside)(size_t count);
 } Phase;
 
 /* How many items to do between calls of worker_cooperate. */
@@ -61,7 +65,7 @@ ALWAYS_INLINE void worker_push(Worker *worker, WorkItem item)
     *worker->top++ = item;
 }
 
-/* An item that is set aside is on worker 0's stack when the phase has ended. */
+/* An item that is set aside is on worker 0's stack when the phase has ended, unless the phase takes it up. */
 ALWAYS_INLINE void worker_set_aside(Worker *worker, WorkItem item)
 {
     vector_push(&worker->set_aside, item);

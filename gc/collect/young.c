@@ -22,8 +22,9 @@
 #define SET_ASIDE_FRACTION 64
 #define COLLECTIONS_WITHOUT_PLOTS 32
 
-static size_t next_by_plots; /* The number of a collection. */
-static size_t whole_cards;   /* Those that were full of old objects when the collection began. */
+static size_t next_by_plots;   /* The number of a collection. */
+static size_t set_aside_count; /* The cells that led into another worker's plot in this one. */
+static size_t whole_cards;     /* Those that were full of old objects when the collection began. */
 
 /* ---- Dirty cards */
 
@@ -87,19 +88,25 @@ static void evacuate_roots(Worker *worker, size_t part)
     worker_cooperate(worker, ROOTS_EFFORT);
 }
 
+static void race_for_the_rest(size_t count)
+{
+    set_aside_count = count;
+    evacuation_use_plots(false);
+}
+
 static void trace(void)
 {
-    workers_run(&(Phase){roots_divide(), evacuate_roots, worker_set_all_aside});
+    workers_run(
+        &(Phase){.task_count = roots_divide(), .run_task = evacuate_roots, .drain = worker_set_all_aside});
 
+    set_aside_count = 0;
     evacuation_use_plots(heap.collections >= next_by_plots);
     size_t card_tasks = (whole_cards + CARDS_PER_TASK - 1) / CARDS_PER_TASK;
-    size_t effort = workers_run(&(Phase){card_tasks, scan_cards, evacuation_drain});
+    size_t effort = workers_run(&(Phase){card_tasks, scan_cards, evacuation_drain, race_for_the_rest});
     evacuation_use_plots(false);
 
-    const Worker *leader = workers_leader();
-    if ((size_t)(leader->top - leader->bottom) > effort / SET_ASIDE_FRACTION)
+    if (set_aside_count > effort / SET_ASIDE_FRACTION)
         next_by_plots = heap.collections + COLLECTIONS_WITHOUT_PLOTS;
-    workers_run(&(Phase){.drain = evacuation_drain});
 }
 
 static void finish(void)

@@ -54,11 +54,12 @@ ALWAYS_INLINE bool batches_are_empty(const Batches *batches)
     return batches->both[batches->waiting].count == 0;
 }
 
-/* Whether the stack holds just one item, as it does all along a linked list. While no batch waits, that item
- * has nothing to overlap its cache miss with, and is best traced at once. */
-ALWAYS_INLINE bool has_lone_item(const Worker *worker, const WorkItem *top)
+/* Whether the stack has an item to take, but too few to fill a batch, as it does along a linked list. While
+ * no batch waits, such an item has little to overlap its cache miss with, and is best traced at once. That
+ * also leaves the others on the stack, from where they can be given away. */
+ALWAYS_INLINE bool has_few_items(const Worker *worker, const WorkItem *top)
 {
-    return top - worker->bottom == 1 && !item_is_slice(top[-1]);
+    return top != worker->bottom && top - worker->bottom < BATCH_SIZE && !item_is_slice(top[-1]);
 }
 
 /* Returns the batch to trace now, which may be empty, or NULL if the worker has no items at all. */

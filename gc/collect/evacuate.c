@@ -27,6 +27,9 @@
 #define PLOT_SIZE (16 * KIB)
 #define NO_OWNER 0
 
+/* Copying this much takes about as long as tracing one item. */
+#define BYTES_PER_EFFORT 64
+
 /* Room for the cells of a whole batch of small objects, so that they are pushed without a check. */
 #define STACK_MARGIN ((size_t)BATCH_SIZE * LAYOUT_SMALL_CELLS)
 
@@ -43,6 +46,7 @@ typedef struct Copier {
     unsigned threshold; /* Objects of this age or more are promoted; zero once To is full. */
     uint8_t name;       /* As the owner of plots. */
     bool owns_plots;
+    size_t effort;                                               /* Since worker_cooperate was last told. */
     size_t kept_bytes[MAX_AGE + 1], promoted_bytes[MAX_AGE + 1]; /* By the age before the copy. */
     Batches batches;
 } __attribute__((aligned(CACHE_LINE))) Copier;
@@ -275,6 +279,7 @@ static NOINLINE Ref copy_any(Worker *worker, Object *object, uint64_t header, Ex
     store_relaxed(&object->header, forwarding_to(ref_at(copy)));
 
     fill_copy(copier, copy, original, !is_young(copy));
+    copier->effort += original.size / BYTES_PER_EFFORT;
     if (layout_kind(layout) == LAYOUT_SMALL)
         worker->top = push_cells_of_small(worker->top, object, copy, layout);
     else
@@ -358,45 +363,49 @@ ALWAYS_INLINE void trace_item(Trace *trace, WorkItem item)
         card_mark(heap_distance(cell));
 }
 
-ALWAYS_INLINE size_t trace_chain(Worker *worker, Exclusion exclusion)
+ALWAYS_INLINE void trace_chain(Worker *worker, Exclusion exclusion)
 {
     Trace trace = trace_begin(worker, exclusion);
-    size_t count = 0;
-    for (; count < COOPERATION_INTERVAL && has_lone_item(worker, trace.top); count++)
+    for (; trace.copier->effort < COOPERATION_INTERVAL && has_few_items(worker, trace.top);
+         trace.copier->effort++)
         trace_item(&trace, *--trace.top);
     worker->top = trace.top;
-    return count;
 }
 
-/* Returns its effort, which is zero only if there were no items. */
-ALWAYS_INLINE size_t trace_some(Worker *worker, Exclusion exclusion)
+ALWAYS_INLINE void trace_batch(Worker *worker, const Batch *batch, Exclusion exclusion)
 {
-    Batches *batches = &copiers[worker->index].batches;
-    size_t count = 0;
-    while (count < COOPERATION_INTERVAL) {
-        if (batches_are_empty(batches))
-            count += trace_chain(worker, exclusion);
-        const Batch *batch = batches_advance(batches, worker, (ItemReader){item_target, push_elements});
+    Trace trace = trace_begin(worker, exclusion);
+    for (const WorkItem *item = batch->items, *end = item + batch->count; item != end; item++)
+        trace_item(&trace, *item);
+    worker->top = trace.top;
+    trace.copier->effort += 1 + batch->count;
+}
+
+/* Returns false if the worker ran out of items. */
+ALWAYS_INLINE bool trace_some(Worker *worker, Exclusion exclusion)
+{
+    Copier *copier = &copiers[worker->index];
+    while (copier->effort < COOPERATION_INTERVAL) {
+        const Batch *batch =
+            batches_advance(&copier->batches, worker, (ItemReader){item_target, push_elements});
         if (batch == NULL)
-            break;
-        Trace trace = trace_begin(worker, exclusion);
-        for (const WorkItem *item = batch->items, *end = item + batch->count; item != end; item++)
-            trace_item(&trace, *item);
-        worker->top = trace.top;
-        count += 1 + batch->count;
+            return false;
+        trace_batch(worker, batch, exclusion);
+        if (batches_are_empty(&copier->batches))
+            trace_chain(worker, exclusion);
     }
-    return count;
+    return true;
 }
 
 void evacuation_drain(Worker *worker)
 {
-    for (;;) {
-        size_t count = !worker->in_company ? trace_some(worker, BY_BEING_ALONE)
-                       : by_plots          ? trace_some(worker, BY_OWNING_PLOTS)
-                                           : trace_some(worker, BY_RACING);
-        if (count == 0)
-            return;
-        worker_cooperate(worker, count);
+    Copier *copier = &copiers[worker->index];
+    for (bool has_more = true; has_more;) {
+        has_more = !worker->in_company ? trace_some(worker, BY_BEING_ALONE)
+                   : by_plots          ? trace_some(worker, BY_OWNING_PLOTS)
+                                       : trace_some(worker, BY_RACING);
+        worker_cooperate(worker, copier->effort);
+        copier->effort = 0;
     }
 }
 

@@ -108,7 +108,7 @@ ALWAYS_INLINE Ref item_target(WorkItem item)
 static NOINLINE size_t mark_chain(Worker *worker)
 {
     size_t count = 0;
-    for (; count < COOPERATION_INTERVAL && has_lone_item(worker, worker->top); count++)
+    for (; count < COOPERATION_INTERVAL && has_few_items(worker, worker->top); count++)
         mark_object(worker, item_target(*--worker->top));
     return count;
 }
@@ -117,14 +117,14 @@ static void drain(Worker *worker)
 {
     Batches batches = {0};
     for (size_t effort = 0;;) {
-        if (batches_are_empty(&batches))
-            effort += mark_chain(worker);
         const Batch *batch = batches_advance(&batches, worker, (ItemReader){item_target, push_elements});
         if (batch == NULL)
             return;
         for (size_t i = 0; i < batch->count; i++)
             mark_object(worker, item_target(batch->items[i]));
         effort += 1 + batch->count;
+        if (batches_are_empty(&batches))
+            effort += mark_chain(worker);
         if (effort >= COOPERATION_INTERVAL) {
             worker_cooperate(worker, effort);
             effort = 0;

@@ -16,6 +16,11 @@
 #define LEAST_PATIENCE 4096
 #define MOST_PATIENCE (256 * LEAST_PATIENCE)
 
+/* Fewer items than this are shared only once in that much effort. They may be the heads of long lists, but
+ * are more often the leaves along one, which cost more to hand over than to trace. */
+#define FEW_ITEMS 16
+#define EFFORT_BETWEEN_SMALL_GIFTS 2048
+
 #define THREAD_START_NANOS 200000
 #define FIRST_STACK_ITEMS 4096
 #define SPINS_BEFORE_YIELD 2000
@@ -227,7 +232,8 @@ static void recruit(Worker *leader)
 void worker_cooperate(Worker *worker, size_t effort)
 {
     worker->effort += effort;
-    bool has_spare_items = worker->top - worker->bottom >= 2;
+    bool small_gift_is_due = worker->effort % EFFORT_BETWEEN_SMALL_GIFTS < effort;
+    bool has_spare_items = worker->top - worker->bottom >= (small_gift_is_due ? 2 : FEW_ITEMS);
     if (worker->in_company) {
         if (has_spare_items && load_relaxed(&crew.hungry) != 0 && !load_relaxed(&crew.pool_filled))
             give_half(worker);

@@ -226,17 +226,14 @@ ALWAYS_INLINE WorkItem *push_cells_of_small(WorkItem *top, Object *original, Obj
 
 /* ---- Copying one object */
 
-/* Copies all but the header. Moves may overlap, so that the sizes from 16 to 32 take the same path. */
+/* Copies all but the header. The last move may overlap the one before it. */
 ALWAYS_INLINE void copy_body(char *to, const char *from, Layout layout, size_t size)
 {
     if (layout_kind(layout) != LAYOUT_SMALL) {
         memcpy(to + 8, from + 8, size - 8);
-    } else if (likely(size >= 16 && size <= 32)) {
-        size_t middle = size / 16 * 8;
+    } else if (size == 16) {
         memcpy(to + 8, from + 8, 8);
-        memcpy(to + middle, from + middle, 8);
-        memcpy(to + size - 8, from + size - 8, 8);
-    } else if (size > 32) {
+    } else if (likely(size > 16)) {
         memcpy(to + 8, from + 8, 16);
         for (size_t at = 24; at + 16 < size; at += 16)
             memcpy(to + at, from + at, 16);

@@ -226,14 +226,18 @@ ALWAYS_INLINE WorkItem *push_cells_of_small(WorkItem *top, Object *original, Obj
 
 /* ---- Copying one object */
 
-/* Copies all but the header. The last move may overlap the one before it. */
+/* Copies all but the header. The last move may overlap the one before it. The smallest objects go word by
+ * word, since a cell is soon read again, and that waits longer behind a wide store. */
 ALWAYS_INLINE void copy_body(char *to, const char *from, Layout layout, size_t size)
 {
     if (layout_kind(layout) != LAYOUT_SMALL) {
         memcpy(to + 8, from + 8, size - 8);
-    } else if (size == 16) {
+    } else if (likely(size >= 16 && size <= 32)) {
+        size_t step = size / 32 * 8;
         memcpy(to + 8, from + 8, 8);
-    } else if (likely(size > 16)) {
+        memcpy(to + 8 + step, from + 8 + step, 8);
+        memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size > 32) {
         memcpy(to + 8, from + 8, 16);
         for (size_t at = 24; at + 16 < size; at += 16)
             memcpy(to + at, from + at, 16);

@@ -1,9 +1,9 @@
 /* gc/collect/evacuate.c: parallel copying. A copied object's header gives way to its new address.
  *
  * An atomic instruction can cost as much as copying a small object, so workers first do without. The first to
- * reach a plot of the young generation owns it, and alone copies objects out of it. The others set aside the
- * cells that lead there, which are few, since objects mostly refer to their neighbours. For those cells, and
- * for the roots, workers race by compare-and-swap on the header:
+ * reach a plot of the young generation owns it, and alone copies small objects out of it. The others set
+ * aside the cells that lead to those, which are few, since objects mostly refer to their neighbours. For
+ * those cells, for the roots and for large objects, workers race by compare-and-swap on the header:
  *
  *     header --> forwarded to the copy                 a small object, when the worker's buffer has room
  *     header --> forwarded to null --> to the copy     when it must first find room; others wait meanwhile
@@ -269,9 +269,9 @@ ALWAYS_INLINE void fill_copy(Copier *copier, Object *copy, Original original, bo
 }
 
 /* The general way, for an object of any size and a buffer in any state. */
-static NOINLINE Ref copy_any(Worker *worker, Object *object, uint64_t header, Exclusion exclusion)
+static NOINLINE Ref copy_any(Worker *worker, Object *object, uint64_t header)
 {
-    if (!forward(object, header, 0, exclusion))
+    if (!forward(object, header, 0, worker->in_company ? BY_RACING : BY_BEING_ALONE))
         return await_forwarding(object);
     Copier *copier = &copiers[worker->index];
     Layout layout = header_layout(header);
@@ -325,11 +325,11 @@ ALWAYS_INLINE Ref evacuate(Trace *trace, Ref ref)
     if ((header & FORWARDED) != 0)
         return trace->exclusion == BY_RACING && header == FORWARDED ? await_forwarding(object)
                                                                     : forwarded_ref(header);
-    if (trace->exclusion == BY_OWNING_PLOTS && unlikely(!owns_plot(copier, ref)))
-        return 0;
 
     Layout layout = layout_as_small(header_layout(header), object);
     if (likely(layout_kind(layout) == LAYOUT_SMALL)) {
+        if (trace->exclusion == BY_OWNING_PLOTS && unlikely(!owns_plot(copier, ref)))
+            return 0;
         Original original = {object, header, layout, layout_object_size(layout, object, header)};
         if (header_age(header) < copier->threshold) {
             if (likely(has_room(&copier->survivors, original.size)))
@@ -339,7 +339,7 @@ ALWAYS_INLINE Ref evacuate(Trace *trace, Ref ref)
         }
     }
     trace->worker->top = trace->top;
-    Ref copy = copy_any(trace->worker, object, header, trace->exclusion);
+    Ref copy = copy_any(trace->worker, object, header);
     trace->top = trace->worker->top;
     return copy;
 }

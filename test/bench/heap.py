@@ -15,7 +15,7 @@ from statistics import median, quantiles
 from compare import BENCH, Program, compile_programs, configured_jdk, executable, parser_for, positive
 
 SIZES = ["-Xms512m", "-Xmx512m", "-Xmn32m"]
-PAUSE_PROGRAMS = ["garbage", "trees", "cards", "cache"]
+PAUSE_PROGRAMS = ["garbage", "trees", "cards", "cache", "list", "buffers"]
 # The smallest count of each kind; ten and a hundred times as many are timed too.
 SCALING_KINDS = {"threads": 100, "classes": 1000, "interned": 100_000, "live": 100_000, "weak": 100_000}
 

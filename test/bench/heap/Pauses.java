@@ -11,6 +11,8 @@ public class Pauses {
 
     record Entry(long stamp, int[] data) {}
 
+    record Link(Link next, long value) {}
+
     static Object sink;
     static long state = 1;
 
@@ -59,12 +61,30 @@ public class Pauses {
         }
     }
 
+    /** One long chain, which no second worker can help with. */
+    static void list() {
+        for (int round = 0; round < 400; round++) {
+            Link head = null;
+            for (int i = 0; i < 100_000; i++) head = new Link(head, i);
+            sink = head;
+        }
+    }
+
+    /** About 2 MB in a few hundred arrays are alive, so a pause is little but copying bytes. */
+    static void buffers() {
+        byte[][] recent = new byte[300][];
+        for (int i = 0; i < 200_000; i++) recent[random(recent.length)] = new byte[random(12_000)];
+        sink = recent;
+    }
+
     public static void main(String[] args) {
         switch (args[0]) {
             case "garbage" -> garbage();
             case "trees" -> trees();
             case "cards" -> cards();
             case "cache" -> cache();
+            case "list" -> list();
+            case "buffers" -> buffers();
             default -> throw new IllegalArgumentException(args[0]);
         }
     }

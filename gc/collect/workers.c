@@ -16,6 +16,10 @@
 #define LEAST_PATIENCE 4096
 #define MOST_PATIENCE (256 * LEAST_PATIENCE)
 
+/* A phase that took this much effort last time recruits at once, but only so many times in a row. */
+#define EFFORT_FOR_HEAD_START (4 * LEAST_PATIENCE)
+#define HEAD_STARTS_IN_A_ROW 7
+
 /* Fewer items than this are shared only once in that much effort. They may be the heads of long lists, but
  * are more often the leaves along one, which cost more to hand over than to trace. */
 #define FEW_ITEMS 16
@@ -42,8 +46,9 @@ static struct {
 
 /* Only worker 0 uses these. */
 static size_t patience = LEAST_PATIENCE; /* The effort after which it recruits. */
-static int64_t began_at, recruited_at;
+static int64_t began_at;
 static size_t effort_alone;
+static PhaseHistory *history; /* Of the running phase. */
 
 Worker *workers_leader(void)
 {
@@ -213,7 +218,6 @@ static void wake_helpers(void)
 static void recruit(Worker *leader)
 {
     leader->in_company = true;
-    recruited_at = clock_monotonic_nanos();
     effort_alone = leader->effort;
     for (unsigned i = 0; i < crew.started; i++)
         workers[i].effort = 0;
@@ -240,8 +244,11 @@ void worker_cooperate(Worker *worker, size_t effort)
         return;
     }
     bool has_spare_tasks = crew.next_task < crew.phase->task_count;
-    if (worker->effort >= patience && options.ParallelGCThreads > 1 && (has_spare_items || has_spare_tasks))
+    if (worker->effort >= patience && options.ParallelGCThreads > 1 && (has_spare_items || has_spare_tasks)) {
+        history->nanos_per_effort = (double)(clock_monotonic_nanos() - began_at) / (double)worker->effort;
+        history->head_starts_left = HEAD_STARTS_IN_A_ROW;
         recruit(worker);
+    }
 }
 
 static size_t total_effort(const Worker *leader)
@@ -257,7 +264,7 @@ static size_t total_effort(const Worker *leader)
 /* On a busy machine a worker may lose its processor while it holds items, and then everyone waits for it. */
 static bool company_was_slower(size_t effort)
 {
-    double expected_alone = (double)(recruited_at - began_at) * (double)effort / (double)effort_alone;
+    double expected_alone = history->nanos_per_effort * (double)effort;
     return (double)(clock_monotonic_nanos() - began_at) > 1.5 * expected_alone + THREAD_START_NANOS;
 }
 
@@ -269,6 +276,12 @@ static void adapt_patience(const Worker *leader, size_t effort)
         patience = MAX_OF(patience - patience / 4, LEAST_PATIENCE);
 }
 
+static bool deserves_head_start(void)
+{
+    return history->effort >= EFFORT_FOR_HEAD_START && history->head_starts_left != 0 &&
+           patience == LEAST_PATIENCE;
+}
+
 size_t workers_run(const Phase *phase)
 {
     Worker *leader = workers_leader();
@@ -276,8 +289,14 @@ size_t workers_run(const Phase *phase)
     crew.next_task = 0;
     leader->effort = 0;
     began_at = clock_monotonic_nanos();
+    static PhaseHistory forgotten;
+    history = phase->history != NULL ? phase->history : &forgotten;
+    if (phase->history != NULL && deserves_head_start()) {
+        history->head_starts_left--;
+        recruit(leader);
+    }
     take_part(leader, phase);
-    size_t effort = total_effort(leader);
+    size_t effort = history->effort = total_effort(leader);
     adapt_patience(leader, effort);
     leader->in_company = false;
     for (Worker *worker = workers; worker < workers + crew.started; worker++) {

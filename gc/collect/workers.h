@@ -1,8 +1,8 @@
 /* gc/collect/workers.h: sharing one phase of a collection between threads.
  *
  * The thread that stopped the world is worker 0, and starts each phase alone, with no atomic instruction.
- * Only a phase that turns out to be long recruits helpers, and it never waits for one to wake up.
- * Each worker has a private, growing stack of items, and gives half of it away when another has none. */
+ * Only a phase that turns out to be long, or is expected to, recruits helpers. It never waits for one to wake
+ * up. Each worker has a private, growing stack of items, and gives half of it away when another has none. */
 #pragma once
 
 #include "core/atomics.h"
@@ -21,6 +21,13 @@ typedef struct Worker {
     VECTOR(WorkItem) set_aside;
 } __attribute__((aligned(CACHE_LINE))) Worker;
 
+/* What workers_run remembers of a phase that recurs. It starts zeroed. */
+typedef struct PhaseHistory {
+    size_t effort;             /* Last time. */
+    double nanos_per_effort;   /* When worker 0 last recruited after working alone. */
+    unsigned head_starts_left; /* Until that is measured again. */
+} PhaseHistory;
+
 typedef struct Phase {
     /* Tasks are numbered from zero, and each runs once. A task may leave items on the worker's stack. */
     size_t task_count;
@@ -32,13 +39,15 @@ typedef struct Phase {
     /* If given, the items that workers in company set aside are done last in this same phase, while the
      * helpers are still awake. It is called first, with their number, when no worker is busy. */
     void (*before_set_aside)(size_t count);
+
+    PhaseHistory *history; /* If given, a phase that was long last time may recruit from its start. */
 } Phase;
 
 /* How many items to do between calls of worker_cooperate. */
 #define COOPERATION_INTERVAL 128
 
-/* Does every task and item, and returns the effort. Worker 0 runs task 0, alone until it calls
- * worker_cooperate. */
+/* Does every task and item, and returns the effort. Unless the phase has a history, worker 0 runs task 0,
+ * alone until it calls worker_cooperate. */
 size_t workers_run(const Phase *phase);
 
 /* Worker 0, whose stack may be filled before a phase. */

@@ -24,6 +24,7 @@
 
 static size_t next_by_plots;   /* The number of a collection. */
 static size_t set_aside_count; /* The cells that led into another worker's plot in this one. */
+static PhaseHistory history;   /* Of the phase that scans the cards and copies. */
 static size_t whole_cards;     /* Those that were full of old objects when the collection began. */
 
 /* ---- Dirty cards */
@@ -102,7 +103,8 @@ static void trace(void)
     set_aside_count = 0;
     evacuation_use_plots(heap.collections >= next_by_plots);
     size_t card_tasks = (whole_cards + CARDS_PER_TASK - 1) / CARDS_PER_TASK;
-    size_t effort = workers_run(&(Phase){card_tasks, scan_cards, evacuation_drain, race_for_the_rest});
+    size_t effort =
+        workers_run(&(Phase){card_tasks, scan_cards, evacuation_drain, race_for_the_rest, &history});
     evacuation_use_plots(false);
 
     if (set_aside_count > effort / SET_ASIDE_FRACTION)

@@ -21,8 +21,14 @@
 #define FORWARDED (UINT64_C(1) << HEADER_COLLECTOR_SHIFT)
 #define ONE_AGE (UINT64_C(1) << HEADER_AGE_SHIFT)
 
-#define BUFFER_SIZE (16 * KIB)
-#define BUFFER_WASTE_LIMIT (BUFFER_SIZE / 16)
+/* Within these sizes, the workers' buffers together take this fraction of To. */
+#define SMALLEST_BUFFER (16 * KIB)
+#define LARGEST_BUFFER (64 * KIB)
+#define BUFFERS_FRACTION 32
+
+/* A buffer is replaced only once no more than this fraction of it is left. */
+#define WASTE_FRACTION 16
+
 #define COPY_LOOKAHEAD 512
 #define PLOT_SIZE (16 * KIB)
 #define NO_OWNER 0
@@ -54,6 +60,7 @@ typedef struct Copier {
 Condemned condemned;
 static Copier copiers[MAX_WORKERS];
 static char *young_base;
+static size_t buffer_size;
 static bool by_plots;
 
 /* For each plot of the heap, the name of its owner. Between collections, none has one. */
@@ -96,10 +103,10 @@ static char *find_room_in(Space *space, Buffer *buffer, size_t size)
         return buffer->top - size;
     }
     size_t taken;
-    if (size > BUFFER_SIZE / 2 || has_room(buffer, BUFFER_WASTE_LIMIT + 1))
+    if (size > buffer_size / 2 || has_room(buffer, buffer_size / WASTE_FRACTION + 1))
         return take_from(space, size, size, &taken);
 
-    char *start = take_from(space, size, BUFFER_SIZE, &taken);
+    char *start = take_from(space, size, buffer_size, &taken);
     if (start == NULL)
         return NULL;
     char *place = start == buffer->end ? buffer->top : start;
@@ -113,7 +120,7 @@ static char *find_room(Copier *copier, size_t size, unsigned age)
         char *place = find_room_in(heap.to, &copier->survivors, size);
         if (place != NULL)
             return place;
-        if (size <= BUFFER_WASTE_LIMIT)
+        if (size <= buffer_size / WASTE_FRACTION)
             copier->threshold = 0;
     }
     return find_room_in(OLD, &copier->promoted, size);
@@ -440,6 +447,8 @@ void evacuation_begin(void)
     const Space *low = MIN_OF(heap.from, EDEN), *high = MAX_OF(heap.from, EDEN);
     condemned = (Condemned){ref_at(low->base), ref_at(high->top) - ref_at(low->base)};
     young_base = OLD->limit;
+    size_t share = space_capacity(heap.to) / BUFFERS_FRACTION / options.ParallelGCThreads;
+    buffer_size = align_up(MIN_OF(MAX_OF(share, SMALLEST_BUFFER), LARGEST_BUFFER), CARD_SIZE);
     unsigned threshold = tenuring_threshold();
     for (unsigned worker = 0; worker < options.ParallelGCThreads; worker++)
         copiers[worker] = (Copier){.threshold = threshold, .name = (uint8_t)(worker + 1)};

@@ -19,6 +19,8 @@
 /* HotSpot's limit, which programs have come to rely on. */
 #define LONGEST_ARRAY (INT32_MAX - 2)
 
+typedef enum Demand { DEMAND_PLAIN, DEMAND_OLD, DEMAND_OWED } Demand;
+
 /* Set while one thread is on its way to collect for an allocation. It must be clear before the others resume:
  * thousands of them can keep that thread from a processor until long after they have filled Eden again. */
 static bool collection_claimed;
@@ -74,9 +76,16 @@ static char *try_allocate(Thread *self, size_t size, bool for_old)
     return zero_and_count(self, space_take(OLD, size, size, &taken), size);
 }
 
-/* Returns zeroed bytes, or NULL with an exception pending. May GC. */
-static char *allocate_bytes(Thread *self, size_t size, bool for_old)
+static char *overdraw(size_t size)
 {
+    size_t taken;
+    return space_take_below(OLD, sizing_overdraft_end(), size, size, &taken);
+}
+
+/* Returns zeroed bytes, or NULL with an exception pending. May GC. */
+static char *allocate_bytes(Thread *self, size_t size, Demand demand)
+{
+    bool for_old = demand == DEMAND_OLD;
     if (unlikely(heap.has_stopped_collecting) && (!for_old || size > space_free(OLD)))
         probes.tlab_exhausted(self);
     bool in_critical_section = self->jni.critical_depth != 0;
@@ -89,6 +98,10 @@ static char *allocate_bytes(Thread *self, size_t size, bool for_old)
     if (place != NULL)
         return place;
 
+    /* In a full heap, each of these would otherwise cost two full collections. */
+    if (demand == DEMAND_OWED && space_free(EDEN) < size && (place = overdraw(size)) != NULL)
+        return zero_and_count(self, place, size);
+
     /* When Eden fills, every thread finds out at once. One collects, and the others just let it. */
     while ((place = try_allocate(self, size, for_old)) == NULL && !world_is_stopped() &&
            exchange(&collection_claimed, true)) {
@@ -100,18 +113,20 @@ static char *allocate_bytes(Thread *self, size_t size, bool for_old)
         return place;
 
     place = collect_and_take(self, size, for_old, &collection_claimed);
+    if (place == NULL && demand == DEMAND_OWED)
+        place = overdraw(size);
     if (place == NULL)
         throw_new(self, ERROR_OutOfMemoryError, "Java heap space");
     return zero_and_count(self, place, size);
 }
 
 /* Until the caller has called publish(), the object's size may not be known. May GC. */
-ALWAYS_INLINE Object *allocate(Thread *self, const Class *klass, size_t size, bool for_old)
+ALWAYS_INLINE Object *allocate(Thread *self, const Class *klass, size_t size, Demand demand)
 {
     uint64_t header = (uint64_t)klass->index << HEADER_CLASS_SHIFT;
-    Object *object = for_old ? NULL : tlab_try_allocate(self, size, header);
+    Object *object = demand == DEMAND_OLD ? NULL : tlab_try_allocate(self, size, header);
     if (object == NULL) {
-        object = (Object *)allocate_bytes(self, size, for_old);
+        object = (Object *)allocate_bytes(self, size, demand);
         if (object != NULL)
             object->header = header;
     }
@@ -126,14 +141,19 @@ ALWAYS_INLINE Object *publish(Object *object)
     return object;
 }
 
-Object *object_new(Thread *self, Class *klass)
+ALWAYS_INLINE Object *allocate_instance(Thread *self, const Class *klass, Demand demand)
 {
     vm_assert(klass->shape == SHAPE_INSTANCE || klass->shape == SHAPE_REFERENCE);
-    Object *object = allocate(self, klass, klass->instance_size, false);
+    Object *object = allocate(self, klass, klass->instance_size, demand);
     return object == NULL ? NULL : publish(object);
 }
 
-static Object *allocate_array(Thread *self, const Class *array_class, int32_t length, bool for_old)
+Object *object_new(Thread *self, Class *klass)
+{
+    return allocate_instance(self, klass, DEMAND_PLAIN);
+}
+
+static Object *allocate_array(Thread *self, const Class *array_class, int32_t length, Demand demand)
 {
     if (length < 0) {
         throw_new(self, ERROR_NegativeArraySizeException, "%d", length);
@@ -143,7 +163,7 @@ static Object *allocate_array(Thread *self, const Class *array_class, int32_t le
         throw_new(self, ERROR_OutOfMemoryError, "Requested array size exceeds VM limit");
         return NULL;
     }
-    Object *array = allocate(self, array_class, array_size(length, array_class->element_size_log2), for_old);
+    Object *array = allocate(self, array_class, array_size(length, array_class->element_size_log2), demand);
     if (array == NULL)
         return NULL;
     *(int32_t *)cell_at(array, ARRAY_LENGTH_OFFSET) = length;
@@ -152,17 +172,23 @@ static Object *allocate_array(Thread *self, const Class *array_class, int32_t le
 
 Object *array_new(Thread *self, Class *array_class, int32_t length)
 {
-    return allocate_array(self, array_class, length, false);
+    return allocate_array(self, array_class, length, DEMAND_PLAIN);
 }
 
 Object *array_new_old(Thread *self, Class *array_class, int32_t length)
 {
-    return allocate_array(self, array_class, length, true);
+    return allocate_array(self, array_class, length, DEMAND_OLD);
+}
+
+Object *object_new_owed(Thread *self, Class *klass, int32_t length_if_array)
+{
+    return class_is_array(klass) ? allocate_array(self, klass, length_if_array, DEMAND_OWED)
+                                 : allocate_instance(self, klass, DEMAND_OWED);
 }
 
 Object *mirror_new(Thread *self, Class *mirrored)
 {
-    Object *mirror = allocate(self, LOADED_CLASS(Class), mirrored->mirror_size, true);
+    Object *mirror = allocate(self, LOADED_CLASS(Class), mirrored->mirror_size, DEMAND_OLD);
     if (mirror == NULL)
         return NULL;
     *(Class **)cell_at(mirror, MIRROR_CLASS_OFFSET) = mirrored;

@@ -6,7 +6,8 @@
  * That point is put off while nearly all objects survive, since a collection would then find little to free.
  * When the two would exceed -Xmx, the young generation gives way.
  *
- * Invariant: between collections, the capacities add up to no more than MaxHeapSize. */
+ * Invariant: between collections, the capacities add up to no more than MaxHeapSize, and what was overdrawn.
+ */
 #include "gc/sizing.h"
 
 #include "core/options.h"
@@ -23,6 +24,9 @@
 /* A Ref reaches 32 GiB, which must hold the ranges of all the spaces. */
 #define LARGEST_SPAN (32 * GIB - 64 * MIB)
 #define LARGEST_HEAP (31 * GIB)
+
+/* By this much, objects that the program is owed may exceed the old generation's capacity, and -Xmx. */
+#define OVERDRAFT (256 * KIB)
 
 /* The young generation may grow to this, or to half of the old objects. */
 #define YOUNG_ALLOWANCE (40 * MIB)
@@ -173,6 +177,13 @@ bool sizing_begin(Text *problem)
     for (int space = 0; space < SPACE_COUNT; space++)
         policy.initial[space] = space_capacity(&heap.spaces[space]);
     return true;
+}
+
+char *sizing_overdraft_end(void)
+{
+    /* The capacity rises to hold what was overdrawn, so it cannot be the only bound. */
+    size_t allowed = options.MaxHeapSize - MIN_OF(young_capacity(), options.MaxHeapSize);
+    return OLD->base + MIN_OF(space_capacity(OLD), allowed) + OVERDRAFT;
 }
 
 size_t sizing_limit(int space)

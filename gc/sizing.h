@@ -26,6 +26,9 @@ bool sizing_after_full(size_t request, size_t examined, size_t promoted, int64_t
 /* Lets the program use the heap's last reserve, to handle an OutOfMemoryError for `request` bytes. */
 void sizing_release_reserve(size_t request);
 
+/* How far the old generation's top may go for objects that the program is owed. The world may be running. */
+char *sizing_overdraft_end(void);
+
 /* The largest and the first capacities, for the memory pools. */
 size_t sizing_limit(int space);
 size_t sizing_initial(int space);

@@ -100,13 +100,13 @@ void space_truncate(Space *space, char *top)
     store_relaxed(&space->top, top);
 }
 
-char *space_take(Space *space, size_t needed, size_t wanted, size_t *size)
+char *space_take_below(Space *space, const char *end, size_t needed, size_t wanted, size_t *size)
 {
     char *top = load_relaxed(&space->top);
     do {
-        if (top > space->end || needed > (size_t)(space->end - top))
+        if (top > end || needed > (size_t)(end - top))
             return NULL;
-        *size = MIN_OF(wanted, (size_t)(space->end - top));
+        *size = MIN_OF(wanted, (size_t)(end - top));
     } while (!compare_and_swap(&space->top, &top, top + *size));
     return top;
 }

@@ -20,10 +20,10 @@
 
 /* Objects lie in [start, top), with gaps that nothing describes: no code walks a space by object sizes. */
 typedef struct Space {
-    char *top;        /* Raised by any thread; lowered only with the world stopped. */
-    char *end;        /* The capacity, which only the old generation may exceed, during a collection. */
-    char *start;      /* Equal to `base`, but for Eden under -Xstress:gc. */
-    char *untouched;  /* The bytes above both this and `top` are zero. */
+    char *top;       /* Raised by any thread; lowered only with the world stopped. */
+    char *end;       /* The capacity. Only the old generation exceeds it: by promotion or by its overdraft. */
+    char *start;     /* Equal to `base`, but for Eden under -Xstress:gc. */
+    char *untouched; /* The bytes above both this and `top` are zero. */
     char *prefaulted; /* The pages below it have been asked of gc/prefault.c, which guards this field. */
     char *base, *limit;
 } __attribute__((aligned(CACHE_LINE))) Space;
@@ -55,9 +55,15 @@ void space_resize(Space *space, size_t capacity);
 /* Declares everything from `top` up to be free. */
 void space_truncate(Space *space, char *top);
 
-/* Atomically takes `wanted` bytes, or the rest if that is at least `needed`. Returns their start and sets
+/* Atomically takes `wanted` bytes, or the rest up to `end` if that is at least `needed`. Returns their start
+ * and sets
  * `*size`, or returns NULL. */
-char *space_take(Space *space, size_t needed, size_t wanted, size_t *size);
+char *space_take_below(Space *space, const char *end, size_t needed, size_t wanted, size_t *size);
+
+static inline char *space_take(Space *space, size_t needed, size_t wanted, size_t *size)
+{
+    return space_take_below(space, space->end, needed, wanted, size);
+}
 
 /* Zeroes bytes that were taken from `space`. */
 void space_zero(const Space *space, char *start, size_t size);

@@ -177,8 +177,6 @@ static void build_frames(Deoptimization *d)
 static Object *allocate(const Deoptimization *d, const SavedObject *object)
 {
     Class *klass = metadata_at(object->stored->klass);
-    if (class_is_array(klass))
-        return array_new(d->self, klass, object->stored->length);
     const Object *cache = handle_get(object->box_cache.reference);
     if (cache != NULL) {
         Slot value = object->stored->field_count == 0 ? NO_VALUE : object->fields[0].number;
@@ -186,7 +184,7 @@ static Object *allocate(const Deoptimization *d, const SavedObject *object)
         if (index < (uint64_t)array_length(cache))
             return ref_decode(((const Ref *)array_data(cache))[index]);
     }
-    return object_new(d->self, klass);
+    return object_new_owed(d->self, klass, object->stored->length);
 }
 
 static bool allocate_objects(const Deoptimization *d)

@@ -1,7 +1,7 @@
 /* runtime/compiler/deoptimize.h: turning the newest frame, a compiled one at a site, into interpreted frames.
  *
- * If there is no memory for the objects that were never allocated, the frames cannot exist. They are dropped,
- * and OutOfMemoryError is thrown at their caller. These May GC. */
+ * The objects that were never allocated may overdraw a full heap. If even that fails, the frames cannot
+ * exist. They are dropped, and OutOfMemoryError is thrown at their caller. These May GC. */
 #pragma once
 
 #include "runtime/compiler/compiled.h"

@@ -37,7 +37,7 @@ Object *array_new_old(Thread *self, Class *array_class, int32_t length);
 Object *mirror_new(Thread *self, Class *mirrored);
 
 /* A small instance or array that the program believes it has already, but compiled code left out. It may
- * overdraw the heap, so it fails only if a great many such objects stay alive in a full one. */
+ * overdraw the heap, so it fails only if a great many such objects stay alive in a full one. May GC. */
 Object *object_new_owed(Thread *self, Class *klass, int32_t length_if_array);
 
 /* A shallow copy with a new header, or NULL with an exception pending. May GC. */

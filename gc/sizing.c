@@ -6,8 +6,7 @@
  * That point is put off while nearly all objects survive, since a collection would then find little to free.
  * When the two would exceed -Xmx, the young generation gives way.
  *
- * Invariant: between collections, the capacities add up to no more than MaxHeapSize, and what was overdrawn.
- */
+ * Invariant: between collections, the capacities add up to no more than MaxHeapSize plus OVERDRAFT. */
 #include "gc/sizing.h"
 
 #include "core/options.h"
@@ -99,6 +98,11 @@ static size_t room_beside(size_t request)
     return options.MaxHeapSize - MIN_OF(space_used(OLD) + request, options.MaxHeapSize);
 }
 
+static size_t room_beside_young(void)
+{
+    return options.MaxHeapSize - MIN_OF(young_capacity(), options.MaxHeapSize);
+}
+
 /* Gives every space its capacity, with `old_request` bytes free in the old generation. */
 static void resize_spaces(size_t old_request)
 {
@@ -110,7 +114,7 @@ static void resize_spaces(size_t old_request)
     space_resize(heap.to, survivor_part(young));
 
     size_t old = align_up(MAX_OF(policy.old_wanted, space_used(OLD) + old_request), SPACE_GRAIN);
-    space_resize(OLD, MIN_OF(old, options.MaxHeapSize - MIN_OF(young_capacity(), options.MaxHeapSize)));
+    space_resize(OLD, MIN_OF(old, room_beside_young()));
 }
 
 static bool settle_heap_sizes(Text *problem)
@@ -182,8 +186,7 @@ bool sizing_begin(Text *problem)
 char *sizing_overdraft_end(void)
 {
     /* The capacity rises to hold what was overdrawn, so it cannot be the only bound. */
-    size_t allowed = options.MaxHeapSize - MIN_OF(young_capacity(), options.MaxHeapSize);
-    return OLD->base + MIN_OF(space_capacity(OLD), allowed) + OVERDRAFT;
+    return OLD->base + MIN_OF(space_capacity(OLD), room_beside_young()) + OVERDRAFT;
 }
 
 size_t sizing_limit(int space)

@@ -56,8 +56,7 @@ void space_resize(Space *space, size_t capacity);
 void space_truncate(Space *space, char *top);
 
 /* Atomically takes `wanted` bytes, or the rest up to `end` if that is at least `needed`. Returns their start
- * and sets
- * `*size`, or returns NULL. */
+ * and sets `*size`, or returns NULL. */
 char *space_take_below(Space *space, const char *end, size_t needed, size_t wanted, size_t *size);
 
 static inline char *space_take(Space *space, size_t needed, size_t wanted, size_t *size)

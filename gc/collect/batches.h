@@ -26,10 +26,22 @@ typedef struct Batches {
     size_t waiting; /* An index into `both`. */
 } Batches;
 
+/* Pushes an item for each element of one slice that needs tracing. */
+typedef void SlicePusher(Worker *worker, Object *array, int32_t start);
+
+/* An array of one slice needs no item for the slice itself. */
+ALWAYS_INLINE void push_array(Worker *worker, Object *array, SlicePusher *push_slice)
+{
+    if (array_length(array) <= SLICE_LENGTH)
+        push_slice(worker, array, 0);
+    else
+        worker_push_slices(worker, ref_encode(array), array_length(array));
+}
+
 /* What a collector's items mean. It is passed as a constant, so that the calls are inlined. */
 typedef struct ItemReader {
     Ref (*target)(WorkItem item); /* For any item but a slice. */
-    void (*push_slice)(Worker *worker, Object *array, int32_t start);
+    SlicePusher *push_slice;
 } ItemReader;
 
 ALWAYS_INLINE void batch_fill(Batch *batch, Worker *worker, ItemReader reader)

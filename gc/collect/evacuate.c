@@ -204,10 +204,7 @@ static NOINLINE void push_elements(Worker *worker, Object *array, int32_t start)
 static void push_cells_of_large(Worker *worker, Object *copy, Layout layout)
 {
     if (layout_kind(layout) == LAYOUT_REFERENCE_ARRAY) {
-        if (array_length(copy) <= SLICE_LENGTH)
-            push_elements(worker, copy, 0);
-        else
-            worker_push_slices(worker, ref_at(copy), array_length(copy));
+        push_array(worker, copy, push_elements);
     } else if (layout_kind(layout) == LAYOUT_GENERAL) {
         const Class *klass = object_class(copy);
         instance_each_cell(copy, klass, push_cell, worker);

@@ -87,10 +87,7 @@ ALWAYS_INLINE void mark_object(Worker *worker, Ref ref)
     if (likely(layout_kind(layout) == LAYOUT_SMALL)) {
         object_each_cell(object, layout, push_cell, worker);
     } else if (layout_kind(layout) == LAYOUT_REFERENCE_ARRAY) {
-        if (array_length(object) <= SLICE_LENGTH)
-            push_elements(worker, object, 0);
-        else
-            worker_push_slices(worker, ref, array_length(object));
+        push_array(worker, object, push_elements);
     } else if (layout_kind(layout) == LAYOUT_GENERAL) {
         const Class *klass = object_class(object);
         instance_each_cell(object, klass, push_cell, worker);
